@@ -1,0 +1,17 @@
+"""Names for the arrays that the package passes around."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector: TypeAlias = NDArray[np.float64]
+Matrix: TypeAlias = NDArray[np.float64]
+Rows: TypeAlias = NDArray[np.intp]
+Mask: TypeAlias = NDArray[np.bool_]
+Labels: TypeAlias = NDArray[Any]
+# One point a row: a dense array, a sparse one, or strings for a kernel of the caller's own.
+Points: TypeAlias = Any
+
+# Machine epsilon: the relative distance between neighbouring float64 numbers.
+U = float(np.finfo(np.float64).eps)

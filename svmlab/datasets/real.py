@@ -1,0 +1,42 @@
+"""Two small real sets. data/README.md gives their sources and licences."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+
+import pandas as pd
+
+from svmlab.parameters import require_choice
+
+
+def _read(name: str) -> pd.DataFrame:
+    with (files("svmlab.datasets") / "data" / name).open(encoding="utf-8") as file:
+        return pd.read_csv(file)
+
+
+def penguins(
+    species: Sequence[str] = ("Adelie", "Gentoo"),
+    features: Sequence[str] = ("bill_length_mm", "bill_depth_mm"),
+) -> tuple[pd.DataFrame, pd.Series]:
+    """Return measurements of Antarctic penguins, and their species.
+
+    The third species is "Chinstrap"; the other features are "flipper_length_mm" and "body_mass_g".
+    Collected by Kristen Gorman and the Palmer Station LTER, and published by Horst, Hill and
+    Gorman (2020) under CC0.
+    """
+    table = _read("penguins.csv")
+    species, features = ([v] if isinstance(v, str) else list(v) for v in (species, features))
+    for name in species:
+        require_choice("species", name, sorted(set(table["species"])))
+    for name in features:
+        require_choice("features", name, list(table.columns[1:]))
+    table = table[table["species"].isin(species)].reset_index(drop=True)
+    return table[features].astype(float), table["species"]
+
+
+def cars() -> tuple[pd.DataFrame, pd.Series]:
+    """Return the horsepower of 392 cars of 1970 to 1982, and their miles per gallon.
+
+    From Auto MPG (Quinlan, 1993; UCI Machine Learning Repository), under CC BY 4.0.
+    """
+    table = _read("cars.csv").astype(float)
+    return table[["horsepower"]], table["mpg"]

@@ -1,0 +1,94 @@
+"""Explain a fit that failed, in terms of the caller's rows and arguments."""
+
+import numpy as np
+from scipy import sparse
+
+from svmlab import kernels
+from svmlab.arrays import Points, Rows, Vector
+from svmlab.certificate import MAX_GAP, MAX_ROUNDING, Certificate, format_gap
+from svmlab.errors import NotSeparableError
+from svmlab.pairwise import dense
+
+_SLACK = "Allow slack with a finite C, such as C=1"
+
+
+def refuse_equal_rows(X: Points, y: Vector, rows: Rows, epsilon: float | None) -> None:
+    """Raise if one point has two targets that no hard margin or hard tube can both meet."""
+    if sparse.issparse(X) or X.dtype == object:
+        return  # The solver finds these too, with a less pointed message.
+    group = np.unique(X[rows], axis=0, return_inverse=True)[1].ravel()
+    for shared in np.flatnonzero(np.bincount(group) > 1):
+        same = rows[group == shared]
+        i, j = sorted((same[y[same].argmin()], same[y[same].argmax()]))
+        if epsilon is None and y[i] != y[j]:
+            raise NotSeparableError(
+                f"No hard margin exists, because rows {i} and {j} are the same point with "
+                f"opposite labels. {_SLACK}.",
+                (i, j),
+            )
+        rounding = np.spacing(abs(y[i]) + abs(y[j]))
+        if epsilon is not None and abs(y[i] - y[j]) > 2 * (epsilon + rounding):
+            raise NotSeparableError(
+                f"No hard tube exists, because rows {i} and {j} are the same point with targets "
+                f"{y[i]:g} and {y[j]:g}, more than 2ε apart. {_SLACK}, or widen epsilon.",
+                (i, j),
+            )
+
+
+def not_separable(
+    X: Points, rows: Rows, direction: Vector, kernel: kernels.Kernel | None, epsilon: float | None
+) -> NotSeparableError:
+    """Return the error for a dual that is unbounded along `direction`, one entry a row."""
+    involved = np.abs(direction) > 1e-9 * np.abs(direction).max()
+    rows, direction = rows[involved], direction[involved]
+    proved = isinstance(kernel, kernels.Linear) and _balances(dense(X[rows]), direction)
+    if epsilon is None:
+        cause = (
+            f"a weighted average of {_listed(rows[direction > 0])}, in one class, coincides with "
+            f"a weighted average of {_listed(rows[direction < 0])}, in the other"
+        )
+    else:
+        cause = f"{_listed(rows)} cannot all lie within ε = {epsilon:g} of the fit"
+    shape, remedy = (
+        ("margin", _SLACK) if epsilon is None else ("tube", f"{_SLACK}, or widen epsilon")
+    )
+    if proved:
+        return NotSeparableError(
+            f"No hard {shape} exists, because {cause}. {remedy}.", sorted(rows)
+        )
+    sharper = ", or use a larger gamma" if isinstance(kernel, kernels.RBF) else ""
+    return NotSeparableError(
+        f"No hard {shape} exists to working precision: in the kernel's feature space, {cause}. "
+        f"{remedy}{sharper}. If the features differ much in size, scale them first.",
+        sorted(rows),
+    )
+
+
+def not_certified(certificate: Certificate, max_iter_reached: bool) -> str:
+    """Return the warning for a model whose certificate failed."""
+    gap = f" (gap {format_gap(certificate.gap)})" if certificate.gap > MAX_GAP else ""
+    state = f"This fit is not certified optimal{gap}."
+    if max_iter_reached:
+        return f"{state} The solver stopped at max_iter: raise it, or set max_iter=-1."
+    cause = "The problem is too ill-conditioned for float64."
+    if certificate.rounding > MAX_ROUNDING:
+        cause = f"Rounding may cause relative errors of {certificate.rounding:.0e}."
+    return (
+        f"{state} {cause} Scale the features, for example with StandardScaler. If they are "
+        "scaled already, use a smaller C or degree, or with the RBF kernel a larger gamma."
+    )
+
+
+def _balances(X: Points, direction: Vector) -> bool:
+    """Whether Σdᵢxᵢ = 0 in every column, however small: K alone cannot see the small ones."""
+    X = X - X[0]
+    return bool(
+        (np.abs(direction @ X) <= 1e-8 * np.abs(X).max(axis=0) * np.abs(direction).max()).all()
+    )
+
+
+def _listed(rows: Rows) -> str:
+    names = [str(row) for row in sorted(rows)]
+    if len(names) > 8:
+        names[6:] = [f"{len(names) - 6} more"]
+    return f"row {names[0]}" if len(names) == 1 else f"rows {', '.join(names[:-1])} and {names[-1]}"

@@ -1,0 +1,122 @@
+"""The feature space of a fit: from the `kernel` and `gamma` arguments to kernel values."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from svmlab import kernels
+from svmlab.arrays import Matrix, Points, Rows, Vector
+from svmlab.pairwise import dense
+from svmlab.parameters import require_choice, require_integer, require_number
+
+KERNEL_NAMES = ("linear", "poly", "rbf", "sigmoid", "precomputed")
+_LARGEST_VALUE = 1e150  # Its square must still fit in float64.
+_BLOCK_ENTRIES = 1_000_000
+
+
+def choose_kernel(model: Any, X: Points, weights: Vector) -> kernels.Kernel | None:
+    """Return the kernel that the model's arguments describe, or None if X is precomputed."""
+    require_integer("degree", model.degree, at_least=0)
+    require_number("coef0", model.coef0)
+    if isinstance(model.gamma, str):
+        require_choice("gamma", model.gamma, ("scale", "auto"), "a number")
+    else:
+        require_number("gamma", model.gamma, at_least=0)
+    if callable(model.kernel):
+        return kernels.as_kernel(model.kernel)
+    require_choice("kernel", model.kernel, KERNEL_NAMES, "a kernel object or function k(X, Z)")
+
+    if model.kernel == "precomputed":
+        if X.shape[0] != X.shape[1]:
+            raise ValueError(
+                f"A precomputed kernel must be a square matrix; got shape {X.shape}. "
+                "Pass the kernel's values between all pairs of training points."
+            )
+        return None
+    if model.kernel == "linear":
+        return kernels.Linear()
+    gamma = choose_gamma(model.gamma, X, weights)
+    if model.kernel == "poly":
+        return kernels.Polynomial(model.degree, gamma, model.coef0)
+    return kernels.RBF(gamma) if model.kernel == "rbf" else kernels.Sigmoid(gamma, model.coef0)
+
+
+def choose_gamma(gamma: float | str, X: Points, weights: Vector) -> float:
+    """Return γ. As in scikit-learn, "auto" is 1/d and "scale" is 1/(d · variance of all of X)."""
+    if not isinstance(gamma, str):
+        return float(gamma)
+    if gamma == "auto":
+        return 1 / int(X.shape[1])
+    X, share = X[weights > 0], weights[weights > 0] / weights.sum()
+    with np.errstate(all="ignore"):
+        if sparse.issparse(X):
+            means = share @ X
+            within = max(0.0, (share @ X.multiply(X) - means**2).mean())
+        else:
+            # Measured from the first row, a constant column has a variance of exactly zero.
+            shift = share @ (X - X[0])
+            means, within = X[0] + shift, (share @ (X - X[0] - shift) ** 2).mean()
+        variance = within + (means - means[0]).var()
+        value = float(1 / (X.shape[1] * variance)) if variance != 0 else 1.0
+    if not 0 < value < np.inf:
+        row, column = np.unravel_index(abs(X).argmax(), X.shape)
+        raise ValueError(
+            f'gamma="scale" overflows float64: the largest value in X is {X[row, column]:.3g}, '
+            f"in column {column}. Scale the features first, with StandardScaler."
+        )
+    if variance > 200 * within > 0:
+        column = np.abs(means).argmax()
+        warnings.warn(
+            f'gamma="scale" gives γ = {value:.2g}, about {variance / within:.1g} times too small: '
+            f"it measures the offsets between the columns, and column {column} sits near "
+            f"{means[column]:.3g}. Scale the features with StandardScaler, or set gamma yourself.",
+            stacklevel=2,
+        )
+    return value
+
+
+@dataclass(frozen=True)
+class Expansion:
+    """Some training rows, and the means to compare any point with them.
+
+    `kernel` and `points` are None for a precomputed kernel, where X already holds the values.
+    """
+
+    kernel: kernels.Kernel | None
+    rows: Rows
+    points: Points
+
+    def gram(self, X: Points, row_numbers: Rows) -> Matrix:
+        """Return K between X and these rows. `row_numbers` are X's, for the error message."""
+        with np.errstate(all="ignore"):
+            K = dense(X[:, self.rows]) if self.kernel is None else self.kernel.gram(X, self.points)
+        if not -_LARGEST_VALUE <= K.min() <= K.max() <= _LARGEST_VALUE:
+            i, j = np.unravel_index(np.nan_to_num(np.abs(K), nan=np.inf).argmax(), K.shape)
+            raise ValueError(
+                f"The kernel overflows or is not finite: it gives {K[i, j]:.3g} for row "
+                f"{row_numbers[i]} with training row {self.rows[j]}. Scale the features with "
+                "StandardScaler, or lower the degree or gamma."
+            )
+        return K
+
+    def combine(self, X: Points, c: Vector, *, sizes: bool = False) -> Matrix:
+        """Return Σ cᵢK(xᵢ, x) for each x; with `sizes`, also Σ|cᵢK(xᵢ, x)|, as a second row."""
+        result = np.zeros((1 + sizes, X.shape[0]))
+        if not len(c):
+            return result
+        numbers, height = np.arange(X.shape[0]), 1 + _BLOCK_ENTRIES // len(c)
+        for first in range(0, X.shape[0], height):
+            block = slice(first, first + height)
+            K = self.gram(X[block], numbers[block])
+            result[0, block] = K @ c
+            if sizes:
+                result[1, block] = np.abs(K) @ np.abs(c)
+        return result
+
+    def subset(self, keep: Rows) -> "Expansion":
+        """Return the expansion over some of these rows, chosen by position."""
+        points = None if self.points is None else self.points[keep]
+        return Expansion(self.kernel, self.rows[keep], points)

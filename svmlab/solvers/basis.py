@@ -1,0 +1,47 @@
+"""A set of free coefficients that the optimality conditions determine uniquely."""
+
+import numpy as np
+from scipy.linalg.lapack import dpotrs, dpstrf
+
+from svmlab.arrays import Matrix, Rows, U, Vector
+
+
+class Basis:
+    """A largest subset of `rows` whose points are affinely independent in feature space.
+
+    Duplicates, or more free points than dimensions, make the block of K singular. A Cholesky
+    factorisation with pivoting finds the rows that add nothing, and they are left out. Σc = 0 is
+    built in by measuring every point from one of them, the anchor, which is `self.rows[0]`.
+    """
+
+    def __init__(self, K: Matrix, rows: Rows) -> None:
+        self.rows = rows
+        if len(rows) < 2:
+            return
+        diagonal = np.abs(K[rows, rows])
+        first = int(diagonal.argmin())
+        anchor, others = rows[first], np.delete(rows, first)
+        to_anchor = K[anchor, others]
+        H = K[np.ix_(others, others)]
+        H -= to_anchor
+        H -= (to_anchor - K[anchor, anchor])[:, None]
+        # Each row is scaled by the size of its own terms, so that one far point hides no other.
+        size = np.sqrt(np.delete(diagonal, first) + diagonal[first] + 2 * np.abs(to_anchor))
+        size[size == 0] = 1.0
+        H /= size
+        H /= size[:, None]
+        noise = 8 * U * np.sqrt(len(rows))
+        # LAPACK accepts its first pivot whatever the tolerance.
+        independent = H.diagonal().max() > noise
+        L, order, rank, _ = dpstrf(H.T, tol=noise, lower=True, overwrite_a=True)
+        rank = rank if independent else 0
+        kept = order[:rank] - 1
+        self._L, self._size = np.asfortranarray(L[:rank, :rank]), size[kept]
+        self.rows = np.concatenate([[anchor], others[kept]])
+
+    def level(self, g: Vector) -> Vector:
+        """Return the d with Σd = 0 that makes g − Kd the same on all rows of the basis."""
+        if len(self.rows) < 2:
+            return np.zeros(len(self.rows))
+        d = dpotrs(self._L, (g[1:] - g[0]) / self._size, lower=True)[0] / self._size
+        return np.concatenate([[-d.sum()], d])

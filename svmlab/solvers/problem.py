@@ -1,0 +1,92 @@
+"""The one quadratic program behind both machines.
+
+    minimise    ½ cᵀKc − tᵀc + ε Σ|cᵢ|
+    subject to  Σcᵢ = 0  and  lo ≤ c ≤ hi
+
+This is the dual with its sign changed, and f(x) = Σ cᵢK(xᵢ, x) + b.
+
+    classification   c = yα       t = y   ε = 0   [lo, hi] is [0, C] or [−C, 0], by the label
+    regression       c = α − α*   t = y   ε ≥ 0   [lo, hi] is [−C, C]
+
+A coefficient is zero, *bound* (at ±C) or *free* (strictly between zero and a bound).
+"""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmlab.arrays import Mask, Matrix, U, Vector
+
+
+@dataclass(frozen=True)
+class Problem:
+    """The data of the program above. An infinite bound makes the margin or tube hard."""
+
+    K: Matrix
+    t: Vector
+    lo: Vector
+    hi: Vector
+    epsilon: float = 0.0
+
+    @property
+    def hard(self) -> bool:
+        """Whether C is infinite."""
+        return bool(np.isinf(self.hi - self.lo).any())
+
+    def within(self, limit: float) -> "Problem":
+        """Return the same problem with no bound beyond ±limit."""
+        return replace(self, lo=np.maximum(self.lo, -limit), hi=np.minimum(self.hi, limit))
+
+    def free(self, c: Vector) -> Mask:
+        """Return which coefficients are neither zero nor bound."""
+        return np.asarray((c != 0) & (self.lo < c) & (c < self.hi))
+
+    def gains(self, c: Vector, r: Vector) -> tuple[Vector, Vector]:
+        """Return what each cᵢ gains a unit by rising, and what it loses a unit by falling.
+
+        r is the residual t − Kc. To keep Σc = 0, one must fall for another to rise, so c is
+        optimal exactly when no gain exceeds any loss. Then b is any number between the two.
+        """
+        gain = np.where(c < self.hi, r - np.where(c < 0, -self.epsilon, self.epsilon), -np.inf)
+        loss = np.where(c > self.lo, r - np.where(c > 0, self.epsilon, -self.epsilon), np.inf)
+        return gain, loss
+
+    def intercept(self, c: Vector) -> float:
+        """Return b: pinned by the free coefficients, or else the middle of its interval."""
+        gain, loss = self.gains(c, self.t - self.K @ c)
+        free = self.free(c)
+        return float(np.median(gain[free]) if free.any() else (gain.max() + loss.min()) / 2)
+
+    def feasible(self, guess: Vector) -> Vector:
+        """Return a point near the guess that meets the constraints."""
+        c = np.clip(guess, self.lo, self.hi)
+        excess, negligible = math.fsum(c), 4 * U * np.abs(c).sum()
+        free = self.free(c)
+        # Shrink the side that is too heavy: free coefficients first, and the largest first.
+        for i in np.lexsort((-np.abs(c), ~free)):
+            if excess == 0 or (not free[i] and abs(excess) <= negligible):
+                break
+            if np.sign(c[i]) == np.sign(excess):
+                cut = min(c[i], excess, key=abs)
+                c[i] -= cut
+                excess -= cut
+        return c
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Coefficients, intercept, and the steps that led to them. `finished` is the solver's word."""
+
+    c: Vector
+    b: float
+    steps: int
+    finished: bool
+
+
+class Runaway(Exception):
+    """The objective keeps falling along `direction`, until float64 can no longer follow."""
+
+    def __init__(self, direction: Vector) -> None:
+        super().__init__("The dual is unbounded to working precision.")
+        self.direction = direction
