@@ -44,8 +44,8 @@ def not_separable(
     proved = isinstance(kernel, kernels.Linear) and _balances(dense(X[rows]), direction)
     if epsilon is None:
         cause = (
-            f"a weighted average of {_listed(rows[direction > 0])}, in one class, coincides with "
-            f"a weighted average of {_listed(rows[direction < 0])}, in the other"
+            f"{_average(rows[direction > 0])}, in one class, coincides with "
+            f"{_average(rows[direction < 0])}, in the other"
         )
     else:
         cause = f"{_listed(rows)} cannot all lie within ε = {epsilon:g} of the fit"
@@ -85,6 +85,10 @@ def _balances(X: Points, direction: Vector) -> bool:
     return bool(
         (np.abs(direction @ X) <= 1e-8 * np.abs(X).max(axis=0) * np.abs(direction).max()).all()
     )
+
+
+def _average(rows: Rows) -> str:
+    return "a weighted average of " * (len(rows) > 1) + _listed(rows)
 
 
 def _listed(rows: Rows) -> str:

@@ -23,7 +23,7 @@ from svmlab.solvers.conditioning import semidefinite
 from svmlab.solvers.threads import threads_for
 
 
-class Machine(BaseEstimator):
+class Machine(BaseEstimator):  # type: ignore[misc]
     """A kernel expansion f(x) = Σ cᵢK(xᵢ, x) + b, fitted by solving the dual."""
 
     C: float
@@ -134,7 +134,7 @@ class Machine(BaseEstimator):
         self.support_vectors_ = np.empty((0, 0)) if self.kernel_ is None else X[support]
 
     def _change_of_origin(self, X: Points) -> float:
-        """Return what b gains when f is written with the caller's kernel, not the conditioned one."""
+        """Return what b gains when the conditioned kernel is swapped for the caller's own."""
         used = self._expansion
         if self.kernel_ is None or used.kernel is None or used.kernel is self.kernel_:
             return 0.0

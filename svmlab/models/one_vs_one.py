@@ -25,7 +25,7 @@ def votes(duels: Matrix, n_classes: int) -> Matrix:
 def scores(duels: Matrix, n_classes: int) -> Matrix:
     """Return the votes, plus a confidence within ±⅓ that can break a tie but not change a lead."""
     confidence = _tally(duels, -duels, n_classes)
-    return votes(duels, n_classes) + confidence / (3 * (np.abs(confidence) + 1))
+    return np.asarray(votes(duels, n_classes) + confidence / (3 * (np.abs(confidence) + 1)))
 
 
 def gather(coefficients: list[Vector], codes: Rows) -> tuple[Rows, Matrix]:

@@ -17,7 +17,7 @@ from svmlab.models.space import choose_kernel
 from svmlab.parameters import require_choice
 
 
-class SVC(ClassifierMixin, Machine):
+class SVC(ClassifierMixin, Machine):  # type: ignore[misc]
     """The widest margin between two classes, give or take slack.
 
         minimise ½‖w‖² + C Σξᵢ   subject to   yᵢf(xᵢ) ≥ 1 − ξᵢ  and  ξᵢ ≥ 0
@@ -113,7 +113,7 @@ class SVC(ClassifierMixin, Machine):
         self._set_support(X, support)
         self.n_support_ = np.bincount(codes[support], minlength=len(self.classes_)).astype(np.int32)
         self.intercept_ = -np.concatenate([m.intercept_ for m in self.estimators_])
-        self.n_iter_ = np.concatenate([m.n_iter_ for m in self.estimators_])
+        self.n_iter_: Labels = np.concatenate([m.n_iter_ for m in self.estimators_])
         self.fit_status_ = max(m.fit_status_ for m in self.estimators_)
 
     def _fit_pair(
@@ -141,7 +141,7 @@ class SVC(ClassifierMixin, Machine):
         """Return the predicted label of each row of X."""
         X = self._read(X)
         if len(self.classes_) == 2:
-            return self.classes_[(self._evaluate(X) >= 0).astype(int)]
+            return np.asarray(self.classes_[(self._evaluate(X) >= 0).astype(int)])
         count = one_vs_one.scores if self.break_ties else one_vs_one.votes
         winners: Labels = self.classes_[count(self._duels(X), len(self.classes_)).argmax(axis=1)]
         return winners

@@ -14,7 +14,7 @@ from svmlab.models.space import choose_kernel
 from svmlab.parameters import require_number
 
 
-class SVR(RegressorMixin, Machine):
+class SVR(RegressorMixin, Machine):  # type: ignore[misc]
     """The flattest function that keeps the targets within ε, give or take slack.
 
         minimise ½‖w‖² + C Σ(ξᵢ + ξᵢ*)   subject to   −ε − ξᵢ* ≤ yᵢ − f(xᵢ) ≤ ε + ξᵢ

@@ -96,7 +96,7 @@ class _Walk:
         gain, loss, noise = self.gains()
         basis, K = self.basis.rows, self.problem.K
         # With nothing free to follow the violator, the row that gains most is its partner.
-        partners = basis if len(basis) else gain.argmax(keepdims=True)
+        partners = basis if len(basis) else np.array([gain.argmax()])
         b = gain[partners[0]]
         violation = np.maximum(gain - b, b - loss) - noise - noise[partners[0]]
         violation[partners] = violation[self.tied] = 0.0
@@ -127,7 +127,7 @@ class _Walk:
 
     def trim(self) -> None:
         """Among equally good answers, leave huge coefficients that cancel for ones that do not."""
-        for j in np.flatnonzero(self.problem.free(self.c)):
+        for j in np.flatnonzero(self.problem.free(self.c)).tolist():
             basis = self.basis.rows
             if self.size.max() > _HUGE * np.ptp(self.problem.t) and len(basis) and j not in basis:
                 rows, d = self.edge(basis, j)
@@ -157,4 +157,4 @@ class _Walk:
         free = rows[problem.free(self.c)[rows]]
         if not np.array_equal(free, self.basis.rows):
             self.basis = Basis(problem.K, free)
-        return rows[stopped]
+        return np.asarray(rows[stopped])

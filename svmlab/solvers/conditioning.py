@@ -19,7 +19,7 @@ def largest(K: Matrix) -> float:
 def centred(K: Matrix) -> Matrix:
     """Return K with its row and column means removed: all of it that matters when Σc = 0."""
     means = K.mean(axis=0)
-    result = K - means
+    result: Matrix = K - means
     result -= (means - means.mean())[:, None]
     return result
 

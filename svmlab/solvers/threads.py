@@ -18,7 +18,7 @@ def _libraries() -> ThreadpoolController:
 
 
 def threads_for(n_rows: int) -> AbstractContextManager[object]:
-    """Return a context with one BLAS thread; on a large problem, only cvxopt's BLAS is held back."""
+    """Return a context with one BLAS thread; on a large problem, for cvxopt's BLAS only."""
     paths = [library["filepath"] for library in _libraries().info()]
     held = [path for path in paths if n_rows < _WORTH_THREADS or "cvxopt" in path]
     context: AbstractContextManager[object] = _libraries().select(filepath=held).limit(limits=1)

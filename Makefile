@@ -1,0 +1,62 @@
+# Everything is installed into .venv, at the versions in constraints.txt.
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --disable-pip-version-check --quiet -c constraints.txt
+LESSONS = notebooks/$(LESSON)*.ipynb
+
+.PHONY: help lab author slides test test-slides lint notebooks bench-qp bench-live lock
+help: ## List the targets
+	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' Makefile
+
+lab: $(VENV)/course ## Open the course in JupyterLab, in your own copy (my-course)
+	$(BIN)/svmlab start $(ARGS)
+
+slides: $(VENV)/course ## Present a lesson: make slides LESSON=02
+	$(BIN)/svmlab slides "$(or $(LESSON),00)" $(ARGS)
+
+author: $(VENV)/course ## Open the original lessons, notebooks/, to edit them
+	$(BIN)/svmlab start notebooks $(ARGS)
+
+notebooks: $(VENV)/course ## Run the lessons and store their outputs (LESSON=02 for one)
+	$(BIN)/python -m svmlab.classroom.stored $(LESSONS)
+
+test: $(VENV)/tools ## Run the unit tests, nbval on every lesson, and the browser tests
+	$(BIN)/python -m pytest tests notebooks --nbval --nbval-current-env -m "not decks"
+
+test-slides: $(VENV)/tools ## Walk every deck in a browser; pictures go to build/slides
+	$(BIN)/python -m pytest tests/browser -m decks -k "$(LESSON)"
+
+lint: $(VENV)/tools ## Run ruff on all code and notebooks, and mypy on the package
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict svmlab
+
+bench-qp: $(VENV)/course ## Time the solver against the textbook cvxopt call
+	$(BIN)/python benchmarks/dense_qp.py
+
+bench-live: $(VENV)/tools ## Time the live figure against interact + matplotlib
+	PYTHONPATH=tests/browser $(BIN)/python benchmarks/live_figures.py
+
+lock: ## Rewrite constraints.txt from pyproject.toml (needs uv)
+	uv pip compile --quiet --universal --python-version 3.11 --extra dev \
+		--no-annotate --no-header pyproject.toml -o constraints.txt
+
+$(VENV)/created:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+		echo "svmlab needs Python 3.11 or newer, and '$(PYTHON)' is older or missing."; \
+		echo "Install one from python.org, then run, for example: make lab PYTHON=python3.12"; exit 1; }
+	@$(PYTHON) -c 'import venv, ensurepip' 2>/dev/null || { \
+		echo "'$(PYTHON)' cannot create a virtual environment."; \
+		echo "On Debian or Ubuntu: sudo apt install python3-venv"; exit 1; }
+	$(PYTHON) -m venv $(VENV)
+	@touch $@
+
+$(VENV)/course: $(VENV)/created pyproject.toml constraints.txt
+	@echo "Installing the course into $(VENV). The first time, this takes a few minutes."
+	$(PIP) -e .
+	@touch $@
+
+$(VENV)/tools: $(VENV)/course
+	$(PIP) -e ".[dev]"
+	@touch $@

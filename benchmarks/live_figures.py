@@ -1,0 +1,121 @@
+"""Time `explore.classifier` against the usual interact + matplotlib + scikit-learn figure.
+
+Run with `make bench-live`. Both figures show the same data in one JupyterLab, started by
+`svmlab start`, in headless Chromium. The clock runs in the page: from dispatching an input event
+to the first animation frame after the new picture is in place. Latency is the median over single
+inputs to a figure at rest. The frame rate counts new pictures while input arrives at 120 Hz.
+"""
+
+import statistics
+import tempfile
+from pathlib import Path
+
+import driving
+from playwright.sync_api import Locator, Page, sync_playwright
+
+SETUP = """\
+import matplotlib.pyplot as plt, numpy as np, sklearn.svm
+from ipywidgets import FloatSlider, interact
+from svmlab import datasets, explore
+X, y = datasets.moons({n}, noise=0.5)
+"""
+OURS = SETUP + "explore.classifier(X, y, C=3, gamma=0.5)"
+USUAL = (
+    SETUP
+    + """
+x1, x2 = np.meshgrid(np.linspace(-5, 5, 96), np.linspace(-3, 3, 64))
+
+@interact(x=FloatSlider(0, min=-3, max=3, step=0.001))
+def usual(x):
+    X[0, 0] = x
+    model = sklearn.svm.SVC(C=3, gamma=0.5).fit(X, y)
+    f = model.decision_function(np.c_[x1.ravel(), x2.ravel()]).reshape(x1.shape)
+    plt.figure(figsize=(8, 4.4))
+    plt.contourf(x1, x2, f > 0, alpha=0.1)
+    plt.contour(x1, x2, f, [-1, 0, 1], colors="k", linestyles=["--", "-", "--"])
+    plt.scatter(*X.T, c=y)
+    plt.scatter(*model.support_vectors_.T, s=150, facecolors="none", edgecolors="k")
+    plt.show()
+"""
+)
+
+MEASURE = """async (area, [x, y, radius, sliding]) => {
+    const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
+    const canvas = area.querySelector("canvas");
+    let count = 0, waiting = null, phase = 0;
+    const seen = () => requestAnimationFrame(() => { count++; waiting?.(); });
+    const watcher = new MutationObserver(seen);
+    if (canvas) watcher.observe(canvas, {attributeFilter: ["data-frame"]});
+    else area.addEventListener("load", seen, true);
+    const move = (step) => {
+        phase += step;
+        const at = {clientX: x + radius * Math.sin(phase), clientY: y, bubbles: true, buttons: 1};
+        if (sliding) document.documentElement.dispatchEvent(new MouseEvent("mousemove", at));
+        else canvas.dispatchEvent(new PointerEvent("pointermove", {
+            ...at, pointerId: 1, clientY: y + radius * Math.cos(phase)}));
+    };
+    const latencies = [];
+    for (let i = 0; i < 12; i++) {
+        await sleep(700);
+        const start = performance.now();
+        await new Promise((done) => { waiting = done; move(i % 2 ? -0.3 : 0.3); });
+        latencies.push(performance.now() - start);
+    }
+    await sleep(700);
+    const [first, start] = [count, performance.now()], input = setInterval(move, 8, 0.04);
+    await sleep(5000);
+    clearInterval(input);
+    watcher.disconnect();
+    return [latencies, (1000 * (count - first)) / (performance.now() - start)];
+}"""
+
+
+def measure(page: Page, area: Locator, slider: str | None) -> tuple[float, float]:
+    """Return the latency in ms and the frames a second, for a slider or else a dragged point."""
+    if slider:
+        control = area.locator(".widget-hslider").filter(has=page.get_by_text(slider, exact=True))
+        knob = control.locator(".noUi-handle").bounding_box()
+        grip = knob["x"] + knob["width"] / 2, knob["y"] + knob["height"] / 2
+        centre, radius = grip, 0.3 * control.locator(".noUi-base").bounding_box()["width"]
+    else:
+        # Circling the middle of the picture takes the point across the boundary again and again.
+        box, grip = area.locator("canvas").bounding_box(), driving.handles(area.locator("canvas"))[0]
+        centre, radius = (box["x"] + 0.42 * box["width"], box["y"] + box["height"] / 2), 70
+    page.mouse.move(*grip)
+    page.mouse.down()
+    latencies, rate = area.evaluate(MEASURE, [*centre, radius, bool(slider)])
+    page.mouse.up()
+    return statistics.median(latencies), rate
+
+
+def run(page: Page, server: driving.Server, folder: Path, name: str, source: str) -> Locator:
+    """Open a notebook of one cell, run it, and return its output."""
+    driving.write_notebook(folder / "my-course" / f"{name}.ipynb", source)
+    driving.open_in_lab(page, server.url.replace("00_start_here", name) + "&reset")
+    driving.menu(page, "Run", "Run All Cells")
+    area = page.locator(".jp-Cell-outputArea:visible")
+    area.locator("canvas, .jupyter-widgets img").wait_for()
+    area.scroll_into_view_if_needed()
+    return area
+
+
+def main() -> None:
+    print("| Points | Figure | Latency | Ratio | Frames a second | Ratio |\n|--:|---|--:|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
+        folder = Path(name)
+        browser = playwright.chromium.launch(executable_path=driving.find_chromium())
+        page = browser.new_page(viewport={"width": 1280, "height": 1100})
+        with driving.svmlab("start", cwd=folder) as server:
+            for n in 60, 600:
+                area = run(page, server, folder, f"usual{n}", USUAL.format(n=n))
+                results = {"`interact`": measure(page, area, "x")}
+                area = run(page, server, folder, f"ours{n}", OURS.format(n=n))
+                for label, slider in ("drag", None), ("C slider", "C"), ("γ slider", "γ"):
+                    results[f"svmlab, {label}"] = measure(page, area, slider)
+                slow, few = results["`interact`"]
+                for label, (ms, rate) in results.items():
+                    print(f"| {n} | {label} | {ms:.0f} ms | {ms / slow:.2f} | {rate:.1f} | {rate / few:.1f} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,25 @@
+# conda env create -f environment.yml && conda activate svmlab && svmlab start
+name: svmlab
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9.18
+  - cvxopt>=1.3.2
+  - ipykernel>=6.29
+  - ipywidgets>=8.1.5
+  - jupyterlab>=4.3
+  - matplotlib-base>=3.9
+  - nbval>=0.11
+  - numpy>=2.0
+  - pandas>=2.2.2
+  - pillow>=10.3
+  - scikit-learn>=1.6
+  - scipy>=1.13
+  - threadpoolctl>=3.5
+  - voila>=0.5.13
+  - pip
+  # svmlab itself, from this folder. pip adds sphinx-revealjs, which the slides need.
+  - pip:
+      - .

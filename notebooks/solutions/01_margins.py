@@ -1,0 +1,26 @@
+"""Solutions to lesson 1."""
+
+import numpy as np
+
+
+def signed_distance(X, w, b):
+    # f grows by ‖w‖ for each unit that we walk away from the line.
+    return (X @ w + b) / np.linalg.norm(w)
+
+
+def line_margin(X, y, w, b):
+    # Multiplying by y makes a distance positive on the correct side and negative on the wrong one.
+    return np.min(y * (X @ w + b)) / np.linalg.norm(w)
+
+
+def canonical(X, y, w, b):
+    # Dividing w and b by the same positive number divides every score by it, and moves nothing.
+    smallest = np.min(y * (X @ w + b))
+    return w / smallest, b / smallest
+
+
+def best_shift(X, y, w):
+    # Raising b helps every positive point and hurts every negative one by the same amount.
+    # So the best b makes the worst of each class score the same: lowest + b = −(highest + b).
+    lowest, highest = np.min(X[y > 0] @ w), np.max(X[y < 0] @ w)
+    return -(lowest + highest) / 2

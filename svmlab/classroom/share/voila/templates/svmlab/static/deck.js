@@ -1,0 +1,102 @@
+// Sort the notebook's cells into slides, and make one key press one step.
+
+window.voila_heartbeat = () => {}; // Voilà calls this while a slow cell runs.
+
+const deck = {
+  progress(done) {
+    const bar = document.querySelector("#progress progress");
+    bar.value = done;
+    bar.nextElementSibling.textContent = `Running the notebook: cell ${done} of ${bar.max}`;
+  },
+
+  failed(cell, name, value) {
+    const line = document.createElement("p");
+    line.textContent = `Cell ${cell} failed with ${name}: ${value}`;
+    document.querySelector("#failures").append(line);
+  },
+
+  async open() {
+    buildSlides(document.querySelector("#cells"), document.querySelector(".slides"));
+    window.addEventListener("keydown", step, { capture: true });
+    await Reveal.initialize({
+      width: 1280,
+      height: 720,
+      margin: 0,
+      maxScale: 4,
+      center: false,
+      display: "flex",
+      transition: "none",
+      navigationMode: "linear",
+      slideNumber: "c/t",
+      controls: false,
+      hash: true,
+      scrollActivationWidth: null,
+    });
+    Reveal.addKeyBinding({ keyCode: 83, key: "S", description: "Speaker notes" }, openNotes);
+    document.querySelector("#progress p").textContent = "Starting the figures…";
+    await outputsDrawn();
+    document.querySelector("#progress").remove();
+    document.body.dataset.deck = "ready";
+  },
+};
+
+function buildSlides(cells, slides) {
+  const add = (parent, tag) => parent.appendChild(document.createElement(tag));
+  let column, slide, notes;
+  for (const cell of cells.querySelectorAll(":scope > div")) {
+    const { kind, fragment } = cell.dataset;
+    if (kind === "slide") column = null;
+    if (kind === "slide" || kind === "subslide") slide = null;
+    // A slide is made only once there is something to put on it, so none is empty.
+    if (!cell.children.length || (kind === "notes" && !notes)) continue;
+    if (kind === "notes") {
+      notes.append(...cell.children);
+      continue;
+    }
+    if (!slide) {
+      column ??= add(slides, "section");
+      slide = add(column, "section");
+      notes = Object.assign(add(slide, "aside"), { className: "notes" });
+    }
+    for (const part of [...cell.children]) {
+      if (fragment > 0) {
+        part.classList.add("fragment");
+        part.dataset.fragmentIndex = fragment;
+      }
+      slide.append(part);
+    }
+  }
+  if (!slides.children.length) add(slides, "section").textContent = "This notebook shows nothing.";
+  cells.remove();
+}
+
+// Resolves when Voilà has drawn every output. A stubborn one may delay the deck, but not stop it.
+async function outputsDrawn() {
+  const waiting = () =>
+    !window.themeLoaded ||
+    document.querySelector('.slides script[type$="cell-output+json"]') ||
+    document.querySelector(".svmlab-figure:not(:has(canvas))") ||
+    [...document.querySelectorAll(".slides .jp-OutputArea-output")].some(
+      (output) => !output.children.length,
+    );
+  for (let tries = 0; waiting() && tries < 200; tries++) {
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+}
+
+const FORWARD = ["ArrowRight", "ArrowDown", "PageDown", " "];
+const BACK = ["ArrowLeft", "ArrowUp", "PageUp"];
+
+// This sees the key before a focused slider, menu or button can, and keeps it from them.
+function step(event) {
+  const { key, target } = event;
+  if (![...FORWARD, ...BACK].includes(key) || event.ctrlKey || event.altKey || event.metaKey) return;
+  if (Reveal.isOverview()) return;
+  const typing = target.isContentEditable || target.matches?.("textarea, input[type=text]");
+  if (typing && !key.startsWith("Page")) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  document.activeElement?.blur();
+  if (BACK.includes(key) || (key === " " && event.shiftKey)) Reveal.prev();
+  else Reveal.next();
+}

@@ -1,0 +1,50 @@
+"""The form in which notebooks are kept on disk.
+
+A live figure's output holds a widget and a still picture. JupyterLab prefers the widget even when
+its kernel is long gone, and then shows an error. So on disk only the picture is kept.
+
+`python -m svmlab.classroom.stored NOTEBOOK…` runs lessons afresh and stores them in this form.
+"""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbclient import NotebookClient
+
+_WIDGET = "application/vnd.jupyter.widget-view+json"
+_METADATA = {
+    "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+
+
+def keep_stills(notebook: Any) -> None:
+    """Drop the widget from each output that also has a picture."""
+    for cell in notebook.get("cells", []):
+        for output in cell.get("outputs", []):
+            if "image/png" in output.get("data", {}):
+                output["data"].pop(_WIDGET, None)
+
+
+def before_save(model: dict[str, Any], **_context: Any) -> None:
+    """Jupyter's `pre_save_hook`. The page itself is untouched, so its figures stay live."""
+    if model.get("type") == "notebook" and model.get("content"):
+        keep_stills(model["content"])
+
+
+def refresh(path: Path) -> None:
+    """Run a lesson and store it, with nothing that depends on the machine or the hour."""
+    notebook = nbformat.read(path, as_version=4)
+    notebook.metadata = nbformat.from_dict(_METADATA)
+    NotebookClient(notebook, record_timing=False, coalesce_streams=True).execute(cwd=path.parent)
+    notebook.metadata = nbformat.from_dict(_METADATA)
+    keep_stills(notebook)
+    nbformat.write(notebook, path)
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:]:
+        print(f"Running {name}", flush=True)
+        refresh(Path(name))

@@ -1,0 +1,108 @@
+"""What an exercise is: inputs to try, the right answer, and the slips worth recognising."""
+
+import copy
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+Function = Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """One function for the student to write.
+
+    Attributes
+    ----------
+    name : the function's name, unique across the course.
+    cases : for each short description, the arguments by name, in the function's order.
+    right : returns a right answer.
+    slips : for each hint, the wrong function that earns it.
+    hint : what to say when the answer is wrong in some other way.
+    moral : what to say when it is right.
+    judge : for exercises with many right answers. It takes an answer and the arguments, and
+        returns what is wrong with the answer, or "".
+    """
+
+    name: str
+    cases: Mapping[str, Mapping[str, Any]]
+    right: Function
+    moral: str
+    hint: str = ""
+    slips: Mapping[str, Function] = field(default_factory=dict)
+    judge: Callable[..., str] | None = None
+    tolerance: float = 1e-7
+
+    def fault(self, answer: Any, arguments: Mapping[str, Any]) -> str:
+        """Return what is wrong with an answer, or "" if it is right."""
+        if self.judge is not None:
+            return self.judge(answer, *arguments.values())
+        expected = call(self.right, arguments)
+        if self._same(answer, expected):
+            return ""
+        verdict = f"It should be {show(expected)}."
+        for hint, slip in self.slips.items():
+            with np.errstate(all="ignore"):
+                if self._same(answer, call(slip, arguments)):
+                    return f"{verdict} {hint}"
+        return f"{verdict} {_wrong_form(answer, expected) or self.hint}"
+
+    def _same(self, answer: Any, expected: Any) -> bool:
+        if _wrong_form(answer, expected):
+            return False
+        if isinstance(expected, tuple):
+            return all(map(self._same, answer, expected))
+        if _is_text(expected):
+            return bool(np.array_equal(np.squeeze(answer), np.squeeze(expected)))
+        answer, expected = (np.squeeze(np.asarray(v, dtype=float)) for v in (answer, expected))
+        return bool(np.allclose(answer, expected, rtol=self.tolerance, atol=self.tolerance))
+
+
+def call(function: Function, arguments: Mapping[str, Any]) -> Any:
+    """Call on copies, so that a function that works in place spoils no later check."""
+    return function(*copy.deepcopy(list(arguments.values())))
+
+
+def numbers(answer: Any) -> Any:
+    """Return the answer as a float array without its axes of length 1, or None if it is not one."""
+    try:
+        return np.squeeze(np.asarray(answer, dtype=float))
+    except (TypeError, ValueError):
+        return None
+
+
+def show(value: Any) -> str:
+    """Return a value on one line, rounded, and cut short if it is long."""
+    if isinstance(value, tuple):
+        return f"({', '.join(map(show, value))})"
+    if callable(value):
+        return str(getattr(value, "__name__", value))
+    if isinstance(value, list) or getattr(value, "shape", ()) != ():
+        items = [show(item) for item in (value if isinstance(value, list) else np.asarray(value))]
+        return f"[{', '.join(items if len(items) <= 8 else [*items[:4], '…'])}]"
+    if isinstance(value, float | np.floating):
+        return f"{round(float(value), 12) + 0.0:.5g}"
+    return repr(value.item() if isinstance(value, np.generic) else value)
+
+
+def _is_text(value: Any) -> bool:
+    return np.asarray(value).dtype.kind == "U"
+
+
+def _wrong_form(answer: Any, expected: Any) -> str:
+    if isinstance(expected, tuple):
+        sized = isinstance(answer, tuple | list) or getattr(answer, "shape", ()) != ()
+        if not sized or len(answer) != len(expected):
+            return f"Return {len(expected)} things, separated by commas."
+        return next(filter(None, map(_wrong_form, answer, expected)), "")
+    if _is_text(expected):
+        return "" if isinstance(answer, str | list | tuple | np.ndarray) else "Return text."
+    given, wanted = numbers(answer), numbers(expected)
+    if given is None:
+        return "Return numbers."
+    if given.shape != wanted.shape:
+        sizes = [f"shape {a.shape}" if a.ndim else "a single number" for a in (wanted, given)]
+        return "Expected {}, but got {}.".format(*sizes)
+    return ""

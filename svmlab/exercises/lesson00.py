@@ -1,0 +1,33 @@
+"""Checks for 00_start_here."""
+
+import numpy as np
+
+from svmlab.exercises.exercise import Exercise
+
+EXERCISES = [
+    Exercise(
+        "count_outside",
+        cases={
+            "five points": {
+                "y": np.array([1.0, 5, 0, 2.75, 3.5]),
+                "f": np.array([1.25, 2, 3, 2, 2]),
+                "epsilon": 1.0,
+            },
+            "points on the edge": {
+                "y": np.array([1.5, 0.5, 4, 1.375, 1]),
+                "f": np.ones(5),
+                "epsilon": 0.5,
+            },
+            "a wide tube": {"y": np.array([-3.0, 3]), "f": np.zeros(2), "epsilon": 4.0},
+        },
+        right=lambda y, f, e: int((abs(y - f) > e).sum()),
+        slips={
+            "A point can leave the tube below as well as above.": lambda y, f, e: sum(y - f > e),
+            "The tube reaches a whole ε to each side.": lambda y, f, e: sum(abs(y - f) > e / 2),
+            "A point exactly on the edge is not outside.": lambda y, f, e: sum(abs(y - f) >= e),
+            "That is the number inside.": lambda y, f, e: sum(abs(y - f) <= e),
+        },
+        hint="Compare each distance |y − f| with ε, and add up the Trues.",
+        moral="Each of those points is a support vector.",
+    )
+]

@@ -1,0 +1,90 @@
+"""Checks for 01_margins."""
+
+import numpy as np
+from numpy.linalg import norm
+
+from svmlab.arrays import Labels, Matrix, Vector
+from svmlab.exercises.cases import SEVEN, SPACE, named
+from svmlab.exercises.exercise import Exercise
+
+LINES = {
+    "the seven points": named("X y w b", *SEVEN, [3, 4], -19.0),
+    "five points in three dimensions": named("X y w b", *SPACE, [1, 2, 2], 1.0),
+    "a short w": named("X y w b", *SEVEN, [0.1, 0.3], -1.3),
+}
+
+
+def _over(w: Vector, b: float, divisor: float) -> tuple[Vector, float]:
+    return w / divisor, b / divisor
+
+
+def _middle(X: Matrix, y: Labels, w: Vector) -> float:
+    return float((X[y > 0] @ w).min() + (X[y < 0] @ w).max()) / 2
+
+
+EXERCISES = [
+    Exercise(
+        "signed_distance",
+        cases={name: {k: v for k, v in case.items() if k != "y"} for name, case in LINES.items()},
+        right=lambda X, w, b: (X @ w + b) / norm(w),
+        slips={
+            "That is the score f(x). It is a distance only after dividing by ‖w‖.": (
+                lambda X, w, b: X @ w + b
+            ),
+            "You divided by ‖w‖². Take the square root.": lambda X, w, b: (X @ w + b) / (w @ w),
+            "Keep the sign: it tells the side.": lambda X, w, b: abs(X @ w + b) / norm(w),
+            "Divide all of f(x), including b.": lambda X, w, b: X @ w / norm(w) + b,
+            "The length of w does not include b.": lambda X, w, b: (X @ w + b) / norm([*w, b]),
+        },
+        hint="X @ w + b gives all the scores, and np.linalg.norm(w) the length of w.",
+        moral="The same line of code serves in any dimension.",
+    ),
+    Exercise(
+        "line_margin",
+        cases=LINES | {"a line that makes mistakes": named("X y w b", *SEVEN, [0, 2], -9.0)},
+        right=lambda X, y, w, b: min(y * (X @ w + b)) / norm(w),
+        slips={
+            "That is the smallest score. Divide by ‖w‖.": lambda X, y, w, b: min(y * (X @ w + b)),
+            "An absolute value hides a point on the wrong side. Multiply by y instead.": (
+                lambda X, y, w, b: min(abs(X @ w + b)) / norm(w)
+            ),
+            "Without y, the farthest negative point wins the minimum.": (
+                lambda X, y, w, b: min(X @ w + b) / norm(w)
+            ),
+            "The margin is the half-width.": lambda X, y, w, b: 2 * min(y * (X @ w + b)) / norm(w),
+        },
+        hint="Multiply each signed distance by its label, and take the smallest.",
+        moral="This is the number that an SVM makes as large as it can.",
+    ),
+    Exercise(
+        "canonical",
+        cases=dict(reversed(LINES.items())),
+        right=lambda X, y, w, b: _over(w, b, min(y * (X @ w + b))),
+        slips={
+            "That makes ‖w‖ = 1. Here it is the smallest y f(x) that must be 1.": (
+                lambda X, y, w, b: _over(w, b, float(norm(w)))
+            ),
+            "Scale b as well, or the line moves.": (
+                lambda X, y, w, b: (w / min(y * (X @ w + b)), b)
+            ),
+            "Divide by the smallest score, not by the smallest distance.": (
+                lambda X, y, w, b: _over(w, b, min(y * (X @ w + b)) / norm(w))
+            ),
+        },
+        hint="What must you divide by, to turn the smallest y f(x) into 1?",
+        moral="Now 1/‖w‖ is the line's margin.",
+    ),
+    Exercise(
+        "best_shift",
+        cases={name: {k: v for k, v in case.items() if k != "b"} for name, case in LINES.items()},
+        right=lambda X, y, w: -_middle(X, y, w),
+        slips={
+            "Check the sign: w·x + b must be zero at the middle.": _middle,
+            "That is halfway between the classes' means. Only their nearest points matter.": (
+                lambda X, y, w: -((X[y > 0] @ w).mean() + (X[y < 0] @ w).mean()) / 2
+            ),
+        },
+        hint="Put the boundary halfway between the lowest positive and the highest negative w·x.",
+        moral="So b is easy once w is known. The real search is for a direction.",
+    ),
+]

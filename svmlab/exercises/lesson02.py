@@ -1,0 +1,109 @@
+"""Checks for 02_primal."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from numpy.linalg import norm
+from scipy.optimize import LinearConstraint, minimize
+
+from svmlab.arrays import Labels, Matrix, Vector
+from svmlab.exercises.cases import SEPARABLE, SEVEN, SPACE, linear, named
+from svmlab.exercises.exercise import Exercise, numbers, show
+
+
+def _origin_qp(X: Matrix, y: Labels) -> tuple[Matrix, Vector, Matrix, Vector]:
+    return np.eye(X.shape[1]), np.zeros(X.shape[1]), -y[:, None] * X, -np.ones(len(y))
+
+
+def _solve(P: Matrix, q: Vector, G: Matrix, h: Vector) -> Vector:
+    limits = LinearConstraint(G, ub=h)
+    found = minimize(lambda z: z @ P @ z / 2 + q @ z, 0 * q, method="SLSQP", constraints=limits, tol=1e-12)
+    return np.asarray(found.x if found.success else np.nan * q)
+
+
+def _judge_qp(answer: Any, X: Matrix, y: Labels) -> str:
+    """Accept any QP with the right optimum, whatever the order or scale of its rows."""
+    N, d = X.shape
+    parts = [numbers(part) for part in answer] if isinstance(answer, tuple | list) else []
+    if len(parts) != 4 or any(part is None for part in parts):
+        return "Return four arrays: P, q, G, h."
+    shapes = [part.shape for part in parts]
+    if shapes[0] == (d + 1, d + 1):
+        return f"There is no b any more, so there are only {d} unknowns."
+    if shapes != [(d, d), (d,), (N, d), (N,)]:
+        return f"The shapes should be {[(d, d), (d,), (N, d), (N,)]}, but are {shapes}."
+    w, wanted = _solve(*parts), _solve(*_origin_qp(X, y))
+    if np.allclose(w, wanted, atol=1e-4):
+        return ""
+    found = f"That QP gives w = {show(w.round(4))}" if np.isfinite(w).all() else "That QP has no optimum"
+    hint = "Row i of G is −yᵢxᵢ, and the objective is ½w·w."
+    if np.allclose(parts[2], y[:, None] * X) or (parts[3] > 0).all():
+        hint = "The solver wants Gz ≤ h, so both sides of y w·x ≥ 1 change sign."
+    return f"{found}, but the widest street has w = {show(wanted.round(4))}. {hint}"
+
+
+def _same_line(rows: list[int], X: Matrix, y: Labels) -> bool:
+    if len(set(y[rows])) < 2:
+        return False
+    return np.allclose(linear(X[rows], y[rows]).decision_function(X), linear(X, y).decision_function(X))
+
+
+def _smallest(X: Matrix, y: Labels) -> list[int]:
+    subsets = (list(rows) for n in range(2, len(y) + 1) for rows in combinations(range(len(y)), n))
+    return next(rows for rows in subsets if _same_line(rows, X, y))
+
+
+def _judge_subset(answer: Any, X: Matrix, y: Labels) -> str:
+    given = numbers(list(answer) if isinstance(answer, set) else answer)
+    if given is None or given.ndim != 1 or not set(given) <= set(range(len(y))):
+        return f"Return a list of row numbers, from 0 to {len(y) - 1}."
+    if not _same_line(given.astype(int).tolist(), X, y):
+        return "Those points alone give a different line, so one that holds up the street is missing."
+    if len(given) > (fewest := len(_smallest(X, y))):
+        return f"They give the same line, but {fewest} are enough. A tight point may not be needed."
+    return ""
+
+
+EXERCISES = [
+    Exercise(
+        "unit_form",
+        cases={
+            "the seven points' line": named("w b", [0.4, 0.8], -3.4),
+            "a narrow street": named("w b", [3, -4], 10.0),
+            "three dimensions": named("w b", [1, 2, 2], -6.0),
+        },
+        right=lambda w, b: (w / norm(w), b / norm(w), 1 / norm(w)),
+        slips={
+            "The offset is rescaled along with w.": lambda w, b: (w / norm(w), b, 1 / norm(w)),
+            "Δ is the half-width.": lambda w, b: (w / norm(w), b / norm(w), 2 / norm(w)),
+            "A long w means a narrow street.": lambda w, b: (w / norm(w), b / norm(w), norm(w)),
+        },
+        hint="Get Δ from step 2, and then undo w = u/Δ and b = c/Δ.",
+        moral="The two forms describe the same street.",
+    ),
+    Exercise(
+        "origin_qp",
+        cases={
+            "two clouds": named("X y", *SEPARABLE["two clouds"]),
+            "five points in three dimensions": named("X y", *SPACE),
+            "the seven points, shifted": named("X y", SEVEN[0] - [2, 3], SEVEN[1]),
+        },
+        right=_origin_qp,
+        judge=_judge_qp,
+        moral="With less freedom, its street can never be wider than the one with a bias.",
+    ),
+    Exercise(
+        "smallest_subset",
+        cases={
+            "the seven points": named("X y", *SEVEN),
+            "the corners of a square": named("X y", [[-1, -1], [-1, 1], [1, -1], [1, 1]], [-1, -1, 1, 1]),
+            "two staggered rows": named(
+                "X y", [[0, 0], [2, 0], [4, 0], [1, 2], [3, 2], [2, 5]], [-1, -1, -1, 1, 1, 1]
+            ),
+        },
+        right=_smallest,
+        judge=_judge_subset,
+        moral="In d dimensions, d + 1 points are always enough.",
+    ),
+]

@@ -1,0 +1,142 @@
+// The browser's half of a live figure: show the kernel's frames, and send it the pointer.
+// One request is in flight at a time. Moves that come meanwhile collapse into the latest.
+
+const REST_MS = 250; // of stillness, before asking for a sharp frame
+const PATIENCE_MS = 2500; // before saying that the kernel is not answering
+
+function render({ model, el }) {
+  const [width, height] = model.get("size");
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  const notice = Object.assign(document.createElement("div"), { hidden: true });
+  canvas.className = "svmlab-live";
+  canvas.dataset.frame = 0;
+  canvas.setAttribute("role", "img");
+  canvas.style.aspectRatio = `${width} / ${height}`;
+  notice.className = "svmlab-notice";
+  notice.textContent = "Waiting for the kernel. If no cell is running, run this cell again.";
+  el.classList.add("svmlab-canvas");
+  el.append(canvas, notice);
+
+  const view = Math.random();
+  let events = [];
+  let handles = [];
+  let inFlight = false;
+  let pointerId = null;
+  let sharpAt = 0; // the density of the frame on show, or 0 for a quick one
+  let received = 0;
+  let shown = 0;
+  let restTimer, patienceTimer;
+
+  function density() {
+    const wanted = (canvas.getBoundingClientRect().width * devicePixelRatio) / width;
+    return Math.min(3, Math.max(1, Math.ceil(wanted * 4 - 0.05) / 4));
+  }
+
+  function request(sharp) {
+    if (inFlight) return;
+    inFlight = true;
+    patienceTimer = setTimeout(() => (notice.hidden = false), PATIENCE_MS);
+    model.send({ view, events, sharp });
+    events = [];
+  }
+
+  function sharpenSoon() {
+    clearTimeout(restTimer);
+    restTimer = setTimeout(() => sharpAt < density() && request(density()), REST_MS);
+  }
+
+  async function paint(bytes) {
+    const number = ++received;
+    const bitmap = await createImageBitmap(new Blob([bytes]));
+    if (number > shown) {
+      shown = number;
+      // Resizing clears a canvas, so it happens in the same task as the drawing.
+      if (canvas.width !== bitmap.width) {
+        Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
+      }
+      canvas.getContext("2d", { alpha: false }).drawImage(bitmap, 0, 0);
+      canvas.dataset.frame++;
+    }
+    bitmap.close();
+  }
+
+  function receive(message, buffers) {
+    if (message.view === view) {
+      inFlight = false;
+      notice.hidden = true;
+      clearTimeout(patienceTimer);
+      if (events.length) request(0);
+    }
+    if (buffers.length) {
+      sharpAt = message.sharp;
+      paint(buffers[0]);
+      canvas.setAttribute("aria-label", `${model.get("alt")} ${message.readout}`);
+    }
+    if (message.handles) {
+      handles = message.handles;
+      canvas.dataset.handles = JSON.stringify(handles);
+    }
+    sharpenSoon();
+  }
+
+  // Fractions of the bounding box are right under any CSS scaling, as on a slide.
+  function locate(event) {
+    const box = canvas.getBoundingClientRect();
+    const x = (event.clientX - box.left) / box.width;
+    const y = (box.bottom - event.clientY) / box.height;
+    const pixels = event.pointerType === "touch" ? 26 : 14;
+    return { x, y, reach: pixels / Math.min(box.width, width) };
+  }
+
+  function send(phase, event) {
+    if (phase === "move" && events.at(-1)?.phase === "move") events.pop();
+    events.push({ phase, ...locate(event) });
+    clearTimeout(restTimer);
+    request(0);
+  }
+
+  function hover(event) {
+    const { x, y, reach } = locate(event);
+    const near = handles.some(([u, v]) => Math.hypot(u - x, ((v - y) * height) / width) < reach);
+    canvas.style.cursor = near ? "grab" : "";
+  }
+
+  function letGo(event) {
+    if (event.pointerId !== pointerId) return;
+    pointerId = null;
+    send("up", event);
+  }
+
+  canvas.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0 || pointerId !== null) return;
+    event.preventDefault();
+    pointerId = event.pointerId;
+    canvas.setPointerCapture(pointerId);
+    send("down", event);
+  });
+  canvas.addEventListener("pointermove", (event) => {
+    if (event.pointerId === pointerId) send("move", event);
+    else hover(event);
+  });
+  canvas.addEventListener("pointerup", letGo);
+  canvas.addEventListener("pointercancel", letGo);
+
+  // A hidden slide has no size, and a zoom changes the density.
+  const visibility = new IntersectionObserver(sharpenSoon);
+  visibility.observe(canvas);
+  window.addEventListener("resize", sharpenSoon);
+  model.on("msg:custom", receive);
+  // The poster shows while the kernel is still busy with later cells.
+  paint(model.get("poster"));
+  sharpenSoon();
+
+  return () => {
+    visibility.disconnect();
+    window.removeEventListener("resize", sharpenSoon);
+    model.off("msg:custom", receive);
+    clearTimeout(restTimer);
+    clearTimeout(patienceTimer);
+  };
+}
+
+export default { render };

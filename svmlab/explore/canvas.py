@@ -1,0 +1,69 @@
+"""The kernel's half of the canvas: the widget, and the camera that turns a figure into frames."""
+
+import io
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import numpy as np
+import traitlets
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from svmlab.plots.style import HEIGHT, WIDTH
+
+DPI = 100
+_HERE = Path(__file__).parent
+
+
+class Canvas(anywidget.AnyWidget):
+    """A `canvas.svmlab-live` in the page. Frames and pointer events travel as custom messages."""
+
+    _esm = (_HERE / "canvas.js").read_text(encoding="utf-8")
+    _css = (_HERE / "canvas.css").read_text(encoding="utf-8")
+    size = traitlets.List([round(WIDTH * DPI), round(HEIGHT * DPI)]).tag(sync=True)
+    alt = traitlets.Unicode().tag(sync=True)
+    poster = traitlets.Bytes().tag(sync=True)
+
+
+class Camera:
+    """Draws the moving artists over a saved picture of the rest, which is ten times as quick."""
+
+    def __init__(self) -> None:
+        self.figure = Figure(figsize=(WIDTH, HEIGHT), dpi=DPI, facecolor="white")
+        self.figure.set_layout_engine("none")  # Whatever the user's matplotlib settings say.
+        self._agg: Any = FigureCanvasAgg(self.figure)
+        self._backgrounds: dict[float, Any] = {}
+
+    def forget_background(self) -> None:
+        """Call this when something that does not usually move has changed."""
+        self._backgrounds.clear()
+
+    def shoot(self, moving: Iterable[Artist], density: float) -> Image.Image:
+        """Return the figure at `density` pixels for each CSS pixel."""
+        moving = sorted(moving, key=Artist.get_zorder)
+        self.figure.set_dpi(DPI * density)
+        if density not in self._backgrounds:
+            for artist in moving:
+                artist.set_animated(True)
+            self._agg.draw()
+            # Only the quick background and the latest sharp one are worth their memory.
+            self._backgrounds = {d: saved for d, saved in self._backgrounds.items() if d == 1}
+            self._backgrounds[density] = self._agg.copy_from_bbox(self.figure.bbox)
+        self._agg.restore_region(self._backgrounds[density])
+        for artist in moving:
+            self.figure.draw_artist(artist)
+        return Image.fromarray(np.asarray(self._agg.buffer_rgba())).convert("RGB")
+
+
+def encode(image: Image.Image, *, sharp: bool) -> bytes:
+    """Return a lossless PNG for a figure at rest, or a JPEG, which is far quicker, in motion."""
+    file = io.BytesIO()
+    if sharp:
+        image.save(file, "PNG", compress_level=1)
+    else:
+        image.save(file, "JPEG", quality=88, subsampling=0)
+    return file.getvalue()

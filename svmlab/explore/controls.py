@@ -1,0 +1,58 @@
+"""Sliders and toggles, as ipywidgets."""
+
+import math
+from typing import Any
+
+import ipywidgets as widgets
+
+
+def slider(text: str, value: float, low: float, high: float, step: float) -> Any:
+    """Return a slider, stretched if need be to hold the value. An integer step gives integers."""
+    low, high = min(low, value), max(high, value)
+    if isinstance(step, int):
+        return widgets.IntSlider(value, low, high, step, description=text)
+    return widgets.FloatSlider(
+        value,
+        min=low,
+        max=high,
+        step=step,
+        description=text,
+        readout_format=f".{max(0, -math.floor(math.log10(step)))}f",
+    )
+
+
+def log_slider(text: str, value: float, low: float, high: float) -> Any:
+    """Return a slider whose every step multiplies by the same factor."""
+    # The steps are counted from the first value, or the page would show a rounded one.
+    first, step = math.log10(value), 0.05
+    return widgets.FloatLogSlider(
+        value,
+        min=first - step * max(1, round((first - math.log10(low)) / step)),
+        max=first + step * max(1, round((math.log10(high) - first) / step)),
+        step=step,
+        description=text,
+        readout_format=".4g" if high >= 1000 else ".3g",
+    )
+
+
+def checkbox(text: str, value: bool) -> Any:
+    """Return a box to tick."""
+    return widgets.Checkbox(value, description=text, indent=False)
+
+
+def menu(text: str, value: str, options: list[str]) -> Any:
+    """Return a drop-down menu."""
+    return widgets.Dropdown(options=options, value=value, description=text)
+
+
+def visible(control: Any, shown: bool) -> None:
+    """Show or hide a control."""
+    control.layout.display = None if shown else "none"
+
+
+def close(widget: Any) -> None:
+    """Close a widget and its parts. ipywidgets holds on to every widget until it is closed."""
+    parts = [getattr(widget, name, None) for name in ("layout", "style")]
+    widget.close()
+    for part in [*getattr(widget, "children", ()), *filter(None, parts)]:
+        close(part)

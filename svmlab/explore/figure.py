@@ -1,0 +1,216 @@
+"""The base of every explorer: a state, a picture of it, and the ways to change it."""
+
+import re
+import textwrap
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+from svmlab.arrays import Matrix, Vector
+from svmlab.explore import controls
+from svmlab.explore.canvas import Camera, Canvas, encode
+from svmlab.explore.cells import close_on_rerun
+from svmlab.explore.pointer import Pointer, fractions
+from svmlab.plots.page import lay_out, picture
+from svmlab.plots.style import FONT, GREY, INK
+
+WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
+_NOTE: dict[str, Any] = {"boxstyle": "round,pad=0.4", "facecolor": "#FFF8DC", "edgecolor": GREY}
+
+
+class LiveFigure:
+    """A figure that follows the pointer. Show it by making it the last line of a cell.
+
+    Attributes
+    ----------
+    controls : its sliders and toggles, by name. Setting one's `value` redraws the figure.
+    readout : the line of numbers above the picture.
+    message : the note shown in the picture when something is wrong, or "".
+    widget : the ipywidget, for use in a layout of your own.
+
+    An explorer sets up `self._axes`, calls `_start`, and overrides the four methods that follow it.
+    """
+
+    def __init__(self, alt: str, panels: int = 1) -> None:
+        self.controls: dict[str, Any] = {}
+        self.readout = self.message = ""
+        self._alt = alt
+        self._camera = Camera()
+        self._axes = lay_out(self._camera.figure, panels)
+        self._ax = self._axes[0]
+        self._state: dict[str, Any] = {}
+        self._history: deque[dict[str, Any]] = deque(maxlen=200)
+        self._gesture: object = None  # All changes of one drag or one slider are one undo.
+        self._held: tuple[int, Axes, Pointer] | None = None
+        self._moving: list[Artist] = []
+        self._restoring = self._closed = False
+
+    def _start(self, state: dict[str, Any], tools: tuple[Any, ...] = (), **inputs: Any) -> None:
+        """Go live. The state is `state` and the value of each input; `tools` are not part of it."""
+        self.controls.update(inputs)
+        self._inputs = inputs
+        self._state = self._first = state | {name: c.value for name, c in inputs.items()}
+        for ax in self._axes:
+            ax.set_autoscale_on(False)
+            ax.apply_aspect()
+        self._solve()
+        self._redraw()
+        poster = encode(self._camera.shoot(self._moving, 1), sharp=True)
+        self._canvas = Canvas(alt=self._alt, poster=poster)
+        self._canvas.on_msg(self._receive)
+        for name, control in inputs.items():
+            control.observe(partial(self._control_moved, name), "value")
+        buttons = [self._button("Undo", self.undo), self._button("Reset", self.reset)]
+        rows = [[*inputs.values()], [*tools, *buttons]] if tools else [[*inputs.values(), *buttons]]
+        bars = [widgets.HBox(row).add_class("svmlab-controls") for row in rows]
+        self.widget = widgets.VBox([self._canvas, *bars]).add_class("svmlab-figure")
+        close_on_rerun(self.close)
+
+    def _solve(self) -> None:
+        """Work out whatever follows from `self._state`, and set `message` if that fails."""
+
+    def _draw(self) -> str:
+        """Add this frame's marks to the axes, and return the read-out."""
+        raise NotImplementedError
+
+    def _handles(self) -> list[tuple[Axes, Matrix]]:
+        """Return the positions that can be dragged, for each of the axes that has some."""
+        return []
+
+    def _drag(self, handle: int, to: Vector) -> dict[str, Any]:
+        """Return the entries of the state that change when a handle is moved."""
+        raise NotImplementedError
+
+    def undo(self) -> None:
+        """Take back the last drag, edit, slider move or reset."""
+        if self._history:
+            self._state, self._gesture, self._held = self._history.pop(), None, None
+            self._publish()
+
+    def reset(self) -> None:
+        """Return to the first state. This can be undone."""
+        self._change(self._first, gesture=object())
+        self._held = None
+        self._publish()
+
+    def close(self) -> None:
+        """Free the picture and the widgets. The numbers stay readable."""
+        if not self._closed:
+            self._closed = True
+            controls.close(self.widget)
+            self._history.clear()
+            self._canvas.poster = b""
+            del self._camera, self._axes, self._ax, self._moving
+
+    def _change(self, changes: dict[str, Any], gesture: object) -> None:
+        if gesture != self._gesture:
+            self._history.append(self._state)
+        self._state, self._gesture = self._state | changes, gesture
+
+    def _control_moved(self, name: str, change: Any) -> None:
+        # ipywidgets holds back a slider's next value until the kernel is idle, and keeps only
+        # the latest, so these frames cannot queue up either.
+        if not self._restoring:
+            self._change({name: change["new"]}, gesture=name)
+            self._publish()
+
+    def _press(self, pointer: Pointer) -> None:
+        """Take hold of the handle under the pointer, if there is one."""
+        handle = pointer.nearest(self._handle_fractions())
+        owners = [ax for ax, P in self._handles() for _ in P]
+        self._held = None if handle is None else (handle, owners[handle], pointer)
+
+    def _handle_fractions(self) -> Matrix:
+        return np.vstack([np.empty((0, 2)), *(fractions(ax, P) for ax, P in self._handles())])
+
+    def _receive(self, _widget: Any, request: dict[str, Any], _buffers: Any) -> None:
+        before = self._state
+        try:
+            for event in request["events"]:
+                pointer = Pointer(event["x"], event["y"], event["reach"])
+                if event["phase"] == "down":
+                    self._press(pointer)
+                elif event["phase"] == "up":
+                    self._held = None
+                elif self._held:
+                    handle, ax, press = self._held
+                    self._change(self._drag(handle, pointer.position(ax)), gesture=press)
+            if self._state is not before:
+                self._publish(request["view"])
+            elif request["sharp"]:
+                self._send(request["view"], request["sharp"])
+            else:
+                self._canvas.send({"view": request["view"]})
+        except BaseException:
+            self._canvas.send({"view": request["view"]})  # Or the page would wait for ever.
+            raise
+
+    def _publish(self, view: float | None = None) -> None:
+        """Bring the controls, the answer and the picture into line with the state."""
+        self._restoring = True
+        for name, control in self._inputs.items():
+            control.value = self._state[name]
+        self._restoring, self.message = False, ""
+        self._solve()
+        if not self._closed:
+            self._redraw()
+            self._send(view, sharp=0)
+
+    def _redraw(self) -> None:
+        for artist in self._moving:
+            artist.remove()
+        figure = self._camera.figure
+        fixed = {artist for ax in self._axes for artist in ax.get_children()}
+        try:
+            self.readout = re.sub(r"(?<!e)-(?=\d)", "−", self._draw())
+        finally:
+            self._moving = [a for ax in self._axes for a in ax.get_children() if a not in fixed]
+        style: dict[str, Any] = {"fontsize": FONT, "color": INK, "parse_math": False, "zorder": 10}
+        self._moving.append(figure.text(0.015, 0.945, self.readout, **style))
+        if self.message:
+            middle = (self._ax.get_position().x0 + self._axes[-1].get_position().x1) / 2
+            text = textwrap.fill(self.message, 58)
+            self._moving.append(
+                figure.text(middle, 0.87, text, ha="center", va="top", bbox=_NOTE, **style)
+            )
+
+    def _send(self, view: float | None, sharp: float) -> None:
+        image = encode(self._camera.shoot(self._moving, sharp or 1), sharp=bool(sharp))
+        header: dict[str, Any] = {"view": view, "sharp": sharp}
+        header["readout"] = f"{self.readout} {self.message}".strip()
+        if sharp:
+            header["handles"] = self._handle_fractions().round(4).tolist()
+        self._canvas.send(header, [image])
+
+    @staticmethod
+    def _button(text: str, action: Callable[[], None]) -> Any:
+        button = widgets.Button(description=text)
+        button.on_click(lambda _: action())
+        return button
+
+    def __repr__(self) -> str:
+        return f"Live figure. {self._alt}"
+
+    def _repr_mimebundle_(self, **_options: Any) -> Any:
+        """Offer the widget, and a still picture for wherever there is no kernel."""
+        if self._closed:
+            return {"text/plain": "This live figure is closed. Run the cell that made it again."}
+        hint = self._camera.figure.text(
+            0.99,
+            0.018,
+            "Run this cell to drag",
+            ha="right",
+            fontsize=FONT - 2,
+            bbox=_NOTE,
+            zorder=10,
+        )
+        data, metadata = picture(self._camera.shoot([*self._moving, hint], 2), 2, repr(self))
+        hint.remove()
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
+        return data | {WIDGET_MIME: view}, metadata

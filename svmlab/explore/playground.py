@@ -1,0 +1,117 @@
+"""The two general explorers: any data, any kernel, and every point editable."""
+
+import math
+import warnings
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+
+from svmlab.errors import NotPSDError, NotSeparableError
+from svmlab.explore import controls
+from svmlab.explore.fitted import Fitted, FittedClassifier, FittedRegressor, Model
+from svmlab.explore.pointer import Pointer
+from svmlab.models import SVC, SVR
+from svmlab.models.space import choose_gamma
+from svmlab.pairwise import dense
+from svmlab.parameters import require_number
+from svmlab.plots import marks
+from svmlab.plots.machines import CLASSIFIER_KEY, REGRESSOR_KEY
+
+_KERNELS = ["linear", "poly", "rbf"]
+
+
+class _Playground(Fitted[Model]):
+    """Adds the machine's controls, and tools that add, remove and relabel points."""
+
+    def _open(self, given: Model, adders: dict[str, int], X: Any, y: Any, **inputs: Any) -> None:
+        self._given: Model = given
+        self._adders: dict[str, int] = adders
+        if isinstance(given.kernel, str) and given.kernel == "precomputed":
+            raise ValueError("A precomputed kernel has no values for a moved point. Pass a kernel.")
+        try:
+            self._last = given.fit(X, y)  # This also checks the arguments.
+        except (NotSeparableError, NotPSDError):
+            self._last = None
+        # "scale" is worked out once. If it followed the data, every drag would move everything.
+        points = dense(X)
+        with warnings.catch_warnings(action="ignore"):  # The fit above has warned, if need be.
+            gamma = choose_gamma(given.gamma, points, np.ones(len(points)))
+        kernel = given.kernel if isinstance(given.kernel, str) else "given"
+        hard = math.isinf(given.C)
+        edits: list[str] = ["relabel", "remove"] if len(adders) > 1 else ["remove"]
+        tool = self.controls["tool"] = widgets.ToggleButtons(options=["move", *adders, *edits])
+        self._start(
+            self._data,
+            tools=(tool,),
+            kernel=controls.menu("kernel", kernel, list(dict.fromkeys([*_KERNELS, kernel]))),
+            **inputs,
+            C=controls.log_slider("C", 10.0 if hard else given.C, 1e-2, 1e3),
+            hard=controls.checkbox("hard", hard),
+            gamma=controls.log_slider("γ", gamma or 1.0, (gamma or 1.0) / 10, (gamma or 1.0) * 10),
+            degree=controls.slider("degree", given.degree, 1, 6, 1),
+        )
+
+    def _machine(self) -> Model:
+        state = self._state
+        controls.visible(self.controls["gamma"], state["kernel"] in ("rbf", "sigmoid"))
+        controls.visible(self.controls["degree"], state["kernel"] == "poly")
+        self.controls["C"].disabled = state["hard"]
+        model = self._given._unfitted()
+        for name in state.keys() & {"gamma", "degree", "epsilon"}:
+            setattr(model, name, state[name])
+        model.C = np.inf if state["hard"] else state["C"]
+        model.kernel = self._given.kernel if state["kernel"] == "given" else state["kernel"]
+        if model.kernel == "poly" != self._given.kernel:
+            model.coef0 = model.coef0 or 1.0  # Without it a polynomial has no lower degrees.
+        return model
+
+    def _press(self, pointer: Pointer) -> None:
+        tool, P, y = self.controls["tool"].value, self._state["P"], self._state["y"]
+        row = pointer.nearest(self._handle_fractions())
+        if tool in self._adders and pointer.over(self._ax):
+            grown = np.vstack([P, pointer.position(self._ax)])
+            self._change({"P": grown, "y": np.append(y, self._adders[tool])}, gesture=pointer)
+            self._held = len(P), self._ax, pointer
+        elif tool == "remove" and row is not None:
+            self._change({"P": np.delete(P, row, axis=0), "y": np.delete(y, row)}, object())
+        elif tool == "relabel" and row is not None:
+            self._change({"y": np.where(np.arange(len(y)) == row, -y, y)}, object())
+        else:
+            super()._press(pointer)
+
+
+class Classifier(_Playground[SVC], FittedClassifier):
+    """See `classifier`."""
+
+    def __init__(self, X: Any, y: Any, model: SVC) -> None:
+        super().__init__(X, y, "Two classes of points, with the boundary and margins between them.")
+        marks.legend(self._ax, self._sample.key | CLASSIFIER_KEY)
+        self._open(model, {"add ●": 1, "add ▲": -1}, X, y)
+
+
+class Regressor(_Playground[SVR], FittedRegressor):
+    """See `regressor`."""
+
+    def __init__(self, X: Any, y: Any, model: SVR) -> None:
+        super().__init__(X, y, "Points, with the fitted curve and its tube of half-width ε.")
+        marks.legend(self._ax, REGRESSOR_KEY)
+        require_number("epsilon", model.epsilon, at_least=0)
+        widest = float(np.ptp(self._sample.P[:, 1])) / 2 or 1.0
+        step = 10.0 ** math.floor(math.log10(widest / 50))
+        epsilon = controls.slider("ε", model.epsilon, 0.0, step * math.ceil(widest / step), step)
+        self._open(model, {"add": 1}, X, y, epsilon=epsilon)
+
+
+def classifier(X: Any, y: Any, **svc_arguments: Any) -> Classifier:
+    """Return a live figure of `SVC(**svc_arguments)` on two classes of points in the plane.
+
+    Drag, add, remove and relabel points, and change the kernel and C. The figure's `.X`, `.y` and
+    `.model` are its present state. Your own X and y are never changed.
+    """
+    return Classifier(X, y, SVC(**svc_arguments))
+
+
+def regressor(X: Any, y: Any, **svr_arguments: Any) -> Regressor:
+    """Return a live figure of `SVR(**svr_arguments)` on data with one column. See `classifier`."""
+    return Regressor(X, y, SVR(**svr_arguments))

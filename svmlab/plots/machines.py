@@ -1,0 +1,139 @@
+"""Fitted machines: boundary, margins and slacks of a classifier; the tube of a regressor."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from contourpy import contour_generator
+from matplotlib.axes import Axes
+from matplotlib.path import Path
+from scipy.spatial import KDTree
+from sklearn.utils.validation import check_is_fitted
+
+from svmlab import kernels
+from svmlab.arrays import Labels, Matrix, Vector
+from svmlab.models import SVC, SVR
+from svmlab.plots import marks
+from svmlab.plots.page import axes, frame, view
+from svmlab.plots.planes import across, clip, corners, explain
+from svmlab.plots.sample import targets, two_classes
+
+SUPPORT_KEY = {"free": "support, free", "bound": "support, bound", "slack": "slack"}
+CLASSIFIER_KEY = {"boundary": "boundary, f = 0", "margin": "margins, f = ±1"} | SUPPORT_KEY
+REGRESSOR_KEY = {"positive": "data", "boundary": "fit, f(x)", "tube": "tube, f ± ε"} | SUPPORT_KEY
+_GRID = (96, 64)
+
+
+def classifier(model: SVC, X: Any, y: Any, ax: Axes | None = None) -> Axes:
+    """Draw a fitted two-class model over the two-column data that it was fitted to.
+
+    A slack segment joins a point to the nearest spot on its own margin. With the linear kernel
+    its length is ξ/‖w‖.
+    """
+    _require_drawable(model, SVC, X)
+    sample = two_classes(X, y, model.classes_)
+    ax = ax or axes()
+    frame(ax, sample.P[sample.y != 0], sample.names, equal=True)
+    draw_classifier(ax, model, sample.P, sample.y)
+    explain(ax, sample.key | _drawn(ax, CLASSIFIER_KEY))
+    return ax
+
+
+def regressor(model: SVR, X: Any, y: Any, ax: Axes | None = None) -> Axes:
+    """Draw a fitted model and its ε-tube over the one-column data that it was fitted to."""
+    _require_drawable(model, SVR, X)
+    sample = targets(X, y)
+    ax = ax or axes()
+    frame(ax, sample.P, sample.names, equal=False)
+    draw_regressor(ax, model, sample.P)
+    explain(ax, _drawn(ax, REGRESSOR_KEY))
+    return ax
+
+
+def draw_classifier(ax: Axes, model: SVC, X: Matrix, y: Labels) -> None:
+    """Add the marks of `classifier`, and nothing else: live figures call this for each frame."""
+    short = np.flatnonzero((model.slack_ > 0) & (model.alpha_ > 0))
+    if isinstance(model.kernel_, kernels.Linear) and np.isfinite(model.margin_):
+        w = model.coef_[0]
+        draw_plane(ax, w, model.intercept_[0])
+        ends = X[short] + np.outer(y[short] * model.slack_[short], w / (w @ w))
+    else:
+        margins = draw_surface(ax, model._evaluate)
+        ends = X[short].copy()
+        for side, curves in margins.items():
+            if curves:
+                spots, own = np.concatenate(curves), y[short] == side
+                ends[own] = spots[KDTree(spots).query(ends[own])[1]]
+    marks.strokes(ax, "slack", np.stack([X[short], ends], axis=1), **_thinned(len(short)))
+    marks.classes(ax, X, y)
+    draw_support(ax, model, X)
+
+
+def draw_plane(ax: Axes, w: Vector, b: float) -> None:
+    """Draw the boundary and margins of f(x) = w·x + b, and tint the two sides."""
+    marks.shade(ax, "negative side", clip(corners(ax), -w, -b - 1))
+    marks.shade(ax, "positive side", clip(corners(ax), w, b - 1))
+    marks.strokes(ax, "margin", [across(ax, w, b + 1), across(ax, w, b - 1)])
+    marks.mark(ax, "boundary", across(ax, w, b))
+
+
+def draw_surface(ax: Axes, f: Callable[[Matrix], Vector]) -> dict[int, list[Any]]:
+    """Draw the boundary and margins of any f, tint its two sides, and return the margins."""
+    x1, x2 = np.meshgrid(*map(np.linspace, *view(ax), _GRID))
+    values = f(np.column_stack([x1.ravel(), x2.ravel()])).reshape(x1.shape)
+    contours: Any = contour_generator(x1, x2, values, fill_type="ChunkCombinedCode")
+    for name, low, high in ("negative side", -np.inf, 0.0), ("positive side", 0.0, np.inf):
+        filled = contours.filled(low, high)
+        if filled[0][0] is not None:
+            marks.shade(ax, name, Path(filled[0][0], filled[1][0]))
+    # Where w = 0, f is ±1 everywhere, and its contours would trace nothing but rounding.
+    margins = {
+        side: list(contours.lines(side)) if np.ptp(values) > 1e-9 else [] for side in (-1, 1)
+    }
+    marks.strokes(ax, "margin", margins[-1] + margins[1])
+    marks.strokes(ax, "boundary", list(contours.lines(0)))
+    return margins
+
+
+def draw_regressor(ax: Axes, model: SVR, P: Matrix) -> None:
+    """Add the marks of `regressor` for the points P = (x, y), and nothing else."""
+    x = np.linspace(*ax.get_xlim(), 300)
+    curve, up = np.column_stack([x, model._evaluate(x[:, None])]), np.array([0, model.epsilon])
+    marks.shade(ax, "tube", np.vstack([curve - up, curve[::-1] + up]))
+    marks.strokes(ax, "margin", [curve - up, curve + up])
+    marks.mark(ax, "boundary", curve)
+    short = np.flatnonzero((model.slack_ > 0) & (model._c != 0))
+    ends = P[short] - np.outer(np.sign(model._c[short]) * model.slack_[short], [0, 1])
+    marks.strokes(ax, "slack", np.stack([P[short], ends], axis=1), **_thinned(len(short)))
+    marks.mark(ax, "positive", P, **marks.sized("positive", len(P)))
+    draw_support(ax, model, P)
+
+
+def draw_support(ax: Axes, model: SVC | SVR, P: Matrix) -> None:
+    """Ring the free support vectors, and box the bound ones."""
+    alpha = np.abs(model._c)
+    for name, rows in ("free", alpha < model._bounds), ("bound", alpha == model._bounds):
+        marks.mark(ax, name, P[rows & (alpha > 0)], **marks.sized(name, len(P)))
+
+
+def _thinned(n_segments: int) -> dict[str, float]:
+    return {"lw": 0.7} if n_segments > 40 else {}
+
+
+def _drawn(ax: Axes, key: dict[str, str]) -> dict[str, str]:
+    names = {artist.get_gid() for artist in ax.get_children()}
+    key = key if "bound" in names else key | {"free": "support vector"}
+    return {name: text for name, text in key.items() if name in names}
+
+
+def _require_drawable(model: SVC | SVR, kind: type, X: Any) -> None:
+    if not isinstance(model, kind):
+        raise ValueError(f"Expected a fitted svmlab.{kind.__name__}; got {type(model)}.")
+    check_is_fitted(model)
+    if model.kernel_ is None:
+        raise ValueError("A precomputed kernel has no values between the points, so none to draw.")
+    if np.shape(X) != model.shape_fit_:
+        raise ValueError(
+            f"The model was fitted to data of shape {model.shape_fit_}, but X has shape "
+            f"{np.shape(X)}. Pass the training data, whose rows the support vectors refer to."
+        )

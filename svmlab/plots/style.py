@@ -1,0 +1,51 @@
+"""The one look of every figure. Marks are drawn by name, so a legend cannot disagree with them."""
+
+from typing import Any
+
+# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+BLUE, ORANGE, GREEN, PURPLE = "#0072B2", "#D55E00", "#009E73", "#B0559B"
+INK, GREY, PALE = "#1B1F23", "#6A737D", "#C6CBD1"
+FONT = 12  # points
+WIDTH, HEIGHT = 8.0, 4.4  # inches
+
+
+def _marker(shape: str, size: float, face: str, edge: str, width: float, z: int) -> dict[str, Any]:
+    return {
+        "ls": "",
+        "marker": shape,
+        "ms": size,
+        "mfc": face,
+        "mec": edge,
+        "mew": width,
+        "zorder": z,
+    }
+
+
+def _stroke(colour: str, width: float, dashes: str = "-", z: float = 3) -> dict[str, Any]:
+    return {"color": colour, "lw": width, "ls": dashes, "zorder": z}
+
+
+MARKS = {
+    "negative": _marker("^", 8.5, ORANGE, "white", 0.6, z=5),
+    "positive": _marker("o", 8, BLUE, "white", 0.6, z=5),
+    "free": _marker("o", 16, "none", INK, 1.8, z=6),
+    "bound": _marker("s", 13, "none", GREY, 1.2, z=4),
+    "wrong": _marker("x", 15, "none", INK, 2.2, z=7),
+    "dot": _marker("o", 6, INK, INK, 1, z=7),
+    "handle": _marker("D", 11, "#F0E442", INK, 1.5, z=8),
+    "boundary": _stroke(INK, 2.4),
+    "margin": _stroke(INK, 1.2, "--"),
+    "slack": _stroke(PURPLE, 1.6),
+    "measure": _stroke(GREEN, 2.6, z=4),
+    "rival": _stroke(PURPLE, 2.2, "-."),
+    "guide": _stroke(GREY, 1.1, ":"),
+    "faint": _stroke(PALE, 1.1, z=2),
+}
+
+SHADES = {
+    "negative side": "#FDF1E8",
+    "positive side": "#E6F1F8",
+    "band": "#E9EBEE",
+    "tube": "#DCEBF5",
+    "allowed": "#D3EFE5",
+}

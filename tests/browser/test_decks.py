@@ -1,0 +1,110 @@
+"""Walk every slide of every lesson. Look at the contact sheets that this leaves in build/slides."""
+
+import io
+from pathlib import Path
+
+import pytest
+from driving import drag, frames, handles, open_deck, pixels, svmlab, until, write_notebook
+from PIL import Image
+
+from svmlab import course
+
+SHEETS = Path(__file__).parents[2] / "build" / "slides"
+FAULTS = """() => {
+    const slide = Reveal.getCurrentSlide(), faults = [];
+    const parts = [...slide.querySelectorAll(":scope > :not(.notes)")];
+    const drawn = slide.querySelectorAll("mjx-math, table, canvas, .svmlab-controls > *");
+    const outside = [...parts, ...drawn].some(part => {
+        const box = part.getBoundingClientRect();
+        return box.left < 0 || box.right > innerWidth || box.bottom > innerHeight - 6;
+    });
+    if (outside || slide.scrollHeight > slide.clientHeight || slide.scrollWidth > slide.clientWidth)
+        faults.push("overflow");
+    if (!slide.innerText.trim() && !slide.querySelector("img, canvas")) faults.push("empty");
+    const text = slide.cloneNode(true);
+    text.querySelectorAll("mjx-container, pre, code").forEach(node => node.remove());
+    // MathJax shows an unknown command in red, and any other mistake as an merror.
+    const refused = slide.querySelector("mjx-merror, [mathcolor=red]");
+    if (refused || /\\$|\\\\[a-zA-Z(\\[]/.test(text.textContent)) faults.push("raw TeX");
+    if ([...slide.querySelectorAll("img")].some(img => !img.naturalWidth)) faults.push("no image");
+    return faults;
+}"""
+
+
+def responds(page, canvas):
+    """Drag the first handle, or else move the first slider, and see whether the picture follows."""
+    spots = handles(canvas)
+    before = pixels(canvas), frames(canvas)
+    if not spots:
+        knob = page.locator("section.present > section.present .noUi-handle").first.bounding_box()
+        spots = [(knob["x"] + knob["width"] / 2, knob["y"] + knob["height"] / 2)]
+    x, y = spots[0]
+    drag(page, (x, y), (x + 25, y + 12), steps=2)
+    try:
+        until(lambda: frames(canvas) > before[1] and pixels(canvas) != before[0], seconds=8)
+    except AssertionError:
+        return False
+    return True
+
+
+def walk(page):
+    """Step through a deck with the clicker's key. Return its faults, and a picture of each slide."""
+    faults, pictures = [], []
+    for number in range(1, page.evaluate("Reveal.getTotalSlides()") + 1):
+        while page.evaluate("Reveal.availableFragments().next"):
+            page.keyboard.press("PageDown")
+        assert page.evaluate("Reveal.getSlidePastCount()") + 1 == number
+        canvases = page.locator("section.present > section.present canvas.svmlab-live").all()
+        for canvas in canvases:
+            handles(canvas)
+        found = page.evaluate(FAULTS)
+        pictures.append(Image.open(io.BytesIO(page.screenshot(animations="disabled"))))
+        if not all(responds(page, canvas) for canvas in canvases):
+            found.append("dead figure")
+        faults += [f"slide {number}: {fault}" for fault in found]
+        page.keyboard.press("PageDown")
+    return faults, pictures
+
+
+def write_sheets(name, pictures):
+    SHEETS.mkdir(parents=True, exist_ok=True)
+    for old in SHEETS.glob(f"{name}-*.png"):
+        old.unlink()
+    for first in range(0, len(pictures), 12):
+        sheet = Image.new("RGB", (3 * 644, 4 * 364), "grey")
+        for i, picture in enumerate(pictures[first : first + 12]):
+            sheet.paste(picture.reduce(2), (2 + 644 * (i % 3), 2 + 364 * (i // 3)))
+        sheet.save(SHEETS / f"{name}-{first // 12 + 1}.png")
+
+
+@pytest.mark.decks
+@pytest.mark.parametrize("lesson", course.lessons(), ids=lambda path: path.stem)
+def test_deck(lesson, new_page, tmp_path):
+    with svmlab("slides", lesson, cwd=tmp_path) as server:
+        page = new_page()
+        open_deck(page, server.url)
+        faults, pictures = walk(page)
+        write_sheets(lesson.stem, pictures)
+        assert faults == []
+        assert page.inner_text("#failures") == ""
+        live = lesson.read_text(encoding="utf-8").count('"alt": "Live figure.')
+        assert page.locator("section > .output canvas.svmlab-live").count() == live
+
+
+def test_the_walk_finds_each_kind_of_fault(new_page, tmp_path):
+    figure = "from svmlab import datasets, explore\nf = explore.classifier(*datasets.xor())\n"
+    path = write_notebook(
+        tmp_path / "faulty.ipynb",
+        ("md:## Fine\n$x^2$", "slide"),
+        ("md:" + "line\n\n" * 30, "slide"),
+        ("md:$$" + "x + " * 60 + "x$$", "slide"),
+        ("md:<span></span>", "slide"),
+        ("md:$\\nosuch{x}$", "slide"),
+        ("md:$x^2", "slide"),
+        (figure + "f._drag = None\nf", "slide"),
+    )
+    with svmlab("slides", path, cwd=tmp_path) as server:
+        page = new_page()
+        open_deck(page, server.url)
+        kinds = "overflow", "overflow", "empty", "raw TeX", "raw TeX", "dead figure"
+        assert walk(page)[0] == [f"slide {n}: {kind}" for n, kind in enumerate(kinds, start=2)]

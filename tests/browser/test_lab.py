@@ -1,0 +1,155 @@
+"""The student's way: from `svmlab start` to a dragged point, in real JupyterLab."""
+
+import json
+import re
+from urllib.error import HTTPError
+from urllib.request import urlopen
+
+import pytest
+from driving import (
+    drag,
+    frames,
+    handles,
+    menu,
+    open_in_lab,
+    pixels,
+    readout,
+    svmlab,
+    until,
+    wait_for_kernel,
+    write_notebook,
+)
+from playwright.sync_api import expect
+
+from svmlab import SVC, datasets
+
+FIGURE = """\
+import gc, ipywidgets
+from svmlab import datasets, explore
+figure = explore.classifier(*datasets.seven_points(), kernel="linear", C=float("inf"))
+figure"""
+
+
+@pytest.fixture
+def lab(tmp_path, browser):
+    with svmlab("start", cwd=tmp_path) as server:
+        yield server
+
+
+def run_cell(page, containing):
+    """Run a cell, and return its output area once it has finished."""
+    cell = page.locator(".jp-CodeCell", has_text=containing)
+    prompt = cell.locator(".jp-InputPrompt")
+    prompt.click()
+    before = prompt.inner_text()
+    page.keyboard.press("Control+Enter")
+    until(lambda: prompt.inner_text() != before and re.search(r"\d", prompt.inner_text()))
+    return cell.locator(".jp-OutputArea")
+
+
+def open_own(page, lab, tmp_path, *cells):
+    write_notebook(tmp_path / "my-course" / "own.ipynb", *cells)
+    open_in_lab(page, lab.url.replace("00_start_here", "own"))
+    run_cell(page, "explore.classifier")
+    return page.locator("canvas.svmlab-live")
+
+
+def test_first_lesson_from_start_to_drag_to_reopening(lab, new_page, tmp_path):
+    with pytest.raises(HTTPError, match="403"):
+        urlopen(lab.address("/api/contents"))
+    page = new_page(1400, 9000)  # Tall enough for JupyterLab to draw every cell.
+    open_in_lab(page, lab.url)
+    expect(page.locator(".jp-RenderedImage img")).to_have_count(4)
+    menu(page, "Run", "Run All Cells")
+    expect(page.locator("canvas.svmlab-live")).to_have_count(2, timeout=30_000)
+    canvas, tube = page.locator("canvas.svmlab-live").all()
+
+    X, y = (part[::5] for part in datasets.penguins())
+    model = SVC(kernel="linear", C=float("inf")).fit(X, y)
+    x0, y0 = handles(canvas)[model.support_[0]]
+    before = pixels(canvas), frames(canvas)
+    drag(page, (x0, y0), (x0, y0 + 15))
+    until(lambda: "Δ = 1.24" not in readout(canvas))
+    assert pixels(canvas) != before[0]
+    assert frames(canvas) > before[1]
+    printed = run_cell(page, "if penguins.model is None").inner_text()
+    assert 0 < float(re.search(r"The margin is (\d\.\d+) mm", printed)[1]) < model.margin_ - 0.1
+
+    def count():
+        return int(re.search(r"(\d+) support vectors", readout(tube))[1])
+
+    handles(tube)
+    narrow = count()
+    knob = page.locator(".widget-hslider", has_text="ε").locator(".noUi-handle").bounding_box()
+    drag(page, (knob["x"] + 5, knob["y"] + 5), (knob["x"] + 45, knob["y"] + 5))
+    until(lambda: count() < narrow / 2)
+    assert "waiting for you" in run_cell(page, "def count_outside").inner_text()
+
+    path = tmp_path / "my-course" / "00_start_here.ipynb"
+    original = path.read_bytes()
+    menu(page, "File", "Save Notebook")
+    until(lambda: path.read_bytes() != original)
+    menu(page, "Kernel", "Shut Down Kernel")
+    open_in_lab(page, lab.url)
+    expect(page.locator(".jp-RenderedImage img")).to_have_count(4)
+    assert "model not found" not in page.inner_text("body")
+    assert "ERROR" not in lab.output
+
+
+def test_touch_edits_an_impossible_margin_and_a_sharp_picture(lab, new_page, tmp_path):
+    page = new_page(1400, 1000, has_touch=True, device_scale_factor=2)
+    canvas = open_own(page, lab, tmp_path, FIGURE, "print(figure.y.tolist())")
+    points = handles(canvas)
+    until(lambda: canvas.evaluate("c => c.width >= 2 * c.getBoundingClientRect().width"))
+    finger = page.context.new_cdp_session(page)
+
+    def touch(kind, *spots):
+        spots = [{"x": x, "y": y} for x, y in spots]
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": spots})
+
+    touch("touchStart", points[4])
+    touch("touchMove", points[3])
+    until(lambda: "No hard margin exists" in readout(canvas))
+    touch("touchMove", points[4])
+    touch("touchEnd")
+    until(lambda: "Δ = 1.12" in readout(canvas) and "No hard" not in readout(canvas))
+
+    for tool, spot in ("relabel", points[0]), ("remove", points[2]), ("add ●", points[5]):
+        before = frames(canvas)
+        page.get_by_role("button", name=tool, exact=True).tap()
+        page.touchscreen.tap(*spot)
+        until(lambda before=before: frames(canvas) > before)
+    assert json.loads(run_cell(page, "figure.y").inner_text()) == [1, -1, -1, 1, 1, 1, 1]
+    page.get_by_role("button", name="Reset").tap()
+    assert json.loads(run_cell(page, "figure.y").inner_text()) == [-1, -1, -1, -1, 1, 1, 1]
+
+
+def test_no_queue_of_frames_and_no_growth_on_rerun(lab, new_page, tmp_path):
+    count = (
+        "gc.collect(); kinds = [type(thing).__name__ for thing in gc.get_objects()]\n"
+        "print(kinds.count('Figure'), len(ipywidgets.widgets.widget._instances))"
+    )
+    page = new_page(1400, 1000)
+    canvas = open_own(page, lab, tmp_path, FIGURE, count)
+    x, y = handles(canvas)[4]
+    before = frames(canvas)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    canvas.evaluate(
+        """(canvas, [clientX, y]) => {
+            for (let i = 1; i <= 500; i++) canvas.dispatchEvent(
+                new PointerEvent("pointermove", {pointerId: 1, clientX, clientY: y + i / 25}));
+        }""",
+        [x, y],
+    )
+    page.mouse.up()
+    until(lambda: abs(handles(canvas)[4][1] - (y + 20)) < 1)
+    assert frames(canvas) - before <= 4
+
+    first = run_cell(page, "gc.collect").inner_text()
+    for _ in range(3):
+        run_cell(page, "explore.classifier")
+        wait_for_kernel(page)
+    assert run_cell(page, "gc.collect").inner_text() == first
+    assert first.startswith("1 ")
+    expect(canvas).to_have_count(1)

@@ -1,0 +1,126 @@
+"""Presenting: keys, scaling, notes, reloads, failures, and what is left behind."""
+
+import signal
+from urllib.error import HTTPError
+from urllib.request import urlopen
+
+import pytest
+from driving import drag, handles, open_deck, readout, svmlab, until, write_notebook
+from playwright.sync_api import expect
+
+CELLS = [
+    ("from svmlab import datasets, explore", "skip"),
+    ("md:# Title", "slide"),
+    ("md:Say $\\alpha^2$ aloud.", "notes"),
+    ("md:## Figure", "slide"),
+    'explore.classifier(*datasets.seven_points(), kernel="linear")',
+    ("md:## Steps", "subslide"),
+    ("md:One more", "fragment"),
+    ("md:## End", "slide"),
+    "print('shown', 'output')",
+]
+
+
+@pytest.fixture
+def deck(tmp_path, browser):
+    path = write_notebook(tmp_path / "my talk é.ipynb", *CELLS)
+    original = path.read_bytes()
+    with svmlab("slides", path, cwd=tmp_path) as server:
+        yield server
+    assert path.read_bytes() == original
+
+
+def place(page):
+    return page.evaluate("[Reveal.getSlidePastCount(), Reveal.getIndices().f ?? -1]")
+
+
+def test_each_key_moves_one_step_and_no_slider(deck, new_page):
+    page = new_page()
+    open_deck(page, deck.url)
+    steps = [("ArrowRight", [1, -1]), ("Space", [2, -1]), ("PageDown", [2, 0])]
+    steps += [("ArrowDown", [3, -1]), ("PageUp", [2, 0]), ("ArrowLeft", [2, -1]), ("ArrowUp", [1, -1])]
+    for key, expected in steps:
+        page.keyboard.press(key)
+        assert place(page) == expected
+
+    slider = page.locator(".widget-hslider:visible")
+    for key in "ArrowRight", "PageDown", "Space":
+        box, before = slider.locator(".noUi-handle").bounding_box(), slider.inner_text()
+        drag(page, (box["x"] + 9, box["y"] + 9), (box["x"] + 29, box["y"] + 9))
+        slider.locator(".noUi-handle").focus()
+        moved = slider.inner_text()
+        page.keyboard.press(key)
+        assert place(page) == [2, -1]
+        page.keyboard.press("PageUp")
+        assert before != slider.inner_text() == moved
+
+    page.keyboard.press("o")
+    assert page.evaluate("Reveal.isOverview()")
+    assert "shown output" in page.text_content(".slides")
+    assert "print" not in page.text_content(".slides")
+
+
+@pytest.mark.parametrize("size", [(800, 600), (1920, 1080)])
+def test_a_drag_lands_at_any_scale(deck, new_page, size):
+    page = new_page(*size)
+    open_deck(page, deck.url + "#/1")
+    canvas = page.locator("canvas.svmlab-live")
+    before = handles(canvas)
+    target = before[4][0] + 40, before[4][1] - 30
+    drag(page, before[4], target)
+    until(lambda: handles(canvas)[4] == pytest.approx(target, abs=1))
+    assert handles(canvas)[:4] == before[:4]
+    until(lambda: canvas.evaluate("c => c.width >= c.getBoundingClientRect().width - 10"))
+    assert "gap < 1e-10" in readout(canvas)
+    page.keyboard.press("PageDown")
+    assert place(page) == [2, -1]
+
+
+def test_one_deck_is_one_kernel(deck, new_page):
+    page = new_page()
+    open_deck(page, deck.url)
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    notes = opened.value
+    expect(notes.locator("main")).to_contain_text("aloud")
+    assert notes.locator("main mjx-math").bounding_box()["width"] > 10
+    notes.keyboard.press("PageDown")
+    expect(notes.locator("footer")).to_contain_text("Next: Steps")
+    (first,) = deck.kernels()
+
+    page.reload(wait_until="commit")
+    page.locator("#progress progress").wait_for()
+    page.reload()  # The second reload comes while the notebook is still running.
+    page.locator("body[data-deck=ready]").wait_for()
+    assert place(page) == [1, -1]
+    until(lambda: len(deck.kernels()) == 1)
+    (last,) = deck.kernels()
+    assert last != first
+
+    deck.process.send_signal(signal.SIGINT)
+    assert deck.process.wait(30) == 0
+    assert not last.is_running()
+    assert "Traceback" not in deck.output
+
+
+def test_nothing_is_served_without_the_token(deck, tmp_path):
+    (tmp_path / "private.png").write_bytes(b"secret")
+    with pytest.raises(HTTPError, match="403"):
+        urlopen(deck.address("/voila/files/private.png"))
+    assert urlopen(deck.address("/")).url.startswith(deck.address("/login"))
+    assert deck.kernels() == []
+
+
+def test_progress_and_a_failing_cell_in_a_notebook_with_no_slide_types(new_page, tmp_path):
+    wait = "import os, time\nwhile not os.path.exists('go'): time.sleep(0.05)"
+    path = write_notebook(tmp_path / "plain.ipynb", "md:# A", wait, "1 / 0", "md:## B", "6 * 7")
+    with svmlab("slides", path, cwd=tmp_path) as server:
+        page = new_page()
+        page.goto(server.url, wait_until="commit")
+        expect(page.locator("#progress")).to_contain_text("cell 1 of 5", timeout=60_000)
+        (tmp_path / "go").touch()
+        page.locator("body[data-deck=ready]").wait_for()
+        expect(page.locator("#failures")).to_contain_text("Cell 3 failed with ZeroDivisionError")
+        assert "Cell 3 (1 / 0) failed with ZeroDivisionError" in server.output
+        page.keyboard.press("Space")
+        expect(page.locator("section.present > section.present")).to_contain_text("42")

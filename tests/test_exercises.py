@@ -1,0 +1,118 @@
+"""For every exercise: its solution passes, its stub does not, and slips get their hints."""
+
+import ast
+import runpy
+
+import nbformat
+import numpy as np
+import pytest
+from wrong_answers import WRONG
+
+from svmlab import check, course, solution
+from svmlab.exercises.feedback import catalogue
+
+every_exercise = pytest.mark.parametrize("name", catalogue())
+
+
+def stubs():
+    """Return (name, lesson number, source) of each exercise in the lessons."""
+    return [
+        (ast.parse(cell.source).body[0].name, lesson.name[:2], cell.source)
+        for lesson in course.lessons()
+        for cell in nbformat.read(lesson, 4).cells
+        if "exercise" in cell.metadata.get("tags", [])
+    ]
+
+
+STUBS = stubs()
+
+
+def named(name, function):
+    def answer(*arguments):
+        return function(*arguments)
+
+    answer.__name__ = name
+    return answer
+
+
+def words(feedback):
+    return " ".join(feedback.text.split())
+
+
+def test_lessons_checks_and_solutions_list_the_same_exercises():
+    solved = [
+        (name, path.name[:2])
+        for path in (course.folder() / "solutions").glob("*.py")
+        for name, value in runpy.run_path(str(path)).items()
+        if callable(value)
+    ]
+    checked = [(name, lesson) for name, (_, lesson) in catalogue().items()]
+    assert sorted(stub[:2] for stub in STUBS) == sorted(checked) == sorted(solved)
+
+
+@every_exercise
+def test_the_printed_solution_passes_from_any_folder(name, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    solution(name)
+    namespace = {"np": np}
+    exec(capsys.readouterr().out, namespace)
+    assert check(namespace[name]), capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("name", "source"), [s[::2] for s in STUBS], ids=[s[0] for s in STUBS])
+def test_the_stub_waits_calmly(name, source, capsys):
+    namespace = {"check": check, "np": np}
+    exec(source, namespace)
+    assert capsys.readouterr().out.startswith(f"○ {name} is waiting")
+    assert not check(namespace[name])
+
+
+@every_exercise
+def test_a_typical_wrong_answer_gets_its_hint(name):
+    wrong, hint = WRONG[name]
+    feedback = check(named(name, wrong))
+    assert not feedback
+    assert hint in words(feedback)
+
+
+@every_exercise
+def test_every_slip_is_caught_and_told_apart(name):
+    exercise = catalogue()[name][0]
+    assert check(named(name, exercise.right))
+    for hint, slip in exercise.slips.items():
+        assert hint in words(check(named(name, slip)))
+
+
+@every_exercise
+@pytest.mark.parametrize(
+    "junk", [None, "text", [], {}, (1, 2), [[1], [2, 3]], np.nan, np.zeros((2, 2, 2)), len, -7.5]
+)
+def test_junk_fails_without_raising(name, junk):
+    assert check(named(name, lambda *_: junk)).text.startswith("✗")
+
+
+def test_feedback_shows_the_input_the_answer_and_errors():
+    def count_outside(y, f, epsilon):
+        y[:] = 0
+        return y[99]
+
+    assert "IndexError" in check(count_outside).text
+    assert "The line was: return y[99]" in check(count_outside).text
+    text = check(named("count_outside", lambda *_: 17)).text
+    assert "gave 17 on five points:\n  y = [1, 5, 0, 2.75, 3.5]" in text
+    assert "It should be 3." in text
+
+
+def test_any_right_answer_is_accepted():
+    def origin_qp(X, y):
+        G = (-y[:, None] * X)[::-1]
+        return 2 * np.eye(X.shape[1]), [0] * X.shape[1], 3 * G, np.full((len(y), 1), -3)
+
+    assert check(origin_qp)
+
+
+def test_misuse():
+    with pytest.raises(ValueError, match=r"no exercise called '<lambda>'.*count_outside"):
+        check(lambda: 1)
+    with pytest.raises(ValueError, match="the function itself"):
+        check(3)

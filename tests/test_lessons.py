@@ -1,0 +1,49 @@
+"""The committed form of the lessons. nbval checks their outputs."""
+
+import re
+
+import nbformat
+import pytest
+from nbconvert import HTMLExporter
+
+from svmlab import course
+
+pytestmark = pytest.mark.parametrize("path", course.lessons(), ids=lambda path: path.stem)
+
+
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def outputs(path):
+    return [output for cell in read(path).cells for output in cell.get("outputs", [])]
+
+
+def test_stored_clean_and_small(path):
+    notebook = read(path)
+    nbformat.validate(notebook)
+    assert path.stat().st_size < 1e6
+    assert "widget-view" not in path.read_text(encoding="utf-8")
+    assert set(notebook.metadata) == {"kernelspec", "language_info"}
+    counts = [cell.execution_count for cell in notebook.cells if cell.cell_type == "code"]
+    assert counts == list(range(1, len(counts) + 1))
+    assert not [o for o in outputs(path) if o.get("name") == "stderr" or "ename" in o]
+    assert not re.search("nbval", path.read_text(encoding="utf-8"), re.IGNORECASE)
+
+
+def test_every_cell_has_a_slide_type(path):
+    kinds = {cell.metadata.slideshow.slide_type for cell in read(path).cells}
+    assert {"slide", "notes"} <= kinds <= {"slide", "subslide", "fragment", "-", "notes", "skip"}
+
+
+def test_every_figure_is_described_and_shows_on_a_static_page(path):
+    pictures = [o for o in outputs(path) if "image/png" in o.get("data", {})]
+    descriptions = [picture.metadata["image/png"]["alt"] for picture in pictures]
+    assert any(text.startswith("Live figure.") for text in descriptions)
+    page = HTMLExporter().from_notebook_node(read(path))[0]
+    assert page.count('src="data:image/png') == len(pictures)
+
+
+def test_links_go_to_sibling_lessons(path):
+    prose = "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
+    assert set(re.findall(r"\]\((\S+?)\)", prose)) <= {lesson.name for lesson in course.lessons()}

@@ -1,0 +1,87 @@
+import numpy as np
+import pandas as pd
+import pytest
+from figures import drawn
+from helpers import HARD
+from numpy.testing import assert_allclose
+from sklearn.datasets import load_iris
+
+from svmlab import SVC, SVR, datasets, plots
+
+
+def legend(ax):
+    return [text.get_text() for text in ax.get_legend().get_texts()]
+
+
+def test_linear_classifier():
+    X, y = datasets.seven_overlapping()
+    model = SVC(kernel="linear").fit(X, y)
+    ax = plots.axes()
+    assert plots.classifier(model, X, y, ax) is ax
+    assert_allclose(model.decision_function(drawn(ax, "boundary")), 0, atol=1e-12)
+    assert_allclose(model.decision_function(drawn(ax, "margin")), [-1, -1, 1, 1])
+    assert_allclose(drawn(ax, "free"), X[[1, 4]])
+    assert_allclose(drawn(ax, "bound"), X[[2, 3]])
+    starts, ends = drawn(ax, "slack")[::2], drawn(ax, "slack")[1::2]
+    assert_allclose(ends - starts, [[-0.64, -0.48], [1.44, 1.08]])
+    assert ax.get_aspect() == 1
+
+
+def test_curved_classifier():
+    X, y = datasets.moons(noise=0.5)
+    model = SVC(C=3).fit(X, y)
+    ax = plots.classifier(model, X, y)
+    assert_allclose(model.decision_function(drawn(ax, "boundary")), 0, atol=0.01)
+    assert_allclose(abs(model.decision_function(drawn(ax, "margin"))), 1, atol=0.01)
+    assert_allclose(model.decision_function(drawn(ax, "slack")[1::2]), y[model.slack_ > 0], atol=0.01)
+
+
+def test_tube():
+    X, y = datasets.six_targets()
+    ax = plots.regressor(SVR(kernel="linear", epsilon=0.5).fit(X, y), X, y)
+    x, edge = drawn(ax, "tube").T
+    assert_allclose(abs(edge - (1.5 * x - 1)), 0.5)
+    assert_allclose(drawn(ax, "free"), [[1, 0], [3, 4]])
+    assert_allclose(drawn(ax, "slack"), [[4, 4], [4, 4.5], [5, 8], [5, 7]])
+
+
+def test_a_constant_model_draws_no_boundary():
+    X, y = np.array([[0.0, 0], [1, 0], [2, 0]]), [1, -1, 1]
+    ax = plots.classifier(SVC(kernel="linear").fit(X, y), X, y)
+    assert drawn(ax, "boundary").size == drawn(ax, "margin").size == 0
+
+
+def test_names_show_as_typed():
+    X, y = datasets.seven_points()
+    ax = plots.points(pd.DataFrame(X, columns=["$\\oops$", "b"]), np.where(y > 0, "$\\no$", "$a"))
+    ax.figure.canvas.draw()
+    assert (ax.get_xlabel(), legend(ax)) == ("$\\oops$", ["$a", "$\\no$"])
+
+
+def test_line_with_a_band_and_a_label():
+    ax = plots.points(*datasets.seven_points())
+    limits = ax.axis()
+    plots.line([3, 4], -10, ax, margin=2, label="mine")
+    assert_allclose(abs(drawn(ax, "band") @ [3, 4] - 10), 10)
+    assert legend(ax) == ["class +1", "class −1", "mine"]
+    assert ax.axis() == limits
+
+
+def test_one_pair_of_many_classes():
+    X, y = load_iris(return_X_y=True)
+    model = SVC().fit(X[:, 2:], y)
+    assert len(drawn(plots.classifier(model.estimators_[2], X[:, 2:], y), "negative")) == 50
+    with pytest.raises(ValueError, match=r"there are 3.*estimators_"):
+        plots.classifier(model, X[:, 2:], y)
+    with pytest.raises(ValueError, match="shows 2 features, but X has 4"):
+        plots.points(X[:100], y[:100])
+
+
+def test_refusals():
+    X, y = datasets.seven_points()
+    with pytest.raises(ValueError, match="Pass the training data"):
+        plots.classifier(SVC(C=HARD).fit(X, y), X[1:], y[1:])
+    with pytest.raises(ValueError, match=r"Expected a fitted svmlab\.SVR"):
+        plots.regressor(SVC().fit(X, y), X, y)
+    with pytest.raises(ValueError, match="not both zero"):
+        plots.line([0, 0], 1)
