@@ -1,9 +1,12 @@
 """Time `explore.classifier` against the usual interact + matplotlib + scikit-learn figure.
 
-Run with `make bench-live`. Both figures show the same data in one JupyterLab, started by
-`svmlab start`, in headless Chromium. The clock runs in the page: from dispatching an input event
-to the first animation frame after the new picture is in place. Latency is the median over single
-inputs to a figure at rest. The frame rate counts new pictures while input arrives at 120 Hz.
+Run with `make bench-live`. The figures show the same data in headless Chromium. The usual one is
+timed twice: in plain JupyterLab, which the ratios refer to, and under `svmlab start`, whose server
+settings speed it up too.
+
+The clock runs in the page, from dispatching an input event to the first animation frame after the
+new picture is in place. Latency is the median over single inputs to a figure at rest. The frame
+rate counts new pictures while input arrives at 60 Hz, as a browser delivers a mouse's moves.
 """
 
 import statistics
@@ -62,7 +65,7 @@ MEASURE = """async (area, [x, y, radius, sliding]) => {
         latencies.push(performance.now() - start);
     }
     await sleep(700);
-    const [first, start] = [count, performance.now()], input = setInterval(move, 8, 0.04);
+    const [first, start] = [count, performance.now()], input = setInterval(move, 1000 / 60, 0.08);
     await sleep(5000);
     clearInterval(input);
     watcher.disconnect();
@@ -79,7 +82,10 @@ def measure(page: Page, area: Locator, slider: str | None) -> tuple[float, float
         centre, radius = grip, 0.3 * control.locator(".noUi-base").bounding_box()["width"]
     else:
         # Circling the middle of the picture takes the point across the boundary again and again.
-        box, grip = area.locator("canvas").bounding_box(), driving.handles(area.locator("canvas"))[0]
+        box, grip = (
+            area.locator("canvas").bounding_box(),
+            driving.handles(area.locator("canvas"))[0],
+        )
         centre, radius = (box["x"] + 0.42 * box["width"], box["y"] + box["height"] / 2), 70
     page.mouse.move(*grip)
     page.mouse.down()
@@ -88,10 +94,11 @@ def measure(page: Page, area: Locator, slider: str | None) -> tuple[float, float
     return statistics.median(latencies), rate
 
 
-def run(page: Page, server: driving.Server, folder: Path, name: str, source: str) -> Locator:
+def run(page: Page, server: driving.Server, notebook: Path, source: str) -> Locator:
     """Open a notebook of one cell, run it, and return its output."""
-    driving.write_notebook(folder / "my-course" / f"{name}.ipynb", source)
-    driving.open_in_lab(page, server.url.replace("00_start_here", name) + "&reset")
+    driving.write_notebook(notebook, source)
+    token = server.url.partition("?")[2]
+    driving.open_in_lab(page, server.address(f"/lab/tree/{notebook.name}?{token}&reset"))
     driving.menu(page, "Run", "Run All Cells")
     area = page.locator(".jp-Cell-outputArea:visible")
     area.locator("canvas, .jupyter-widgets img").wait_for()
@@ -99,22 +106,35 @@ def run(page: Page, server: driving.Server, folder: Path, name: str, source: str
     return area
 
 
+def compare(page: Page, folder: Path, n: int) -> dict[str, tuple[float, float]]:
+    """Return every figure's results on n points."""
+    results = {}
+    stock = "jupyterlab", "--ip=127.0.0.1", "--allow-root", "--LabApp.news_url=None"
+    with driving.serve(*stock, cwd=folder) as server:
+        area = run(page, server, folder / "stock.ipynb", USUAL.format(n=n))
+        results["`interact`, in `jupyter lab`"] = measure(page, area, "x")
+    with driving.svmlab("start", ".", cwd=folder) as server:
+        area = run(page, server, folder / "usual.ipynb", USUAL.format(n=n))
+        results["`interact`, in `svmlab start`"] = measure(page, area, "x")
+        area = run(page, server, folder / "ours.ipynb", OURS.format(n=n))
+        for label, slider in ("drag", None), ("C slider", "C"), ("γ slider", "γ"):
+            results[f"svmlab, {label}"] = measure(page, area, slider)
+    return results
+
+
 def main() -> None:
-    print("| Points | Figure | Latency | Ratio | Frames a second | Ratio |\n|--:|---|--:|--:|--:|--:|")
-    with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
-        folder = Path(name)
+    print("| Points | Figure | Latency | Ratio | Frames a second | Ratio |")
+    print("|--:|---|--:|--:|--:|--:|")
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=driving.find_chromium())
         page = browser.new_page(viewport={"width": 1280, "height": 1100})
-        with driving.svmlab("start", cwd=folder) as server:
-            for n in 60, 600:
-                area = run(page, server, folder, f"usual{n}", USUAL.format(n=n))
-                results = {"`interact`": measure(page, area, "x")}
-                area = run(page, server, folder, f"ours{n}", OURS.format(n=n))
-                for label, slider in ("drag", None), ("C slider", "C"), ("γ slider", "γ"):
-                    results[f"svmlab, {label}"] = measure(page, area, slider)
-                slow, few = results["`interact`"]
-                for label, (ms, rate) in results.items():
-                    print(f"| {n} | {label} | {ms:.0f} ms | {ms / slow:.2f} | {rate:.1f} | {rate / few:.1f} |")
+        for n in 60, 600:
+            with tempfile.TemporaryDirectory() as folder:
+                results = compare(page, Path(folder), n)
+            slow, few = next(iter(results.values()))
+            for label, (ms, rate) in results.items():
+                cells = n, label, f"{ms:.0f} ms", f"{ms / slow:.2f}", f"{rate:.1f}", f"{rate / few:.1f}"
+                print("|", " | ".join(map(str, cells)), "|")
 
 
 if __name__ == "__main__":

@@ -30,8 +30,9 @@ def tap(figure, point, panel=0):
 
 def drawn(ax, name):
     """Return the points of every mark with this name."""
-    lines = [line.get_xydata() for line in ax.lines if line.get_gid() == name]
-    paths = [patch.get_path().vertices for patch in ax.patches if patch.get_gid() == name]
+    shown = [a for a in ax.get_children() if a.get_gid() == name and a.get_visible()]
+    lines = [line.get_xydata() for line in ax.lines if line in shown]
+    paths = [patch.get_path().vertices for patch in ax.patches if patch in shown]
     points = np.vstack([np.empty((0, 2)), *lines, *paths])
     return points[~np.isnan(points[:, 0])]
 

@@ -29,7 +29,9 @@ def test_only_a_point_at_the_margin_moves_it(figure):
     assert_allclose(figure.model.coef_, [[0.4, 0.8]])
     drag(figure, X[4], [3, 3])
     assert_allclose(figure.model.margin_, 3 / np.sqrt(20))
-    assert figure.readout.split() == "margin Δ = 0.671 3 support vectors (0 bound) gap < 1e-10".split()
+    assert (
+        figure.readout.split() == "margin Δ = 0.671 3 support vectors (0 bound) gap < 1e-10".split()
+    )
     assert_allclose(drawn(figure._ax, "free"), [[0, 3], [6, 0], [3, 3]])
     assert X[4].tolist() == [3, 4]
     assert pyplot.get_fignums() == []
@@ -135,6 +137,8 @@ def test_frames_leave_no_artists_or_pixels_behind(figure):
         picture = send(figure, sharp=1)[0][1][0]
         return picture, len(figure._camera.figure.findobj())
 
+    drag(figure, X[4], [2, 0.5])
+    figure.undo()
     before = state()
     drag(figure, X[4], [2, 0.5])
     send(figure, sharp=2)

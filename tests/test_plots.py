@@ -33,7 +33,9 @@ def test_curved_classifier():
     ax = plots.classifier(model, X, y)
     assert_allclose(model.decision_function(drawn(ax, "boundary")), 0, atol=0.01)
     assert_allclose(abs(model.decision_function(drawn(ax, "margin"))), 1, atol=0.01)
-    assert_allclose(model.decision_function(drawn(ax, "slack")[1::2]), y[model.slack_ > 0], atol=0.01)
+    assert_allclose(
+        model.decision_function(drawn(ax, "slack")[1::2]), y[model.slack_ > 0], atol=0.01
+    )
 
 
 def test_tube():

@@ -22,7 +22,7 @@ def serve(working: Path, port: int, *, open_browser: bool) -> None:
         "ServerApp.port_retries": 0,
         "ServerApp.allow_root": True,  # Containers often have no other user.
         "ServerApp.log_level": "ERROR",
-        "ServerApp.kernel_websocket_connection_class": "svmlab.classroom.server.NoDelayConnection",
+        "ServerApp.kernel_websocket_connection_class": "svmlab.classroom.server.LiveConnection",
         "IdentityProvider.token": token,
         "ContentsManager.pre_save_hook": "svmlab.classroom.stored.before_save",
         "LabApp.log_level": "ERROR",

@@ -1,22 +1,44 @@
 """What the two servers share."""
 
+import json
 import webbrowser
+from functools import partial
 from threading import Thread
 from typing import Any
 
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
+from tornado.ioloop import IOLoop
+
+_BUSY_AFTER = 0.3  # seconds
 
 
-class NoDelayConnection(ZMQChannelsWebsocketConnection):
-    """A kernel websocket that sends at once.
+class LiveConnection(ZMQChannelsWebsocketConnection):
+    """A kernel websocket that keeps up with a live figure."""
 
-    By default TCP holds a small message back until the last is acknowledged, and the browser
-    delays that by 40 ms. It caps a live figure near 20 frames a second.
-    """
+    _busy: Any = None
 
     def connect(self) -> Any:
+        # By default TCP holds a small message back until the last is acknowledged, and the
+        # browser delays that by 40 ms. It caps a live figure near 20 frames a second.
         self.websocket_handler.set_nodelay(True)
         return super().connect()
+
+    def handle_outgoing_message(self, stream: str, outgoing_msg: list[Any]) -> None:
+        """Report the kernel busy with a widget's message only if it stays busy.
+
+        JupyterLab redraws its toolbars and its icon at each change between busy and idle, and
+        that costs more than a frame does.
+        """
+        header, parent, _, content = self.session.feed_identities(outgoing_msg)[1][1:5]
+        send = partial(super().handle_outgoing_message, stream, outgoing_msg)
+        if json.loads(header)["msg_type"] != "status":
+            return send()
+        if self._busy is not None:
+            IOLoop.current().remove_timeout(self._busy)
+        if json.loads(parent).get("msg_type") == "comm_msg" and b"busy" in content:
+            self._busy = IOLoop.current().call_later(_BUSY_AFTER, send)
+        else:
+            send()
 
 
 def announce(url: str, open_browser: bool) -> None:

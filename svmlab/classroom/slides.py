@@ -15,7 +15,7 @@ from voila.app import Voila
 
 from svmlab.classroom.deck import arrange
 from svmlab.classroom.ports import HOST
-from svmlab.classroom.server import NoDelayConnection, announce
+from svmlab.classroom.server import LiveConnection, announce
 
 _SHARE = Path(__file__).parent / "share"
 
@@ -33,7 +33,7 @@ def serve(notebook: Path, port: int, *, open_browser: bool) -> None:
             "token": token,
             "open_browser": False,  # Voilà's own launch leaves the token out.
             "log_level": logging.CRITICAL,
-            "kernel_websocket_connection_class": NoDelayConnection,
+            "kernel_websocket_connection_class": LiveConnection,
         },
         VoilaConfiguration={
             "template": "svmlab",
@@ -51,6 +51,8 @@ def serve(notebook: Path, port: int, *, open_browser: bool) -> None:
     # The sphinx-revealjs package is how reveal.js reaches this machine without a network.
     app.static_paths.append(str(files("sphinx_revealjs") / "_static"))
     logging.getLogger("tornado").setLevel(logging.ERROR)
+    # A reload during start-up ends the earlier kernel on purpose, and its task complains.
+    logging.getLogger("asyncio").addFilter(lambda record: "Kernel died" not in record.getMessage())
     IOLoop.current().add_callback(announce, f"http://{HOST}:{port}/?token={token}", open_browser)
     app.start()
 

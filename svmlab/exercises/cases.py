@@ -21,7 +21,10 @@ def linear(X: Matrix, y: Labels, C: float = np.inf) -> SVC:
 
 
 SEVEN = datasets.seven_points()
-SPACE = np.array([[1.0, 0, 2], [2, 1, 4], [0, 3, 3], [-1, 0, -1], [0, -2, 0]]), np.array([1, 1, 1, -1, -1])
+SPACE = (
+    np.array([[1.0, 0, 2], [2, 1, 4], [0, 3, 3], [-1, 0, -1], [0, -2, 0]]),
+    np.array([1, 1, 1, -1, -1]),
+)
 SEPARABLE = {
     "the seven points": SEVEN,
     "five points in three dimensions": SPACE,

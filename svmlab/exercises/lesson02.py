@@ -18,7 +18,9 @@ def _origin_qp(X: Matrix, y: Labels) -> tuple[Matrix, Vector, Matrix, Vector]:
 
 def _solve(P: Matrix, q: Vector, G: Matrix, h: Vector) -> Vector:
     limits = LinearConstraint(G, ub=h)
-    found = minimize(lambda z: z @ P @ z / 2 + q @ z, 0 * q, method="SLSQP", constraints=limits, tol=1e-12)
+    found = minimize(
+        lambda z: z @ P @ z / 2 + q @ z, 0 * q, method="SLSQP", constraints=limits, tol=1e-12
+    )
     return np.asarray(found.x if found.success else np.nan * q)
 
 
@@ -36,7 +38,11 @@ def _judge_qp(answer: Any, X: Matrix, y: Labels) -> str:
     w, wanted = _solve(*parts), _solve(*_origin_qp(X, y))
     if np.allclose(w, wanted, atol=1e-4):
         return ""
-    found = f"That QP gives w = {show(w.round(4))}" if np.isfinite(w).all() else "That QP has no optimum"
+    found = (
+        f"That QP gives w = {show(w.round(4))}"
+        if np.isfinite(w).all()
+        else "That QP has no optimum"
+    )
     hint = "Row i of G is −yᵢxᵢ, and the objective is ½w·w."
     if np.allclose(parts[2], y[:, None] * X) or (parts[3] > 0).all():
         hint = "The solver wants Gz ≤ h, so both sides of y w·x ≥ 1 change sign."
@@ -46,7 +52,9 @@ def _judge_qp(answer: Any, X: Matrix, y: Labels) -> str:
 def _same_line(rows: list[int], X: Matrix, y: Labels) -> bool:
     if len(set(y[rows])) < 2:
         return False
-    return np.allclose(linear(X[rows], y[rows]).decision_function(X), linear(X, y).decision_function(X))
+    return np.allclose(
+        linear(X[rows], y[rows]).decision_function(X), linear(X, y).decision_function(X)
+    )
 
 
 def _smallest(X: Matrix, y: Labels) -> list[int]:
@@ -59,7 +67,9 @@ def _judge_subset(answer: Any, X: Matrix, y: Labels) -> str:
     if given is None or given.ndim != 1 or not set(given) <= set(range(len(y))):
         return f"Return a list of row numbers, from 0 to {len(y) - 1}."
     if not _same_line(given.astype(int).tolist(), X, y):
-        return "Those points alone give a different line, so one that holds up the street is missing."
+        return (
+            "Those points alone give a different line, so one that holds up the street is missing."
+        )
     if len(given) > (fewest := len(_smallest(X, y))):
         return f"They give the same line, but {fewest} are enough. A tight point may not be needed."
     return ""
@@ -97,7 +107,9 @@ EXERCISES = [
         "smallest_subset",
         cases={
             "the seven points": named("X y", *SEVEN),
-            "the corners of a square": named("X y", [[-1, -1], [-1, 1], [1, -1], [1, 1]], [-1, -1, 1, 1]),
+            "the corners of a square": named(
+                "X y", [[-1, -1], [-1, 1], [1, -1], [1, 1]], [-1, -1, 1, 1]
+            ),
             "two staggered rows": named(
                 "X y", [[0, 0], [2, 0], [4, 0], [1, 2], [3, 2], [2, 5]], [-1, -1, -1, 1, 1, 1]
             ),

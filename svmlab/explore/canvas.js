@@ -1,5 +1,7 @@
 // The browser's half of a live figure: show the kernel's frames, and send it the pointer.
-// One request is in flight at a time. Moves that come meanwhile collapse into the latest.
+// Requests go no faster than the kernel answers them, and moves that come meanwhile collapse into
+// the latest. A second request may set off while the kernel is still at work on the first, timed
+// to arrive as it finishes. So the kernel never idles, and nothing waits in a queue.
 
 const REST_MS = 250; // of stillness, before asking for a sharp frame
 const PATIENCE_MS = 2500; // before saying that the kernel is not answering
@@ -20,12 +22,14 @@ function render({ model, el }) {
   const view = Math.random();
   let events = [];
   let handles = [];
-  let inFlight = false;
+  let inFlight = 0;
+  let kernelMs = 0; // how long the last frame took to make
+  let nextAt = 0;
   let pointerId = null;
   let sharpAt = 0; // the density of the frame on show, or 0 for a quick one
   let received = 0;
   let shown = 0;
-  let restTimer, patienceTimer;
+  let restTimer, patienceTimer, paceTimer;
 
   function density() {
     const wanted = (canvas.getBoundingClientRect().width * devicePixelRatio) / width;
@@ -33,16 +37,29 @@ function render({ model, el }) {
   }
 
   function request(sharp) {
-    if (inFlight) return;
-    inFlight = true;
-    patienceTimer = setTimeout(() => (notice.hidden = false), PATIENCE_MS);
+    if (!inFlight++) bePatient();
+    nextAt = performance.now() + (sharp || !kernelMs ? PATIENCE_MS : kernelMs);
     model.send({ view, events, sharp });
     events = [];
   }
 
+  function bePatient() {
+    clearTimeout(patienceTimer);
+    if (inFlight) patienceTimer = setTimeout(() => (notice.hidden = false), PATIENCE_MS);
+    notice.hidden ||= true;
+  }
+
+  function flush() {
+    clearTimeout(paceTimer);
+    if (!events.length || inFlight > 1) return;
+    const wait = inFlight ? nextAt - performance.now() : 0;
+    if (wait > 1) paceTimer = setTimeout(flush, wait);
+    else request(0);
+  }
+
   function sharpenSoon() {
     clearTimeout(restTimer);
-    restTimer = setTimeout(() => sharpAt < density() && request(density()), REST_MS);
+    restTimer = setTimeout(() => !inFlight && sharpAt < density() && request(density()), REST_MS);
   }
 
   async function paint(bytes) {
@@ -54,7 +71,7 @@ function render({ model, el }) {
       if (canvas.width !== bitmap.width) {
         Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
       }
-      canvas.getContext("2d", { alpha: false }).drawImage(bitmap, 0, 0);
+      canvas.getContext("2d", { alpha: false, willReadFrequently: true }).drawImage(bitmap, 0, 0);
       canvas.dataset.frame++;
     }
     bitmap.close();
@@ -62,10 +79,10 @@ function render({ model, el }) {
 
   function receive(message, buffers) {
     if (message.view === view) {
-      inFlight = false;
-      notice.hidden = true;
-      clearTimeout(patienceTimer);
-      if (events.length) request(0);
+      inFlight--;
+      kernelMs = message.ms ?? kernelMs;
+      bePatient();
+      flush();
     }
     if (buffers.length) {
       sharpAt = message.sharp;
@@ -88,11 +105,22 @@ function render({ model, el }) {
     return { x, y, reach: pixels / Math.min(box.width, width) };
   }
 
-  function send(phase, event) {
-    if (phase === "move" && events.at(-1)?.phase === "move") events.pop();
-    events.push({ phase, ...locate(event) });
+  function send(phase, details) {
+    if (phase !== "down" && events.at(-1)?.phase === phase) events.pop();
+    events.push({ phase, ...details });
     clearTimeout(restTimer);
-    request(0);
+    flush();
+  }
+
+  // A slider reports to the kernel itself only when it is let go. Until then its moves come here.
+  function followSlider({ target }) {
+    const track = target.closest?.(".noUi-target");
+    if (!track?.noUiSlider || !track.closest(".svmlab-figure")?.contains(el)) return;
+    const slider = [...el.closest(".svmlab-figure").querySelectorAll(".noUi-target")].indexOf(track);
+    track.noUiSlider.off(".svmlab");
+    track.noUiSlider.on("slide.svmlab", (_text, _handle, [at]) => send("slide", { slider, at }));
+    // Sent now, the last move cannot arrive after some later change.
+    track.noUiSlider.on("change.svmlab", () => events.length && request(0));
   }
 
   function hover(event) {
@@ -104,7 +132,7 @@ function render({ model, el }) {
   function letGo(event) {
     if (event.pointerId !== pointerId) return;
     pointerId = null;
-    send("up", event);
+    send("up", locate(event));
   }
 
   canvas.addEventListener("pointerdown", (event) => {
@@ -112,10 +140,10 @@ function render({ model, el }) {
     event.preventDefault();
     pointerId = event.pointerId;
     canvas.setPointerCapture(pointerId);
-    send("down", event);
+    send("down", locate(event));
   });
   canvas.addEventListener("pointermove", (event) => {
-    if (event.pointerId === pointerId) send("move", event);
+    if (event.pointerId === pointerId) send("move", locate(event));
     else hover(event);
   });
   canvas.addEventListener("pointerup", letGo);
@@ -125,6 +153,7 @@ function render({ model, el }) {
   const visibility = new IntersectionObserver(sharpenSoon);
   visibility.observe(canvas);
   window.addEventListener("resize", sharpenSoon);
+  document.addEventListener("pointerdown", followSlider, true);
   model.on("msg:custom", receive);
   // The poster shows while the kernel is still busy with later cells.
   paint(model.get("poster"));
@@ -133,6 +162,8 @@ function render({ model, el }) {
   return () => {
     visibility.disconnect();
     window.removeEventListener("resize", sharpenSoon);
+    document.removeEventListener("pointerdown", followSlider, true);
+    clearTimeout(paceTimer);
     model.off("msg:custom", receive);
     clearTimeout(restTimer);
     clearTimeout(patienceTimer);

@@ -13,6 +13,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from svmlab.explore.lettering import write
 from svmlab.plots.style import HEIGHT, WIDTH
 
 DPI = 100
@@ -42,8 +43,8 @@ class Camera:
         """Call this when something that does not usually move has changed."""
         self._backgrounds.clear()
 
-    def shoot(self, moving: Iterable[Artist], density: float) -> Image.Image:
-        """Return the figure at `density` pixels for each CSS pixel."""
+    def shoot(self, moving: Iterable[Artist], readout: str, density: float) -> Image.Image:
+        """Return the figure at `density` pixels a CSS pixel. The next shot overwrites it."""
         moving = sorted(moving, key=Artist.get_zorder)
         self.figure.set_dpi(DPI * density)
         if density not in self._backgrounds:
@@ -56,14 +57,16 @@ class Camera:
         self._agg.restore_region(self._backgrounds[density])
         for artist in moving:
             self.figure.draw_artist(artist)
-        return Image.fromarray(np.asarray(self._agg.buffer_rgba())).convert("RGB")
+        pixels = np.asarray(self._agg.buffer_rgba())
+        write(pixels, readout, density)
+        return Image.frombuffer("RGBX", pixels.shape[1::-1], pixels, "raw", "RGBX", 0, 1)
 
 
 def encode(image: Image.Image, *, sharp: bool) -> bytes:
     """Return a lossless PNG for a figure at rest, or a JPEG, which is far quicker, in motion."""
     file = io.BytesIO()
     if sharp:
-        image.save(file, "PNG", compress_level=1)
+        image.convert("RGB").save(file, "PNG", compress_level=1)
     else:
-        image.save(file, "JPEG", quality=88, subsampling=0)
+        image.save(file, "JPEG", quality=80)
     return file.getvalue()

@@ -6,17 +6,22 @@ from typing import Any
 import ipywidgets as widgets
 
 
+# While a slider is held, its moves travel with the canvas's requests. See canvas.js.
+_ON_RELEASE = {"continuous_update": False}
+
+
 def slider(text: str, value: float, low: float, high: float, step: float) -> Any:
     """Return a slider, stretched if need be to hold the value. An integer step gives integers."""
     low, high = min(low, value), max(high, value)
     if isinstance(step, int):
-        return widgets.IntSlider(value, low, high, step, description=text)
+        return widgets.IntSlider(value, low, high, step, description=text, **_ON_RELEASE)
     return widgets.FloatSlider(
         value,
         min=low,
         max=high,
         step=step,
         description=text,
+        **_ON_RELEASE,
         readout_format=f".{max(0, -math.floor(math.log10(step)))}f",
     )
 
@@ -31,8 +36,16 @@ def log_slider(text: str, value: float, low: float, high: float) -> Any:
         max=first + step * max(1, round((math.log10(high) - first) / step)),
         step=step,
         description=text,
+        **_ON_RELEASE,
         readout_format=".4g" if high >= 1000 else ".3g",
     )
+
+
+def value_at(control: Any, position: float) -> float:
+    """Return a slider's value when its knob is at a position, which for a log slider is a power."""
+    if isinstance(control, widgets.IntSlider):
+        return round(position)
+    return 10**position if isinstance(control, widgets.FloatLogSlider) else float(position)
 
 
 def checkbox(text: str, value: bool) -> Any:

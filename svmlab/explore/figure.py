@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+import time
 from collections import deque
 from collections.abc import Callable
 from functools import partial
@@ -17,8 +18,10 @@ from svmlab.explore import controls
 from svmlab.explore.canvas import Camera, Canvas, encode
 from svmlab.explore.cells import close_on_rerun
 from svmlab.explore.pointer import Pointer, fractions
+from svmlab.plots import marks
 from svmlab.plots.page import lay_out, picture
 from svmlab.plots.style import FONT, GREY, INK
+from svmlab.solvers.threads import threads_for
 
 WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
 _NOTE: dict[str, Any] = {"boxstyle": "round,pad=0.4", "facecolor": "#FFF8DC", "edgecolor": GREY}
@@ -50,6 +53,7 @@ class LiveFigure:
         self._held: tuple[int, Axes, Pointer] | None = None
         self._moving: list[Artist] = []
         self._restoring = self._closed = False
+        self._sliding, self._asked_at = "", 0.0
 
     def _start(self, state: dict[str, Any], tools: tuple[Any, ...] = (), **inputs: Any) -> None:
         """Go live. The state is `state` and the value of each input; `tools` are not part of it."""
@@ -61,7 +65,7 @@ class LiveFigure:
             ax.apply_aspect()
         self._solve()
         self._redraw()
-        poster = encode(self._camera.shoot(self._moving, 1), sharp=True)
+        poster = encode(self._camera.shoot(self._moving, self.readout, 1), sharp=True)
         self._canvas = Canvas(alt=self._alt, poster=poster)
         self._canvas.on_msg(self._receive)
         for name, control in inputs.items():
@@ -114,8 +118,6 @@ class LiveFigure:
         self._state, self._gesture = self._state | changes, gesture
 
     def _control_moved(self, name: str, change: Any) -> None:
-        # ipywidgets holds back a slider's next value until the kernel is idle, and keeps only
-        # the latest, so these frames cannot queue up either.
         if not self._restoring:
             self._change({name: change["new"]}, gesture=name)
             self._publish()
@@ -129,18 +131,24 @@ class LiveFigure:
     def _handle_fractions(self) -> Matrix:
         return np.vstack([np.empty((0, 2)), *(fractions(ax, P) for ax, P in self._handles())])
 
+    def _apply(self, phase: str, **event: Any) -> None:
+        if phase == "slide":
+            sliders = [(n, c) for n, c in self._inputs.items() if hasattr(c, "step")]
+            self._sliding, control = sliders[event["slider"]]
+            self._change({self._sliding: controls.value_at(control, event["at"])}, self._sliding)
+        elif phase == "down":
+            self._press(Pointer(**event))
+        elif phase == "up":
+            self._held = None
+        elif self._held:
+            handle, ax, press = self._held
+            self._change(self._drag(handle, Pointer(**event).position(ax)), gesture=press)
+
     def _receive(self, _widget: Any, request: dict[str, Any], _buffers: Any) -> None:
-        before = self._state
+        before, self._asked_at = self._state, time.perf_counter()
         try:
             for event in request["events"]:
-                pointer = Pointer(event["x"], event["y"], event["reach"])
-                if event["phase"] == "down":
-                    self._press(pointer)
-                elif event["phase"] == "up":
-                    self._held = None
-                elif self._held:
-                    handle, ax, press = self._held
-                    self._change(self._drag(handle, pointer.position(ax)), gesture=press)
+                self._apply(**event)
             if self._state is not before:
                 self._publish(request["view"])
             elif request["sharp"]:
@@ -150,29 +158,31 @@ class LiveFigure:
         except BaseException:
             self._canvas.send({"view": request["view"]})  # Or the page would wait for ever.
             raise
+        finally:
+            self._sliding = ""
 
     def _publish(self, view: float | None = None) -> None:
         """Bring the controls, the answer and the picture into line with the state."""
         self._restoring = True
         for name, control in self._inputs.items():
-            control.value = self._state[name]
+            if name != self._sliding:  # The knob in the user's hand is ahead of the state.
+                control.value = self._state[name]
         self._restoring, self.message = False, ""
-        self._solve()
-        if not self._closed:
-            self._redraw()
-            self._send(view, sharp=0)
+        with threads_for(n_rows=0):  # A spinning BLAS thread would take the browser's core.
+            self._solve()
+            if not self._closed:
+                self._redraw()
+                self._send(view, sharp=0)
 
     def _redraw(self) -> None:
-        for artist in self._moving:
-            artist.remove()
+        marks.retire(self._moving)
         figure = self._camera.figure
-        fixed = {artist for ax in self._axes for artist in ax.get_children()}
+        fixed = set(self._visible())
         try:
             self.readout = re.sub(r"(?<!e)-(?=\d)", "−", self._draw())
         finally:
-            self._moving = [a for ax in self._axes for a in ax.get_children() if a not in fixed]
+            self._moving = [artist for artist in self._visible() if artist not in fixed]
         style: dict[str, Any] = {"fontsize": FONT, "color": INK, "parse_math": False, "zorder": 10}
-        self._moving.append(figure.text(0.015, 0.945, self.readout, **style))
         if self.message:
             middle = (self._ax.get_position().x0 + self._axes[-1].get_position().x1) / 2
             text = textwrap.fill(self.message, 58)
@@ -180,12 +190,19 @@ class LiveFigure:
                 figure.text(middle, 0.87, text, ha="center", va="top", bbox=_NOTE, **style)
             )
 
+    def _visible(self) -> list[Artist]:
+        return [artist for ax in self._axes for artist in ax.get_children() if artist.get_visible()]
+
     def _send(self, view: float | None, sharp: float) -> None:
-        image = encode(self._camera.shoot(self._moving, sharp or 1), sharp=bool(sharp))
+        image = encode(
+            self._camera.shoot(self._moving, self.readout, sharp or 1), sharp=bool(sharp)
+        )
         header: dict[str, Any] = {"view": view, "sharp": sharp}
         header["readout"] = f"{self.readout} {self.message}".strip()
         if sharp:
             header["handles"] = self._handle_fractions().round(4).tolist()
+        elif view is not None:
+            header["ms"] = 1000 * (time.perf_counter() - self._asked_at)
         self._canvas.send(header, [image])
 
     @staticmethod
@@ -202,15 +219,17 @@ class LiveFigure:
         if self._closed:
             return {"text/plain": "This live figure is closed. Run the cell that made it again."}
         hint = self._camera.figure.text(
-            0.99,
-            0.018,
+            0.992,
+            0.955,
             "Run this cell to drag",
             ha="right",
-            fontsize=FONT - 2,
+            fontsize=FONT - 3,
             bbox=_NOTE,
             zorder=10,
         )
-        data, metadata = picture(self._camera.shoot([*self._moving, hint], 2), 2, repr(self))
+        data, metadata = picture(
+            self._camera.shoot([*self._moving, hint], self.readout, 2), 2, repr(self)
+        )
         hint.remove()
         view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
         return data | {WIDGET_MIME: view}, metadata

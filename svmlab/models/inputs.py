@@ -18,6 +18,10 @@ def read_points(model: BaseEstimator, X: Any, *, reset: bool, own_kernel: bool) 
     if own_kernel and _is_text(X):
         return np.array(list(X), dtype=object)
     names = list(getattr(X, "columns", []))
+    plain = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
+    if plain and reset and np.isfinite(X).all():
+        model.n_features_in_ = X.shape[1]  # The general route would double a live figure's refit.
+        return X
     try:
         points = validate_data(
             model, X, reset=reset, accept_sparse="csr", dtype=np.float64, ensure_all_finite=False
@@ -46,7 +50,8 @@ def read_labels(model: BaseEstimator, y: Any, n_rows: int) -> Labels:
         )
     # NumPy would turn a NaN among strings into the label "nan".
     _refuse_missing("y", np.asarray(y, dtype=object if isinstance(y, list | tuple) else None))
-    return _one_a_row("y", column_or_1d(y, warn=True), n_rows)
+    plain = type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind != "c"
+    return _one_a_row("y", y if plain else column_or_1d(y, warn=True), n_rows)
 
 
 def read_numbers(name: str, values: Labels) -> Vector:
@@ -68,7 +73,9 @@ def read_numbers(name: str, values: Labels) -> Vector:
 
 def read_weights(sample_weight: Any, n_rows: int) -> Vector:
     """Return one weight for each row: non-negative, and not all zero."""
-    given = np.asarray(1.0 if sample_weight is None else sample_weight)
+    if sample_weight is None:
+        return np.ones(n_rows)
+    given = np.asarray(sample_weight)
     column = np.full(n_rows, given) if given.ndim == 0 else given
     weights = read_numbers("sample_weight", _one_a_row("sample_weight", column, n_rows))
     if weights.min() < 0:

@@ -21,7 +21,7 @@ from svmlab.plots.sample import targets, two_classes
 SUPPORT_KEY = {"free": "support, free", "bound": "support, bound", "slack": "slack"}
 CLASSIFIER_KEY = {"boundary": "boundary, f = 0", "margin": "margins, f = ±1"} | SUPPORT_KEY
 REGRESSOR_KEY = {"positive": "data", "boundary": "fit, f(x)", "tube": "tube, f ± ε"} | SUPPORT_KEY
-_GRID = (96, 64)
+_GRID = (72, 46)
 
 
 def classifier(model: SVC, X: Any, y: Any, ax: Axes | None = None) -> Axes:

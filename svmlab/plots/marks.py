@@ -4,9 +4,12 @@ for every frame of a live figure. Each artist's `gid` is its name, for tests to 
 
 from collections.abc import Iterable, Mapping
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.cbook import normalize_kwargs
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch, Patch, PathPatch
 from matplotlib.path import Path
@@ -15,12 +18,19 @@ from numpy.typing import ArrayLike
 from svmlab.arrays import Labels, Matrix, Vector
 from svmlab.plots.style import FONT, INK, MARKS, SHADES
 
+_styles: WeakKeyDictionary[Artist, object] = WeakKeyDictionary()
+
 
 def mark(ax: Axes, name: str, points: ArrayLike, **changes: Any) -> None:
     """Draw markers at the points, or a line through them, as the name's style has it."""
     x, y = np.reshape(points, (-1, 2)).T
-    if len(x):
-        ax.add_artist(Line2D(x, y, gid=name, **{**MARKS[name], **changes}))
+    if not len(x):
+        return
+    style = name, repr(changes)
+    if (line := _take_spare(ax, style)) is None:
+        settings = normalize_kwargs(MARKS[name], Line2D) | normalize_kwargs(changes, Line2D)
+        line = _add(ax, Line2D([], [], gid=name, **settings), style)
+    line.set_data(x, y)
 
 
 def strokes(ax: Axes, name: str, lines: Iterable[ArrayLike], **changes: Any) -> None:
@@ -33,8 +43,34 @@ def strokes(ax: Axes, name: str, lines: Iterable[ArrayLike], **changes: Any) -> 
 def shade(ax: Axes, name: str, outline: Path | ArrayLike) -> None:
     """Fill a region, behind everything else."""
     path = outline if isinstance(outline, Path) else Path(np.reshape(outline, (-1, 2)))
-    if len(path):
-        ax.add_artist(PathPatch(path, gid=name, facecolor=SHADES[name], lw=0, zorder=0.5))
+    if not len(path):
+        return
+    if (patch := _take_spare(ax, name)) is None:
+        settings: dict[str, Any] = {"facecolor": SHADES[name], "lw": 0, "zorder": 0.5, "aa": False}
+        patch = _add(ax, PathPatch(path, gid=name, **settings), name)
+    patch.set_path(path)
+
+
+def retire(artists: Iterable[Artist]) -> None:
+    """Take a frame's artists off show. Marks are hidden and kept, since reuse is far quicker."""
+    for artist in artists:
+        if artist in _styles:
+            artist.set_visible(False)
+        else:
+            artist.remove()
+
+
+def _add(ax: Axes, artist: Artist, style: object) -> Any:
+    _styles[artist] = style
+    return ax.add_artist(artist)
+
+
+def _take_spare(ax: Axes, style: object) -> Any:
+    for artist in ax.get_children():
+        if not artist.get_visible() and _styles.get(artist) == style:
+            artist.set_visible(True)
+            return artist
+    return None
 
 
 def classes(ax: Axes, X: Matrix, y: Labels) -> None:
@@ -45,7 +81,7 @@ def classes(ax: Axes, X: Matrix, y: Labels) -> None:
 
 def sized(name: str, n_points: int) -> dict[str, float]:
     """Return the change of style that keeps a crowd of markers apart."""
-    scale = float(np.clip((70 / max(n_points, 1)) ** 0.25, 0.6, 1))
+    scale = round(min(1.0, max(0.6, (70 / max(n_points, 1)) ** 0.25)), 1)
     return {"ms": MARKS[name]["ms"] * scale, "mew": MARKS[name]["mew"] * scale}
 
 

@@ -13,13 +13,13 @@ _WORTH_THREADS = 1000  # rows
 
 
 @cache
-def _libraries() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
+def _libraries(every: bool) -> ThreadpoolController:
+    blas = ThreadpoolController().select(user_api="blas")
+    paths = [library["filepath"] for library in blas.info()]
+    return blas.select(filepath=[path for path in paths if every or "cvxopt" in path])
 
 
 def threads_for(n_rows: int) -> AbstractContextManager[object]:
     """Return a context with one BLAS thread; on a large problem, for cvxopt's BLAS only."""
-    paths = [library["filepath"] for library in _libraries().info()]
-    held = [path for path in paths if n_rows < _WORTH_THREADS or "cvxopt" in path]
-    context: AbstractContextManager[object] = _libraries().select(filepath=held).limit(limits=1)
+    context: AbstractContextManager[object] = _libraries(n_rows < _WORTH_THREADS).limit(limits=1)
     return context

@@ -54,15 +54,25 @@ class Server:
         return found
 
 
-@contextmanager
 def svmlab(*arguments, cwd):
-    """Run the command in `cwd`, with Jupyter's own files kept there too."""
+    return serve("svmlab", *arguments, cwd=cwd)
+
+
+@contextmanager
+def serve(*arguments, cwd):
+    """Run a module in `cwd`, with Jupyter's own files kept there too."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     folders = "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"
     environment = os.environ | {name: str(cwd / ".jupyter" / name) for name in folders}
-    command = [sys.executable, "-m", "svmlab", *map(str, arguments), "--no-browser", f"--port={port}"]
+    command = [
+        sys.executable,
+        "-m",
+        *map(str, arguments),
+        "--no-browser",
+        f"--port={port}",
+    ]
     with (cwd / "server.log").open("w") as log:
         process = subprocess.Popen(
             command,
@@ -88,10 +98,16 @@ def svmlab(*arguments, cwd):
 def write_notebook(path, *cells):
     """Write cells given as source, or as (source, slide type). Markdown starts with "md:"."""
     notebook = nbformat.v4.new_notebook()
-    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python", "language": "python"}
+    notebook.metadata.kernelspec = {
+        "name": "python3",
+        "display_name": "Python",
+        "language": "python",
+    }
     for cell in cells:
         source, kind = (cell, None) if isinstance(cell, str) else cell
-        new = nbformat.v4.new_markdown_cell if source.startswith("md:") else nbformat.v4.new_code_cell
+        new = (
+            nbformat.v4.new_markdown_cell if source.startswith("md:") else nbformat.v4.new_code_cell
+        )
         metadata = {"slideshow": {"slide_type": kind}} if kind else {}
         notebook.cells.append(new(source.removeprefix("md:"), metadata=metadata))
     nbformat.write(notebook, path)

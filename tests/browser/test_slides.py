@@ -38,7 +38,12 @@ def test_each_key_moves_one_step_and_no_slider(deck, new_page):
     page = new_page()
     open_deck(page, deck.url)
     steps = [("ArrowRight", [1, -1]), ("Space", [2, -1]), ("PageDown", [2, 0])]
-    steps += [("ArrowDown", [3, -1]), ("PageUp", [2, 0]), ("ArrowLeft", [2, -1]), ("ArrowUp", [1, -1])]
+    steps += [
+        ("ArrowDown", [3, -1]),
+        ("PageUp", [2, 0]),
+        ("ArrowLeft", [2, -1]),
+        ("ArrowUp", [1, -1]),
+    ]
     for key, expected in steps:
         page.keyboard.press(key)
         assert place(page) == expected
