@@ -133,7 +133,14 @@ def main() -> None:
                 results = compare(page, Path(folder), n)
             slow, few = next(iter(results.values()))
             for label, (ms, rate) in results.items():
-                cells = n, label, f"{ms:.0f} ms", f"{ms / slow:.2f}", f"{rate:.1f}", f"{rate / few:.1f}"
+                cells = (
+                    n,
+                    label,
+                    f"{ms:.0f} ms",
+                    f"{ms / slow:.2f}",
+                    f"{rate:.1f}",
+                    f"{rate / few:.1f}",
+                )
                 print("|", " | ".join(map(str, cells)), "|")
 
 

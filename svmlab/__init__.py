@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from svmlab import datasets, kernels
+from svmlab import datasets, formulations, kernels
 from svmlab.errors import NotPSDError, NotSeparableError
 from svmlab.models import SVC, SVR
 
@@ -19,6 +19,7 @@ __all__ = [
     "check",
     "datasets",
     "explore",
+    "formulations",
     "kernels",
     "plots",
     "solution",

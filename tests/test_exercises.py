@@ -104,11 +104,11 @@ def test_feedback_shows_the_input_the_answer_and_errors():
 
 
 def test_any_right_answer_is_accepted():
-    def origin_qp(X, y):
-        G = (-y[:, None] * X)[::-1]
+    def anchored_qp(X, y, anchor):
+        G = (-y[:, None] * (X - anchor))[::-1]
         return 2 * np.eye(X.shape[1]), [0] * X.shape[1], 3 * G, np.full((len(y), 1), -3)
 
-    assert check(origin_qp)
+    assert check(anchored_qp)
 
 
 def test_misuse():

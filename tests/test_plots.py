@@ -63,7 +63,8 @@ def test_names_show_as_typed():
 def test_line_with_a_band_and_a_label():
     ax = plots.points(*datasets.seven_points())
     limits = ax.axis()
-    plots.line([3, 4], -10, ax, margin=2, label="mine")
+    plots.line([3, 4], -10, ax, margin=2, label="mine", linestyle=":")
+    assert ax.lines[-1].get_linestyle() == ":"
     assert_allclose(abs(drawn(ax, "band") @ [3, 4] - 10), 10)
     assert legend(ax) == ["class +1", "class −1", "mine"]
     assert ax.axis() == limits

@@ -18,8 +18,8 @@ WRONG = {
     "canonical": (lambda X, y, w, b: (w / norm(w), b / norm(w)), "That makes ‖w‖ = 1"),
     "best_shift": (lambda X, y, w: -(X[y > 0].mean(0) + X[y < 0].mean(0)) @ w / 2, "means"),
     "unit_form": (lambda w, b: [w / norm(w), b, 1 / norm(w)], "offset is rescaled"),
-    "origin_qp": (
-        lambda X, y: (np.eye(X.shape[1]), 0 * X[0], y[:, None] * X, np.ones(len(y))),
+    "anchored_qp": (
+        lambda X, y, a: (np.eye(len(a)), 0 * a, y[:, None] * (X - a), np.ones(len(y))),
         "change sign",
     ),
     "smallest_subset": (tight_rows, "2 are enough"),

@@ -9,11 +9,11 @@ def unit_form(w, b):
     return w * delta, b * delta, delta
 
 
-def origin_qp(X, y):
-    # Without b, every unknown is a weight, so P has no zero on its diagonal and G has no column
-    # of ones. The constraint y w·x ≥ 1 becomes −y x·w ≤ −1.
+def anchored_qp(X, y, anchor):
+    # f(anchor) = 0 gives b = −w·anchor, so f(x) = w·(x − anchor). Every unknown is now a weight:
+    # P has no zero on its diagonal, and G no column of ones. Negating turns ≥ 1 into ≤ −1.
     N, d = X.shape
-    return np.eye(d), np.zeros(d), -y[:, None] * X, -np.ones(N)
+    return np.eye(d), np.zeros(d), -y[:, None] * (X - anchor), -np.ones(N)
 
 
 def smallest_subset(X, y):

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from svmlab import datasets
-from svmlab.arrays import Labels, Matrix
+from svmlab.arrays import Labels, Matrix, Vector
 from svmlab.models import SVC
 
 
@@ -18,6 +18,11 @@ def named(names: str, *values: Any) -> dict[str, Any]:
 def linear(X: Matrix, y: Labels, C: float = np.inf) -> SVC:
     """Return the fitted linear machine."""
     return SVC(kernel="linear", C=C).fit(X, y)
+
+
+def squared_norm(X: Matrix, y: Labels, alpha: Vector) -> float:
+    """Return ‖Σαyx‖²."""
+    return float(np.sum(((alpha * y) @ X) ** 2))
 
 
 SEVEN = datasets.seven_points()

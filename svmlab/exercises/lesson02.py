@@ -12,8 +12,8 @@ from svmlab.exercises.cases import SEPARABLE, SEVEN, SPACE, linear, named
 from svmlab.exercises.exercise import Exercise, numbers, show
 
 
-def _origin_qp(X: Matrix, y: Labels) -> tuple[Matrix, Vector, Matrix, Vector]:
-    return np.eye(X.shape[1]), np.zeros(X.shape[1]), -y[:, None] * X, -np.ones(len(y))
+def _anchored_qp(X: Matrix, y: Labels, anchor: Vector) -> tuple[Matrix, Vector, Matrix, Vector]:
+    return np.eye(X.shape[1]), np.zeros(X.shape[1]), -y[:, None] * (X - anchor), -np.ones(len(y))
 
 
 def _solve(P: Matrix, q: Vector, G: Matrix, h: Vector) -> Vector:
@@ -24,7 +24,7 @@ def _solve(P: Matrix, q: Vector, G: Matrix, h: Vector) -> Vector:
     return np.asarray(found.x if found.success else np.nan * q)
 
 
-def _judge_qp(answer: Any, X: Matrix, y: Labels) -> str:
+def _judge_qp(answer: Any, X: Matrix, y: Labels, anchor: Vector) -> str:
     """Accept any QP with the right optimum, whatever the order or scale of its rows."""
     N, d = X.shape
     parts = [numbers(part) for part in answer] if isinstance(answer, tuple | list) else []
@@ -32,10 +32,10 @@ def _judge_qp(answer: Any, X: Matrix, y: Labels) -> str:
         return "Return four arrays: P, q, G, h."
     shapes = [part.shape for part in parts]
     if shapes[0] == (d + 1, d + 1):
-        return f"There is no b any more, so there are only {d} unknowns."
+        return f"b = −w·anchor, so there are only {d} unknowns."
     if shapes != [(d, d), (d,), (N, d), (N,)]:
         return f"The shapes should be {[(d, d), (d,), (N, d), (N,)]}, but are {shapes}."
-    w, wanted = _solve(*parts), _solve(*_origin_qp(X, y))
+    w, wanted = _solve(*parts), _solve(*_anchored_qp(X, y, anchor))
     if np.allclose(w, wanted, atol=1e-4):
         return ""
     found = (
@@ -43,9 +43,11 @@ def _judge_qp(answer: Any, X: Matrix, y: Labels) -> str:
         if np.isfinite(w).all()
         else "That QP has no optimum"
     )
-    hint = "Row i of G is −yᵢxᵢ, and the objective is ½w·w."
-    if np.allclose(parts[2], y[:, None] * X) or (parts[3] > 0).all():
-        hint = "The solver wants Gz ≤ h, so both sides of y w·x ≥ 1 change sign."
+    hint = "With b = −w·anchor, f(x) is w·(x − anchor)."
+    if not np.allclose(parts[0], parts[0][0, 0] * np.eye(d)):
+        hint = "Every unknown is a weight now, so P must treat them all alike."
+    elif np.allclose(parts[2], y[:, None] * (X - anchor)) or (parts[3] > 0).all():
+        hint = "The solver wants Gz ≤ h, so both sides of y f(x) ≥ 1 change sign."
     return f"{found}, but the widest street has w = {show(wanted.round(4))}. {hint}"
 
 
@@ -93,15 +95,15 @@ EXERCISES = [
         moral="The two forms describe the same street.",
     ),
     Exercise(
-        "origin_qp",
+        "anchored_qp",
         cases={
-            "two clouds": named("X y", *SEPARABLE["two clouds"]),
-            "five points in three dimensions": named("X y", *SPACE),
-            "the seven points, shifted": named("X y", SEVEN[0] - [2, 3], SEVEN[1]),
+            "two clouds": named("X y anchor", *SEPARABLE["two clouds"], [0.5, -0.5]),
+            "five points in three dimensions": named("X y anchor", *SPACE, [0, 0, 1]),
+            "the seven points": named("X y anchor", *SEVEN, [2, 3]),
         },
-        right=_origin_qp,
+        right=_anchored_qp,
         judge=_judge_qp,
-        moral="With less freedom, its street can never be wider than the one with a bias.",
+        moral="With less freedom, its street can never be wider than the best of all.",
     ),
     Exercise(
         "smallest_subset",
@@ -116,6 +118,6 @@ EXERCISES = [
         },
         right=_smallest,
         judge=_judge_subset,
-        moral="In d dimensions, d + 1 points are always enough.",
+        moral="Where points tie, more may touch the street than are needed to hold it.",
     ),
 ]

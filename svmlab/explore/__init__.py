@@ -1,7 +1,30 @@
 """Live figures. Each function returns one; make it the last line of a cell to show it."""
 
+from svmlab.explore.dual import dual_by_hand, hull_segment
+from svmlab.explore.kernel_views import bumps, kernel_cost, spectrum
+from svmlab.explore.lagrangian import forces, saddle
+from svmlab.explore.lifting import lift
 from svmlab.explore.lines import distance, line_by_hand
 from svmlab.explore.playground import classifier, regressor
 from svmlab.explore.primal import weight_plane
+from svmlab.explore.slack import soft_margin
+from svmlab.explore.tubes import outlier, tube_forces
 
-__all__ = ["classifier", "distance", "line_by_hand", "regressor", "weight_plane"]
+__all__ = [
+    "bumps",
+    "classifier",
+    "distance",
+    "dual_by_hand",
+    "forces",
+    "hull_segment",
+    "kernel_cost",
+    "lift",
+    "line_by_hand",
+    "outlier",
+    "regressor",
+    "saddle",
+    "soft_margin",
+    "spectrum",
+    "tube_forces",
+    "weight_plane",
+]

@@ -5,6 +5,9 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from svmlab.arrays import Vector
+from svmlab.parameters import require_number
+
 
 # While a slider is held, its moves travel with the canvas's requests. See canvas.js.
 _ON_RELEASE = {"continuous_update": False}
@@ -29,7 +32,7 @@ def slider(text: str, value: float, low: float, high: float, step: float) -> Any
 def log_slider(text: str, value: float, low: float, high: float) -> Any:
     """Return a slider whose every step multiplies by the same factor."""
     # The steps are counted from the first value, or the page would show a rounded one.
-    first, step = math.log10(value), 0.05
+    first, step = math.log10(value), math.log10(high / low) / 200
     return widgets.FloatLogSlider(
         value,
         min=first - step * max(1, round((first - math.log10(low)) / step)),
@@ -39,6 +42,14 @@ def log_slider(text: str, value: float, low: float, high: float) -> Any:
         **_ON_RELEASE,
         readout_format=".4g" if high >= 1000 else ".3g",
     )
+
+
+def epsilon_slider(value: float, targets: Vector) -> Any:
+    """Return a slider for ε that reaches a tube wide enough to hold every target."""
+    require_number("epsilon", value, at_least=0)
+    widest = float(targets.max() - targets.min()) / 2 or 1.0
+    step = 10.0 ** math.floor(math.log10(widest / 50))
+    return slider("ε", value, 0.0, step * math.ceil(widest / step), step)
 
 
 def value_at(control: Any, position: float) -> float:

@@ -19,7 +19,7 @@ from svmlab.explore.canvas import Camera, Canvas, encode
 from svmlab.explore.cells import close_on_rerun
 from svmlab.explore.pointer import Pointer, fractions
 from svmlab.plots import marks
-from svmlab.plots.page import lay_out, picture
+from svmlab.plots.page import Panels, lay_out, picture
 from svmlab.plots.style import FONT, GREY, INK
 from svmlab.solvers.threads import threads_for
 
@@ -40,7 +40,7 @@ class LiveFigure:
     An explorer sets up `self._axes`, calls `_start`, and overrides the four methods that follow it.
     """
 
-    def __init__(self, alt: str, panels: int = 1) -> None:
+    def __init__(self, alt: str, panels: Panels = 1) -> None:
         self.controls: dict[str, Any] = {}
         self.readout = self.message = ""
         self._alt = alt

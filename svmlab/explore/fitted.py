@@ -14,7 +14,7 @@ from svmlab.explore.figure import LiveFigure
 from svmlab.models import SVC, SVR
 from svmlab.plots import marks
 from svmlab.plots.machines import draw_classifier, draw_regressor
-from svmlab.plots.page import frame
+from svmlab.plots.page import Panels, frame
 from svmlab.plots.sample import Sample, targets, two_classes
 
 Model = TypeVar("Model", SVC, SVR)
@@ -33,7 +33,7 @@ class Fitted(LiveFigure, Generic[Model]):
 
     _impossible: str
 
-    def __init__(self, X: Any, y: Any, sample: Sample, alt: str, panels: int) -> None:
+    def __init__(self, X: Any, y: Any, sample: Sample, alt: str, panels: Panels) -> None:
         super().__init__(alt, panels)
         self.model: Model | None = None
         self._sample, self._data = sample, {"P": sample.P, "y": sample.y}
@@ -108,7 +108,7 @@ class FittedClassifier(Fitted[SVC]):
 
     _impossible = "No hard margin exists: the crossed points conflict. Drag one back, or undo."
 
-    def __init__(self, X: Any, y: Any, alt: str, panels: int = 1) -> None:
+    def __init__(self, X: Any, y: Any, alt: str, panels: Panels = 1) -> None:
         super().__init__(X, y, two_classes(X, y), alt, panels)
         frame(self._ax, self._sample.P, self._sample.names, equal=True)
 
@@ -133,7 +133,7 @@ class FittedRegressor(Fitted[SVR]):
 
     _impossible = "No hard tube exists: it cannot hold all the crossed points. Widen ε, or undo."
 
-    def __init__(self, X: Any, y: Any, alt: str, panels: int = 1) -> None:
+    def __init__(self, X: Any, y: Any, alt: str, panels: Panels = 1) -> None:
         super().__init__(X, y, targets(X, y), alt, panels)
         frame(self._ax, self._sample.P, self._sample.names, equal=False)
 

@@ -14,7 +14,6 @@ from svmlab.explore.pointer import Pointer
 from svmlab.models import SVC, SVR
 from svmlab.models.space import choose_gamma
 from svmlab.pairwise import dense
-from svmlab.parameters import require_number
 from svmlab.plots import marks
 from svmlab.plots.machines import CLASSIFIER_KEY, REGRESSOR_KEY
 
@@ -96,10 +95,7 @@ class Regressor(_Playground[SVR], FittedRegressor):
     def __init__(self, X: Any, y: Any, model: SVR) -> None:
         super().__init__(X, y, "Points, with the fitted curve and its tube of half-width ε.")
         marks.legend(self._ax, REGRESSOR_KEY)
-        require_number("epsilon", model.epsilon, at_least=0)
-        widest = float(np.ptp(self._sample.P[:, 1])) / 2 or 1.0
-        step = 10.0 ** math.floor(math.log10(widest / 50))
-        epsilon = controls.slider("ε", model.epsilon, 0.0, step * math.ceil(widest / step), step)
+        epsilon = controls.epsilon_slider(model.epsilon, self._sample.P[:, 1])
         self._open(model, {"add": 1}, X, y, epsilon=epsilon)
 
 

@@ -34,7 +34,7 @@ class WeightPlane(FittedClassifier):
         limits = [d for d in differences if d.any()]
         marks.strokes(ax, "faint", [across(ax, d, -2) for d in limits])
         marks.mark(ax, "dot", [0, 0])
-        marks.label(ax, "0", [0, 0], (-5, -5))
+        marks.label(ax, "origin", [0, 0], (-5, -5))
         if self.model is None:
             return "no w is allowed"
 

@@ -15,7 +15,7 @@ from svmlab.arrays import Labels, Matrix, Vector
 from svmlab.models import SVC, SVR
 from svmlab.plots import marks
 from svmlab.plots.page import axes, frame, view
-from svmlab.plots.planes import across, clip, corners, explain
+from svmlab.plots.planes import across, clip, corners, explain, points
 from svmlab.plots.sample import targets, two_classes
 
 SUPPORT_KEY = {"free": "support, free", "bound": "support, bound", "slack": "slack"}
@@ -36,6 +36,14 @@ def classifier(model: SVC, X: Any, y: Any, ax: Axes | None = None) -> Axes:
     frame(ax, sample.P[sample.y != 0], sample.names, equal=True)
     draw_classifier(ax, model, sample.P, sample.y)
     explain(ax, sample.key | _drawn(ax, CLASSIFIER_KEY))
+    return ax
+
+
+def surface(f: Callable[[Matrix], Vector], X: Any, y: Any, ax: Axes | None = None) -> Axes:
+    """Draw two classes, with the boundary and margins of any function of an array of points."""
+    ax = points(X, y, ax)
+    draw_surface(ax, f)
+    explain(ax, _drawn(ax, CLASSIFIER_KEY))
     return ax
 
 

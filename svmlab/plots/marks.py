@@ -79,6 +79,13 @@ def classes(ax: Axes, X: Matrix, y: Labels) -> None:
     mark(ax, "positive", X[y > 0], **sized("positive", len(X)))
 
 
+def bars(ax: Axes, heights: Vector, y: Labels) -> None:
+    """Draw a bar for each row, at its number, in its class's colour."""
+    for name, rows in ("negative stroke", y < 0), ("positive stroke", y > 0):
+        lines = [[(row, 0), (row, heights[row])] for row in np.flatnonzero(rows)]
+        strokes(ax, name, lines, lw=13, ls="-", solid_capstyle="butt")
+
+
 def sized(name: str, n_points: int) -> dict[str, float]:
     """Return the change of style that keeps a crowd of markers apart."""
     scale = round(min(1.0, max(0.6, (70 / max(n_points, 1)) ** 0.25)), 1)
@@ -87,6 +94,8 @@ def sized(name: str, n_points: int) -> dict[str, float]:
 
 def arrow(ax: Axes, start: Vector, end: Vector, colour: str = INK, gid: str = "arrow") -> None:
     """Draw an arrow whose tip is exactly at `end`."""
+    if np.linalg.norm(ax.transData.transform(end) - ax.transData.transform(start)) < 1:
+        return
     style: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": 16, "shrinkA": 0, "shrinkB": 0}
     ends: Any = (tuple(start), tuple(end))
     ax.add_artist(FancyArrowPatch(*ends, color=colour, lw=2.2, zorder=6, gid=gid, **style))
@@ -122,7 +131,8 @@ def legend(ax: Axes, entries: Mapping[str, str] | None = None, *, below: bool = 
     texts = [*(entries or {}).values(), *texts]
     place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.01, 1), "labelspacing": 0.8}
     if below:
-        place = {"loc": "lower center", "bbox_to_anchor": (0.5, 0), "ncols": len(texts)}
+        place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0.075)}
+        place["ncols"] = len(texts) if len(texts) <= 5 else 4
         place |= {"bbox_transform": ax.figure.transFigure, "columnspacing": 1.2}
     key = ax.legend(
         [*named, *handles],

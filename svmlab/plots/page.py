@@ -13,12 +13,19 @@ from PIL import Image
 from svmlab.arrays import Matrix
 from svmlab.plots.style import FONT, GREY, HEIGHT, WIDTH
 
+Panels = int | Sequence[float]
 
-def lay_out(figure: Figure, panels: int) -> list[Axes]:
-    """Add axes: one with room for a legend beside it, or several with room for one below."""
-    box = (0.085, 0.125, 0.76, 0.9) if panels == 1 else (0.075, 0.2, 0.985, 0.88)
-    figure.subplots_adjust(*box, wspace=0.22)
-    row = [figure.add_subplot(1, panels, i + 1) for i in range(panels)]
+
+def lay_out(figure: Figure, panels: Panels) -> list[Axes]:
+    """Add axes: one with room for a legend beside it, or several with room for one below.
+
+    `panels` is their number, or their relative widths.
+    """
+    widths = [1.0] * panels if isinstance(panels, int) else panels
+    box = (0.1, 0.125, 0.76, 0.9) if panels == 1 else (0.095, 0.2, 0.985, 0.88)
+    figure.subplots_adjust(*box, wspace=0.125 * len(widths))
+    grid = figure.add_gridspec(1, len(widths), width_ratios=widths)
+    row = [figure.add_subplot(grid[i]) for i in range(len(widths))]
     for ax in row:
         ax.spines[["top", "right"]].set_visible(False)
         ax.spines[["left", "bottom"]].set_color(GREY)

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
+from scipy.spatial import ConvexHull
 
-from svmlab.arrays import Matrix, Vector
+from svmlab.arrays import Labels, Matrix, Vector
 from svmlab.plots import marks
 from svmlab.plots.page import axes, frame, view
 from svmlab.plots.sample import two_classes
@@ -44,6 +45,26 @@ def line(
         ax.lines[-1].set_label(label)
         explain(ax, {})
     return ax
+
+
+def hulls(X: Any, y: Any, ax: Axes | None = None) -> Axes:
+    """Draw two classes of points, each on its convex hull."""
+    sample, ax = two_classes(X, y), points(X, y, ax)
+    draw_hulls(ax, sample.P, sample.y)
+    return ax
+
+
+def draw_hulls(ax: Axes, P: Matrix, y: Labels) -> None:
+    """Shade and outline the convex hull of each class."""
+    for name, rows in ("negative", y < 0), ("positive", y > 0):
+        polygon = hull(P[rows])
+        marks.shade(ax, f"{name} hull", polygon)
+        marks.mark(ax, f"{name} stroke", [*polygon, polygon[0]], lw=1.2, ls="-")
+
+
+def hull(P: Matrix) -> Matrix:
+    """Return the corners of the convex hull, in order. "QJ" copes with points in a row."""
+    return P if len(P) < 3 else np.asarray(P[ConvexHull(P, qhull_options="QJ").vertices])
 
 
 def read_normal(w: ArrayLike) -> Vector:

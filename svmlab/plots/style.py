@@ -39,6 +39,8 @@ MARKS = {
     "measure": _stroke(GREEN, 2.6, z=4),
     "rival": _stroke(PURPLE, 2.2, "-."),
     "guide": _stroke(GREY, 1.1, ":"),
+    "positive stroke": _stroke(BLUE, 1.8),
+    "negative stroke": _stroke(ORANGE, 1.8, "--"),
     "faint": _stroke(PALE, 1.1, z=2),
 }
 
@@ -47,5 +49,7 @@ SHADES = {
     "positive side": "#E6F1F8",
     "band": "#E9EBEE",
     "tube": "#DCEBF5",
+    "positive hull": "#C9E1F0",
+    "negative hull": "#F8DCC6",
     "allowed": "#D3EFE5",
 }

@@ -1,0 +1,25 @@
+"""Solutions to lesson 5."""
+
+import numpy as np
+
+
+def hull_points(X, y, beta):
+    # Each class's weights add up to 1 already, so there is nothing to divide by.
+    return beta[y > 0] @ X[y > 0], beta[y < 0] @ X[y < 0]
+
+
+def alpha_from_beta(X, y, beta):
+    # The segment is 2Δ long, so β/(2Δ²) is 2β over its squared length.
+    joining = (beta * y) @ X
+    return 2 * beta / (joining @ joining)
+
+
+def common_point(X, y):
+    from svmlab.formulations import solve_qp
+
+    # This is the lesson's closest_weights. Unlike the dual, it always has a solution.
+    N, P = len(y), np.outer(y, y) * (X @ X.T)
+    beta = solve_qp(P, np.zeros(N), -np.eye(N), np.zeros(N), [y, np.ones(N)], [0, 2])
+    # If the shortest segment has no length, its two ends are the point that we want.
+    A, B = beta[y > 0] @ X[y > 0], beta[y < 0] @ X[y < 0]
+    return A if np.linalg.norm(A - B) < 1e-3 else "separable"

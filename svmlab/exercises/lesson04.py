@@ -1,0 +1,69 @@
+"""Checks for 04_dual."""
+
+import numpy as np
+
+from svmlab.arrays import Labels, Matrix, Vector
+from svmlab.exercises.cases import SEVEN, SPACE, named, squared_norm
+from svmlab.exercises.exercise import Exercise
+
+GUESSES = {
+    "a fair guess": named("X y alpha", *SEVEN, [0.1, 0.1, 0, 0, 0.1, 0.1, 0]),
+    "a guess that does not separate": named("X y alpha", *SEVEN, [0.1, 0, 0, 0, 0.1, 0, 0]),
+    "three dimensions": named("X y alpha", *SPACE, [0.25, 0, 0.05, 0.2, 0.1]),
+}
+
+
+def _bracket(X: Matrix, y: Labels, alpha: Vector, power: int = 2, guard: bool = True) -> Vector:
+    along, half = X @ ((alpha * y) @ X), squared_norm(X, y, alpha) / 2
+    m = (along[y > 0].min() - along[y < 0].max()) / 2
+    return np.array([alpha.sum() - half, np.inf if guard and m <= 0 else half / m**power])
+
+
+EXERCISES = [
+    Exercise(
+        "dual_value",
+        cases={
+            name: named("K y alpha", case["X"] @ case["X"].T, case["y"], case["alpha"])
+            for name, case in GUESSES.items()
+        },
+        right=lambda K, y, a: a.sum() - (a * y) @ K @ (a * y) / 2,
+        slips={
+            "That is −Q, which a minimiser wants. Q itself is maximised.": (
+                lambda K, y, a: (a * y) @ K @ (a * y) / 2 - a.sum()
+            ),
+            "The double sum needs both labels, yᵢyⱼ.": lambda K, y, a: a.sum() - a @ K @ a / 2,
+            "The double sum has a ½.": lambda K, y, a: a.sum() - (a * y) @ K @ (a * y),
+        },
+        hint="With c = alpha * y, the double sum is c @ K @ c.",
+        moral="You never saw the points, or even how many features they have.",
+    ),
+    Exercise(
+        "bracket",
+        cases=GUESSES,
+        right=_bracket,
+        slips={
+            "½‖w‖² is a bound only for a feasible w. Divide w by m first.": (
+                lambda X, y, a: _bracket(X, y, a, power=0)
+            ),
+            "Dividing w by m divides ‖w‖² by m².": lambda X, y, a: _bracket(X, y, a, power=1),
+            "Here m is not positive, so no rescaling makes w feasible.": (
+                lambda X, y, a: _bracket(X, y, a, guard=False)
+            ),
+        },
+        hint="Return Q(α) and ½‖w‖²/m², where m is half the gap between the classes' w·x.",
+        moral="A solver can stop as soon as these two are close enough.",
+    ),
+    Exercise(
+        "best_multiple",
+        cases=GUESSES,
+        right=lambda X, y, a: a.sum() / squared_norm(X, y, a),
+        slips={
+            "The derivative of ½t² is t, so no 2 is left over.": (
+                lambda X, y, a: a.sum() / squared_norm(X, y, a) / 2
+            ),
+            "That is 1/t.": lambda X, y, a: squared_norm(X, y, a) / a.sum(),
+        },
+        hint="One term of Q(tα) grows as t, and the other as t². Set the derivative to zero.",
+        moral="The size is easy, so only the proportions are hard. Lesson 5 draws them.",
+    ),
+]

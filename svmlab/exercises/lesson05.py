@@ -1,0 +1,80 @@
+"""Checks for 05_convex_hulls."""
+
+from typing import Any
+
+import numpy as np
+from scipy.optimize import linprog, nnls
+
+from svmlab import datasets
+from svmlab.arrays import Labels, Matrix
+from svmlab.exercises.cases import SEPARABLE, SEVEN, SPACE, linear, named, squared_norm
+from svmlab.exercises.exercise import Exercise, numbers
+
+_ALPHAS = {name: linear(*data).alpha_ for name, data in SEPARABLE.items()}
+
+
+def _common(X: Matrix, y: Labels) -> Any:
+    equalities = np.vstack([X.T * y, y, np.ones(len(y))])
+    found = linprog(np.zeros(len(y)), A_eq=equalities, b_eq=[0] * (len(equalities) - 1) + [2])
+    return found.x[y > 0] @ X[y > 0] if found.success else "separable"
+
+
+def _judge_point(answer: Any, X: Matrix, y: Labels) -> str:
+    point = numbers(answer)
+    if isinstance(_common(X, y), str):
+        right = isinstance(answer, str) and answer == "separable"
+        return "" if right else 'These hulls do not meet, so return "separable".'
+    if point is None or point.shape != X.shape[1:] or not np.isfinite(point).all():
+        return f"These hulls meet. Return a point of both, as {X.shape[1]} numbers."
+    for name, own in ("positive", X[y > 0]), ("negative", X[y < 0]):
+        if nnls(np.vstack([own.T, np.ones(len(own))]), [*point, 1])[1] > 1e-3:
+            return (
+                f"That is outside the {name} hull. Return A itself, built from one class's weights."
+            )
+    return ""
+
+
+EXERCISES = [
+    Exercise(
+        "hull_points",
+        cases={
+            "the seven points": named("X y beta", *SEVEN, [2 / 3, 1 / 3, 0, 0, 1, 0, 0]),
+            "three dimensions": named("X y beta", *SPACE, [0.5, 0.25, 0.25, 0.9, 0.1]),
+        },
+        right=lambda X, y, b: ((b * (y > 0)) @ X, (b * (y < 0)) @ X),
+        slips={
+            "A belongs to the positive class.": (
+                lambda X, y, b: ((b * (y < 0)) @ X, (b * (y > 0)) @ X)
+            ),
+            "B is a plain weighted average. The label's sign belongs to A − B only.": (
+                lambda X, y, b: ((b * (y > 0)) @ X, -(b * (y < 0)) @ X)
+            ),
+        },
+        hint="Select one class's rows of both beta and X, and multiply them.",
+        moral="Each feasible β is one segment between the hulls.",
+    ),
+    Exercise(
+        "alpha_from_beta",
+        cases={n: named("X y beta", *SEPARABLE[n], 2 * a / a.sum()) for n, a in _ALPHAS.items()},
+        right=lambda X, y, b: 2 * b / squared_norm(X, y, b),
+        slips={
+            "That is β/Δ², twice too large.": lambda X, y, b: 4 * b / squared_norm(X, y, b),
+            "Δ is half the segment's length, not all of it.": (
+                lambda X, y, b: b / (2 * squared_norm(X, y, b))
+            ),
+        },
+        hint="The weights give you A − B, and its length gives you the margin.",
+        moral="Geometry and multipliers give the same answer.",
+    ),
+    Exercise(
+        "common_point",
+        cases={
+            "the overlapping seven": named("X y", *datasets.seven_overlapping()),
+            "the separable seven": named("X y", *SEVEN),
+            "a crossed square": named("X y", [[0, 0], [0, 2], [4, 0], [4, 2]], [-1, 1, 1, -1]),
+        },
+        right=_common,
+        judge=_judge_point,
+        moral="One point rules out every line at once.",
+    ),
+]
