@@ -99,8 +99,8 @@ def test_feedback_shows_the_input_the_answer_and_errors():
     assert "IndexError" in check(count_outside).text
     assert "The line was: return y[99]" in check(count_outside).text
     text = check(named("count_outside", lambda *_: 17)).text
-    assert "gave 17 on five points:\n  y = [1, 5, 0, 2.75, 3.5]" in text
-    assert "It should be 3." in text
+    assert "gave 17 on seven points:\n  y = [1, 5, 0, 2.75, 3.5, 7, 9]" in text
+    assert "It should be 5." in text
 
 
 def test_any_right_answer_is_accepted():

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from figures import arrows, drag, drawn
+from figures import arrows, drag, drawn, send
 from numpy.testing import assert_allclose
 
 from svmlab import datasets, explore
@@ -46,3 +46,150 @@ def test_weight_plane():
     drag(figure, [3, 3.5], X[0])
     assert drawn(plane, "allowed").size == 0
     assert figure.readout == "no w is allowed"
+
+
+def test_saddle():
+    figure = explore.saddle()
+    assert "saddle" not in figure.readout
+    drag(figure, [figure.w, figure.alpha], [2, 1])
+    assert pytest.approx(2) == figure.L
+    assert "saddle" in figure.readout
+    figure.controls["r"].value = -1
+    drag(figure, [2, 1], [0, -5])
+    assert (figure.alpha, figure.L) == pytest.approx((0, 0))
+    assert "saddle" in figure.readout
+
+
+def test_forces_balance_and_shift_with_the_load():
+    figure = explore.forces(X, y)
+    drag(figure, X[4], [2, 4.5])
+    assert_allclose(figure.model.alpha_, [1 / 3, 1 / 15, 0, 0, 2 / 5, 0, 0])
+    starts, ends = arrows(figure._ax).transpose(1, 0, 2)
+    (x1, x2), (f1, f2) = starts.T, (ends - starts).T
+    assert_allclose([f1.sum(), f2.sum(), x1 @ f2 - x2 @ f1], 0, atol=1e-12)
+    assert len(starts) == 3
+
+
+def test_the_gap_can_be_closed_by_hand():
+    figure = explore.dual_by_hand(X, y)
+
+    def set_bar(row, alpha):
+        drag(figure, [row, figure.alpha[row]], [row, alpha], panel=1)
+        assert figure.alpha @ y == pytest.approx(0)
+        assert figure.lower <= 0.4 + 1e-12
+        assert figure.upper >= 0.4 - 1e-12
+
+    for row in 2, 3, 5, 6, 4:
+        set_bar(row, -1)
+    assert figure.upper == np.inf
+    for row, alpha in (0, 0.2), (1, 0.1), (5, -1), (6, -1), (4, 0.4):
+        set_bar(row, alpha)
+    assert (figure.lower, figure.upper) == pytest.approx((0.4, 0.4))
+    assert "closed" in figure.readout
+
+
+def test_hull_segment():
+    figure = explore.hull_segment(X, y)
+    drag(figure, figure.A, [3, 2])
+    drag(figure, figure.B, [3, 4])
+    assert_allclose([figure.A, figure.B], [[3, 4], [2, 2]])
+    assert figure.margin == pytest.approx(np.sqrt(5) / 2)
+    assert "the SVM" in figure.readout
+
+
+def test_alpha_rises_and_sticks_at_c():
+    figure, alphas = explore.soft_margin(X, y, C=1), []
+    for to in [3, 3.5], [2, 2.5], [1.5, 1.5]:
+        drag(figure, figure.X[4], to)
+        alphas.append(figure.model.alpha_[4])
+    assert_allclose(alphas, [0.625, 1, 1])
+    assert drawn(figure._axes[1], "positive")[0, 1] == 1
+    figure.controls["C"].value = 0.1
+    assert figure.model.alpha_[4] == 0.1
+
+
+def test_lift():
+    figure = explore.lift()
+    assert figure.model is None
+    figure.controls["lift"].value = 0.5
+    assert figure.model.margin_ == pytest.approx(0.5)
+    drag(figure, [0, 0], [0.5, 1.5])
+    assert (figure.controls["turn"].value, figure.controls["tilt"].value) == (45, 0)
+    assert_allclose(drawn(figure._ax, "measure")[:, 1], 0, atol=1e-12)
+    assert_allclose(drawn(figure._ax, "negative")[:, 1], 0.5)
+
+
+def test_kernel_cost():
+    figure = explore.kernel_cost(*datasets.moons(60, noise=0.4))
+    figure.controls["d"].value = 100
+    assert (figure.features, figure.cost) == (176_851, 102)
+    figure.controls["kernel"].value = "rbf"
+    figure.controls["gamma"].value = 100
+    assert figure.features == np.inf
+    assert len(figure.model.support_) > 55
+
+
+def test_bumps_add_up_to_the_machine():
+    x, labels = np.array([[-2.0], [-1.8], [0], [0.1], [2]]), [0, 0, 1, 1, 0]
+    figure = explore.bumps(x, labels)
+    figure.controls["on"].value = 0
+    assert_allclose(figure.f, figure.model.intercept_[0])
+    figure.controls["on"].value = figure.controls["on"].max
+    assert_allclose(figure.f, figure.model.decision_function(x))
+
+
+def test_an_eigenvalue_turns_negative():
+    figure = explore.spectrum(*datasets.xor())
+    assert figure.model.score(*datasets.xor()) == 1
+    figure.controls["coef0"].value = 1
+    assert figure.eigenvalues[-1] == pytest.approx(np.tanh(3) - 3 * np.tanh(1))
+    assert figure.model is None
+    assert "No feature map" in figure.message
+
+
+def test_the_tube_resists_a_target_but_not_an_input():
+    figure = explore.outlier(*datasets.six_targets())
+    drag(figure, [5, 8], [5, 15])
+    assert (figure.model.coef_[0, 0], figure.least_squares[0]) == pytest.approx((1.5, 94 / 35))
+    drag(figure, [5, 15], [11, -1])
+    assert figure.model.coef_[0, 0] == pytest.approx(-2 / 9)
+
+
+def test_tube_forces_go_as_epsilon_grows():
+    figure, counts = explore.tube_forces(*datasets.wave(25), epsilon=0.05), []
+    for epsilon in 0.05, 0.3, figure.controls["epsilon"].max:
+        figure.controls["epsilon"].value = epsilon
+        pulls = np.diff(arrows(figure._ax).reshape(-1, 2, 2)[:, :, 1])
+        assert abs(pulls.sum()) < 0.02  # An arrow shorter than a pixel is not drawn.
+        counts.append(len(pulls))
+    assert counts[0] > counts[1] > counts[2] == 0
+
+
+FIGURES = {
+    "bumps": (np.arange(4.0)[:, None], [0, 1, 1, 0]),
+    "distance": ([3, 4], -10, [4, 3]),
+    "kernel_cost": datasets.moons(60, noise=0.4),
+    "lift": (),
+    "line_by_hand": (X, y, ([0, 1], -3.5)),
+    "outlier": datasets.six_targets(),
+    "regressor": datasets.wave(),
+    "saddle": (),
+    "spectrum": datasets.xor(),
+    "tube_forces": datasets.wave(25),
+}
+
+
+@pytest.mark.parametrize("name", explore.__all__)
+def test_extremes_draw_and_reset_restores(name):
+    figure = getattr(explore, name)(*FIGURES.get(name, (X, y)))
+    first = figure.readout
+    for control in figure.controls.values():
+        for end in [control.min, control.max] if hasattr(control, "max") else []:
+            control.value = end
+            assert "nan" not in figure.readout
+    for number in range(len(figure._handle_fractions()))[:5]:
+        for corner in (0, 0), (1, 1):
+            send(figure, ("down", figure._handle_fractions()[number]), ("move", corner))
+            assert "nan" not in figure.readout
+    figure.reset()
+    assert figure.readout == first

@@ -29,9 +29,7 @@ def test_only_a_point_at_the_margin_moves_it(figure):
     assert_allclose(figure.model.coef_, [[0.4, 0.8]])
     drag(figure, X[4], [3, 3])
     assert_allclose(figure.model.margin_, 3 / np.sqrt(20))
-    assert (
-        figure.readout.split() == "margin Δ = 0.671 3 support vectors (0 bound) gap < 1e-10".split()
-    )
+    assert figure.readout == "margin Δ = 0.671     3 support vectors (0 bound)     gap < 1e-10"
     assert_allclose(drawn(figure._ax, "free"), [[0, 3], [6, 0], [3, 3]])
     assert X[4].tolist() == [3, 4]
     assert pyplot.get_fignums() == []
@@ -120,6 +118,17 @@ def test_labels_come_back_as_given():
     figure.controls["tool"].value = "add ●"
     tap(figure, [55, 12])
     assert figure.y.iloc[-1] == "Gentoo" == figure.model.predict(figure.X)[-1]
+
+
+def test_a_held_slider_moves_the_model_but_is_not_moved_back(figure):
+    figure.controls["hard"].value = False
+    for at in 0, -1:
+        event = {"phase": "slide", "slider": 0, "at": at}
+        figure._canvas._handle_custom_msg({"view": 1, "events": [event], "sharp": 0}, [])
+    assert (figure.model.C, figure.controls["C"].value) == (0.1, 10)
+    figure.controls["C"].value = 0.1  # It is let go.
+    figure.undo()
+    assert (figure.model.C, figure.controls["C"].value) == (10, 10)
 
 
 def test_each_request_gets_one_reply(figure):

@@ -1,14 +1,25 @@
 """A typical wrong answer to each exercise, and words from the hint that it must get."""
 
+from itertools import product
+from math import comb, factorial
+
 import numpy as np
 from numpy.linalg import norm
 
-from svmlab import SVC
+from svmlab import SVC, SVR
 
 
 def tight_rows(X, y):
     f = SVC(kernel="linear", C=np.inf).fit(X, y).decision_function(X)
     return np.flatnonzero(y * f < 1 + 1e-6)
+
+
+def lowest_error(train, held, Cs, epsilons):
+    def error(pair):
+        model = SVR(C=pair[0], epsilon=pair[1], gamma=0.5).fit(*train)
+        return np.mean(abs(held[1] - model.predict(held[0])))
+
+    return min(product(Cs, epsilons), key=error)
 
 
 WRONG = {
@@ -23,4 +34,67 @@ WRONG = {
         "change sign",
     ),
     "smallest_subset": (tight_rows, "2 are enough"),
+    "lagrangian": (lambda X, y, w, b, a: w @ w / 2 + sum(a * (y * (X @ w + b) - 1)), "subtracted"),
+    "recover_line": (lambda X, y, a: (X.T @ (a * y), np.mean(y - X @ X.T @ (a * y))), "α > 0"),
+    "violated": (lambda X, y, w, b, a: "none" if all(a > 0) else "dual", "α ≥ 0"),
+    "dual_value": (lambda K, y, a: a @ (np.outer(y, y) * K) @ a / 2 - sum(a), "maximised"),
+    "bracket": (
+        lambda X, y, a: (sum(a) - norm(X.T @ (a * y)) ** 2 / 2, norm(X.T @ (a * y)) ** 2 / 2),
+        "only for a feasible w",
+    ),
+    "best_multiple": (lambda X, y, a: sum(a) / (2 * norm(X.T @ (a * y)) ** 2), "no 2 is left"),
+    "hull_points": (lambda X, y, b: [(b * y)[y == s] @ X[y == s] for s in (1, -1)], "label's sign"),
+    "alpha_from_beta": (lambda X, y, b: b / (norm(X.T @ (b * y)) / 2) ** 2, "twice too large"),
+    "common_point": (lambda X, y: X[y < 0][0], "outside the positive hull"),
+    "hinge_objective": (
+        lambda X, y, w, b, C: norm(w) ** 2 + C * sum(np.clip(1 - y * (X @ w + b), 0, None)),
+        "Without the half",
+    ),
+    "regimes": (
+        lambda a, s, C: ["none" if v == 0 else "free" if v < C else "wrong" for v in a],
+        "only if its score is negative",
+    ),
+    "intercept": (lambda X, y, a, C: np.mean((y - X @ X.T @ (a * y))[a > 0]), "α = C are in your"),
+    "ring_features": (lambda X: X**2, "linear terms too"),
+    "lifted_bias": (lambda F, y, a: (F.T @ (a * y))[0], "It is not b"),
+    "solve_all_tight": (lambda K, y: (y * np.linalg.solve(K, y), 0.0), "the shortcut again"),
+    "chance_separable": (
+        lambda N, d: sum(comb(N - 1, k) for k in range(d)) / 2 ** (N - 1),
+        "m = d + 1",
+    ),
+    "kernel_decision": (lambda k, X, y, a, b, new: (a * y) @ k(X, new), "keeps b"),
+    "cubic_features": (
+        lambda X: [[a**3, 3 * a * a * b, 3 * a * b * b, b**3] for a, b in X],
+        "use √3",
+    ),
+    "feature_distance": (lambda k, x, v: k(x, x) + k(v, v) - 2 * k(v, x), "squared distance"),
+    "features_from_gram": (lambda K: np.linalg.eigh(K)[1] * np.linalg.eigh(K)[0], "the root of"),
+    "rbf_series": (
+        lambda x, v, g, p: sum((2 * g * x @ v) ** i / factorial(i) for i in range(p + 1)),
+        "Now divide",
+    ),
+    "tanh_counterexample": (lambda gamma, theta: [1, 2], "not negative"),
+    "tube_objective": (
+        lambda X, y, w, b, C, e: w @ w / 2 + C * sum(np.clip(abs(y - X @ w + b) - e, 0, None)),
+        "all of f is subtracted",
+    ),
+    "hard_tube_qp": (
+        lambda X, y, e: (
+            np.diag([1, 0]),
+            [0, 0],
+            np.c_[np.r_[-X, X], np.ones(12)],
+            np.r_[e - y, e + y],
+        ),
+        "have a minus sign",
+    ),
+    "thinnest_tube": (
+        lambda X, y: max(abs(y - np.polyval(np.polyfit(X[:, 0], y, 1), X[:, 0]))),
+        "Least squares",
+    ),
+    "tube_dual_value": (
+        lambda K, y, a, s, e: (y - e - K @ (a - s) / 2) @ (a - s),
+        "the sum α + α*",
+    ),
+    "lost_force": (lambda K, y, c, C, e: (1.0, y[1] - 1.5), "not on f itself"),
+    "sparsest_good": (lowest_error, "nearly as good"),
 }

@@ -29,7 +29,8 @@ class LiveConnection(ZMQChannelsWebsocketConnection):
         JupyterLab redraws its toolbars and its icon at each change between busy and idle, and
         that costs more than a frame does.
         """
-        header, parent, _, content = self.session.feed_identities(outgoing_msg)[1][1:5]
+        parts: Any = self.session.feed_identities(outgoing_msg)[1]
+        header, parent, _, content = parts[1:5]
         send = partial(super().handle_outgoing_message, stream, outgoing_msg)
         if json.loads(header)["msg_type"] != "status":
             return send()

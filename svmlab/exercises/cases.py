@@ -6,6 +6,7 @@ import numpy as np
 
 from svmlab import datasets
 from svmlab.arrays import Labels, Matrix, Vector
+from svmlab.exercises.exercise import numbers, show
 from svmlab.models import SVC
 
 
@@ -25,6 +26,24 @@ def squared_norm(X: Matrix, y: Labels, alpha: Vector) -> float:
     return float(np.sum(((alpha * y) @ X) ** 2))
 
 
+def judge_features(answer: Any, K: Matrix) -> str:
+    """Return what is wrong with features that should have the Gram matrix K, or ""."""
+    F = numbers(answer)
+    if F is None or F.ndim != 2 or len(F) != len(K):
+        return f"Return a matrix with one row for each of the {len(K)} points."
+    if np.allclose(F @ F.T, K, atol=1e-7):
+        return ""
+    i, j = np.unravel_index(np.abs(F @ F.T - K).argmax(), K.shape)
+    return f"Rows {i} and {j} have the dot product {show(F[i] @ F[j])}, not {show(K[i, j])}."
+
+
+TARGETS = {
+    "the six points": datasets.six_targets(),
+    "two inputs": (
+        np.array([[0.0, 0], [2, 0], [0, 2], [2, 2], [1, 3]]),
+        np.array([3.0, 7, 2, 4, 1]),
+    ),
+}
 SEVEN = datasets.seven_points()
 SPACE = (
     np.array([[1.0, 0, 2], [2, 1, 4], [0, 3, 3], [-1, 0, -1], [0, -2, 0]]),

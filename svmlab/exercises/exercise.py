@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -44,9 +45,8 @@ class Exercise:
             return ""
         verdict = f"It should be {show(expected)}."
         for hint, slip in self.slips.items():
-            with np.errstate(all="ignore"):
-                if self._same(answer, call(slip, arguments)):
-                    return f"{verdict} {hint}"
+            if self._same(answer, call(slip, arguments)):
+                return f"{verdict} {hint}"
         return f"{verdict} {_wrong_form(answer, expected) or self.hint}"
 
     def _same(self, answer: Any, expected: Any) -> bool:
@@ -55,14 +55,17 @@ class Exercise:
         if isinstance(expected, tuple):
             return all(map(self._same, answer, expected))
         if _is_text(expected):
-            return bool(np.array_equal(np.squeeze(answer), np.squeeze(expected)))
+            return _words(answer) == _words(expected)
         answer, expected = (np.squeeze(np.asarray(v, dtype=float)) for v in (answer, expected))
-        return bool(np.allclose(answer, expected, rtol=self.tolerance, atol=self.tolerance))
+        return bool(
+            np.allclose(answer, expected, rtol=self.tolerance, atol=self.tolerance, equal_nan=True)
+        )
 
 
 def call(function: Function, arguments: Mapping[str, Any]) -> Any:
     """Call on copies, so that a function that works in place spoils no later check."""
-    return function(*copy.deepcopy(list(arguments.values())))
+    with np.errstate(all="ignore"):  # A nan is reported as an answer, with a hint.
+        return function(*copy.deepcopy(list(arguments.values())))
 
 
 def numbers(answer: Any) -> Any:
@@ -77,14 +80,18 @@ def show(value: Any) -> str:
     """Return a value on one line, rounded, and cut short if it is long."""
     if isinstance(value, tuple):
         return f"({', '.join(map(show, value))})"
-    if callable(value):
-        return str(getattr(value, "__name__", value))
+    if isinstance(value, FunctionType):
+        return value.__name__
     if isinstance(value, list) or getattr(value, "shape", ()) != ():
         items = [show(item) for item in (value if isinstance(value, list) else np.asarray(value))]
         return f"[{', '.join(items if len(items) <= 8 else [*items[:4], '…'])}]"
     if isinstance(value, float | np.floating):
         return f"{round(float(value), 12) + 0.0:.5g}"
     return repr(value.item() if isinstance(value, np.generic) else value)
+
+
+def _words(value: Any) -> list[str]:
+    return [str(word) for word in np.asarray(value, dtype=object).ravel()]
 
 
 def _is_text(value: Any) -> bool:

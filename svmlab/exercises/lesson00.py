@@ -8,9 +8,9 @@ EXERCISES = [
     Exercise(
         "count_outside",
         cases={
-            "five points": {
-                "y": np.array([1.0, 5, 0, 2.75, 3.5]),
-                "f": np.array([1.25, 2, 3, 2, 2]),
+            "seven points": {
+                "y": np.array([1.0, 5, 0, 2.75, 3.5, 7, 9]),
+                "f": np.array([1.25, 2, 3, 2, 2, 4, 4]),
                 "epsilon": 1.0,
             },
             "points on the edge": {

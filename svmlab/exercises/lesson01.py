@@ -1,6 +1,5 @@
 """Checks for 01_margins."""
 
-import numpy as np
 from numpy.linalg import norm
 
 from svmlab.arrays import Labels, Matrix, Vector

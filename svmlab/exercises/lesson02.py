@@ -5,50 +5,26 @@ from typing import Any
 
 import numpy as np
 from numpy.linalg import norm
-from scipy.optimize import LinearConstraint, minimize
 
 from svmlab.arrays import Labels, Matrix, Vector
 from svmlab.exercises.cases import SEPARABLE, SEVEN, SPACE, linear, named
-from svmlab.exercises.exercise import Exercise, numbers, show
+from svmlab.exercises.exercise import Exercise, numbers
+from svmlab.exercises.programs import Program, judge_program
 
 
-def _anchored_qp(X: Matrix, y: Labels, anchor: Vector) -> tuple[Matrix, Vector, Matrix, Vector]:
+def _anchored_qp(X: Matrix, y: Labels, anchor: Vector) -> Program:
     return np.eye(X.shape[1]), np.zeros(X.shape[1]), -y[:, None] * (X - anchor), -np.ones(len(y))
 
 
-def _solve(P: Matrix, q: Vector, G: Matrix, h: Vector) -> Vector:
-    limits = LinearConstraint(G, ub=h)
-    found = minimize(
-        lambda z: z @ P @ z / 2 + q @ z, 0 * q, method="SLSQP", constraints=limits, tol=1e-12
-    )
-    return np.asarray(found.x if found.success else np.nan * q)
-
-
 def _judge_qp(answer: Any, X: Matrix, y: Labels, anchor: Vector) -> str:
-    """Accept any QP with the right optimum, whatever the order or scale of its rows."""
-    N, d = X.shape
-    parts = [numbers(part) for part in answer] if isinstance(answer, tuple | list) else []
-    if len(parts) != 4 or any(part is None for part in parts):
-        return "Return four arrays: P, q, G, h."
-    shapes = [part.shape for part in parts]
-    if shapes[0] == (d + 1, d + 1):
-        return f"b = −w·anchor, so there are only {d} unknowns."
-    if shapes != [(d, d), (d,), (N, d), (N,)]:
-        return f"The shapes should be {[(d, d), (d,), (N, d), (N,)]}, but are {shapes}."
-    w, wanted = _solve(*parts), _solve(*_anchored_qp(X, y, anchor))
-    if np.allclose(w, wanted, atol=1e-4):
-        return ""
-    found = (
-        f"That QP gives w = {show(w.round(4))}"
-        if np.isfinite(w).all()
-        else "That QP has no optimum"
-    )
-    hint = "With b = −w·anchor, f(x) is w·(x − anchor)."
-    if not np.allclose(parts[0], parts[0][0, 0] * np.eye(d)):
-        hint = "Every unknown is a weight now, so P must treat them all alike."
-    elif np.allclose(parts[2], y[:, None] * (X - anchor)) or (parts[3] > 0).all():
-        hint = "The solver wants Gz ≤ h, so both sides of y f(x) ≥ 1 change sign."
-    return f"{found}, but the widest street has w = {show(wanted.round(4))}. {hint}"
+    def hint(P: Matrix, q: Vector, G: Matrix, h: Vector) -> str:
+        if not np.allclose(P, P[0, 0] * np.eye(len(P))):
+            return "Every unknown is a weight now, so P must treat them all alike."
+        if np.allclose(G, y[:, None] * (X - anchor)) or (h > 0).all():
+            return "The solver wants Gz ≤ h, so both sides of y f(x) ≥ 1 change sign."
+        return "With b = −w·anchor, f(x) is w·(x − anchor)."
+
+    return judge_program(answer, _anchored_qp(X, y, anchor), "w", hint)
 
 
 def _same_line(rows: list[int], X: Matrix, y: Labels) -> bool:

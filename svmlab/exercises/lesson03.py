@@ -21,7 +21,7 @@ def _line(X: Matrix, y: Labels, alpha: Vector, rows: object = None) -> tuple[Vec
 def _violated(X: Matrix, y: Labels, w: Vector, b: float, alpha: Vector, slip: str = "") -> str:
     room, balance = y * (X @ w + b) - 1, 0 if slip == "balance" else alpha @ y
     failed = {
-        "primal": room.min() < -1e-9,
+        "primal": room.min() < -1e-9 - (slip == "zero"),
         "dual": alpha.min() < (1e-9 if slip == "strict" else -1e-9),
         "stationarity": np.abs([*(w - (alpha * y) @ X), balance]).max() > 1e-9,
         "slackness": np.abs(alpha * room).max() > 1e-9,
@@ -43,6 +43,9 @@ EXERCISES = [
                 lambda X, y, w, b, a: w @ w / 2 + a @ (y * (X @ w + b) - 1)
             ),
             "Each bracket ends in −1.": lambda X, y, w, b, a: w @ w / 2 - a @ (y * (X @ w + b)),
+            "The objective is half the squared length of w.": (
+                lambda X, y, w, b, a: (w @ w) ** 0.5 / 2 - a @ (y * (X @ w + b) - 1)
+            ),
             "The objective has a ½.": lambda X, y, w, b, a: w @ w - a @ (y * (X @ w + b) - 1),
         },
         hint="Compute all the brackets as one array, and take its dot product with alpha.",
@@ -60,7 +63,7 @@ EXERCISES = [
                 lambda X, y, a: ((a * y) @ X, 1 - X[np.flatnonzero(a)[0]] @ ((a * y) @ X))
             ),
         },
-        hint="Weigh each row of X by α times y. Then solve w·x + b = y at a support vector.",
+        hint="w is Σαyx. For b, solve w·x + b = y at a point that is sure to have α > 0.",
         moral="The multipliers hold the whole answer.",
     ),
     Exercise(
@@ -73,16 +76,22 @@ EXERCISES = [
             "the square, one way": named(_ALL, *_SQUARE, [1, 0], 0.0, [0.75, -0.25, 0.75, -0.25]),
             "the square, a second way": named(_ALL, *_SQUARE, [1, 0], 0.0, [0.5, 0.5, 0, 0]),
             "the square, a third way": named(_ALL, *_SQUARE, [1, 0], 0.0, [0.5, 0, 0, 0.5]),
+            "a point inside the street": named(
+                _ALL, [[-1, 0], [1, 0], [0.5, 1]], [-1, 1, 1], [1, 0], 0.0, [0.5, 0.5, 0]
+            ),
             "a doubled w": named(_ALL, *_SQUARE, [2, 0], 0.0, [0.5, 0.5, 0.5, 0.5]),
         },
         right=_violated,
         slips={
             "A multiplier may be zero: the condition is α ≥ 0.": partial(_violated, slip="strict"),
+            "Being on the correct side is not enough: every score must reach 1.": (
+                partial(_violated, slip="zero")
+            ),
             "Stationarity is two equations. Did you test Σαy = 0?": (
                 partial(_violated, slip="balance")
             ),
         },
-        hint="Test the four rows of the table in turn, allowing 1e-9 for rounding.",
+        hint="Test each row of the table, and both halves of stationarity, to within 1e-9.",
         moral="You can now check any solver's answer without trusting it.",
     ),
 ]

@@ -30,7 +30,7 @@ class DualByHand(LiveFigure):
         self._axes[1].set(xlabel="point", ylabel="α")
         self._axes[2].set(xlim=(0, 1), ylim=(0, self._ceiling), xticks=[], xlabel="bounds")
         key = {"handle": "drag an α", "rival": "upper bound", "measure": "lower bound, Q"}
-        marks.legend(self._ax, key | {"band": "street along w"}, below=True)
+        marks.legend(self._ax, key | {"band": "the street"}, below=True)
         share = np.where(sample.y > 0, (sample.y > 0).sum(), (sample.y < 0).sum())
         self._start({"alpha": top / 4 / share})
 
@@ -66,7 +66,7 @@ class DualByHand(LiveFigure):
         marks.bars(bars, self.alpha, self._sample.y)
         marks.mark(bars, "handle", self._handles()[0][1], ms=9)
         low, high = np.clip([self.lower, self.upper], 0, self._ceiling)
-        marks.shade(gauge, "band", [(0, low), (1, low), (1, high), (0, high)])
+        marks.mark(gauge, "guide", [(0.5, low), (0.5, high)], lw=2)
         marks.mark(gauge, "measure", [(0, self.lower), (1, self.lower)], color=GREEN)
         marks.mark(gauge, "rival", [(0, self.upper), (1, self.upper)], color=PURPLE)
         gap = self.upper - self.lower
@@ -114,7 +114,8 @@ class HullSegment(LiveFigure):
         marks.label(ax, "A", self.A)
         marks.label(ax, "B", self.B, (-9, -7))
         verdict = "the SVM!" if self.margin > 0.95 * self._half else ""
-        return f"half of ‖A − B‖ = {self._half:.2f}     the bisector's margin = {self.margin:.2f}    {verdict}"
+        half = f"half of ‖A − B‖ = {self._half:.2f}"
+        return f"{half}     the bisector's margin = {self.margin:.2f}     {verdict}"
 
 
 def _nearest_in(polygon: Matrix, point: Vector) -> Vector:

@@ -73,7 +73,8 @@ class KernelCost(FittedClassifier):
         if self.model is None:
             return "no solution"
         wrong = np.count_nonzero(self.model.slack_ > 1)
-        return f"{len(self.model.support_)} support vectors, {wrong} misclassified      bars for d = {round(self._state['d'])}"
+        fit = f"{len(self.model.support_)} support vectors, {wrong} misclassified"
+        return f"{fit}      bars for d = {round(self._state['d'])}"
 
 
 class Bumps(LiveFigure):
@@ -148,7 +149,7 @@ class Spectrum(FittedClassifier):
 
     def _draw(self) -> str:
         super()._draw()
-        values = self.eigenvalues
+        values = self.eigenvalues.astype(np.float64)
         spots, negative = np.column_stack([range(len(values)), values]), values < -1e-9
         marks.bars(self._axes[1], values, np.where(negative, -1, 1))
         marks.mark(self._axes[1], "dot", spots)

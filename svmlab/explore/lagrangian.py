@@ -77,7 +77,7 @@ class Forces(FittedClassifier):
             marks.label(self._axes[1], heading, (x, 0.92), (-1, 1))
         self._axes[1].axhline(0.91, color="grey", lw=1)
         self._axes[1].set(xlim=(0, 1), ylim=(0, 1))
-        key = {"free": "support vector", "measure": "its push, of length α"}
+        key = {"free": "support vector", "measure": "push, in proportion to α"}
         marks.legend(self._ax, self._sample.key | key, below=True)
         self._start(self._data)
 
@@ -101,7 +101,7 @@ class Forces(FittedClassifier):
             marks.label(
                 self._axes[1], "\n".join(format(v, form) for v in values), (x, 0.88), (-1, -1)
             )
-        return f"Σα of class +1 = {alpha[y > 0].sum():.3f}      Σα of class −1 = {alpha[y < 0].sum():.3f}"
+        return f"total α:   class +1 {alpha[y > 0].sum():.3f},   class −1 {alpha[y < 0].sum():.3f}"
 
 
 _COLUMNS = 0.14, 0.42, 0.7, 0.99

@@ -15,7 +15,7 @@ from svmlab.plots import marks
 from svmlab.plots.page import frame
 from svmlab.plots.style import GREY
 
-_SQUARE = 1.4 * np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
+_SQUARE = 1.25 * np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
 
 
 class Lift(LiveFigure):
@@ -25,10 +25,10 @@ class Lift(LiveFigure):
         super().__init__(
             "The four XOR points in three dimensions, two above a plane and two below."
         )
-        frame(self._ax, np.array([[-2, -1.75], [2, 1.75]]), ("", ""), equal=True, pad=0.05)
+        frame(self._ax, np.array([[-2, -1.45], [2, 1.55]]), ("", ""), equal=True, pad=0.05)
         self._ax.set_axis_off()
         self._flat, self.y = datasets.xor()
-        key = {"positive": "class +1", "negative": "class −1", "faint": "lifted plane"}
+        key = {"positive": "class +1", "negative": "class −1", "faint": "lifted square"}
         marks.legend(self._ax, key | {"allowed": "separating\nplane"})
         self._start(
             {},
@@ -68,8 +68,8 @@ class Lift(LiveFigure):
         marks.strokes(
             ax, "faint", [self._seen(self._raised(line)) for line in net], color="#9AA2AB"
         )
-        for name, tip in ("x₁", [1.9, 0, 0]), ("x₂", [0, 1.9, 0]), ("height", [0, 0, 1.6]):
-            marks.mark(ax, "guide", self._seen([[0, 0, 0], tip]), lw=1.5)
+        for name, tip in ("x₁", [1.6, 0, 0]), ("x₂", [0, 1.6, 0]), ("height", [0, 0, 1.4]):
+            marks.mark(ax, "guide", self._seen(np.array([[0, 0, 0], tip])), lw=1.5)
             marks.label(ax, name, self._seen(tip), (3, 2), GREY)
         marks.strokes(ax, "slack", [self._seen([point, point * [1, 1, 0]]) for point in self.X])
         for name, rows in ("negative", self.y < 0), ("positive", self.y > 0):
@@ -80,7 +80,8 @@ class Lift(LiveFigure):
         plane = self._seen(np.column_stack([_SQUARE, -(_SQUARE @ w[:2] + b) / w[2]]))
         marks.shade(ax, "allowed", plane)
         marks.mark(ax, "measure", plane, lw=1.8)
-        return f"height = {self._state['lift']:.2f} x₁x₂      a plane fits, with margin {self.model.margin_:.2f}"
+        height = f"height = {self._state['lift']:.2f} x₁x₂"
+        return f"{height}      a plane fits, with margin {self.model.margin_:.2f}"
 
 
 def lift() -> Lift:

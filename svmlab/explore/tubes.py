@@ -46,7 +46,8 @@ class Outlier(FittedRegressor):
         marks.mark(self._ax, "rival", np.column_stack([x, np.polyval(self.least_squares, x)]))
         if self.model is None:
             return readout
-        return f"slope of the tube {self.model.coef_[0, 0]:.2f}      slope of least squares {self.least_squares[0]:.2f}"
+        tube, squares = self.model.coef_[0, 0], self.least_squares[0]
+        return f"slope of the tube {tube:.2f}      slope of least squares {squares:.2f}"
 
 
 class TubeForces(FittedRegressor):

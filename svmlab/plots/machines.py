@@ -35,7 +35,7 @@ def classifier(model: SVC, X: Any, y: Any, ax: Axes | None = None) -> Axes:
     ax = ax or axes()
     frame(ax, sample.P[sample.y != 0], sample.names, equal=True)
     draw_classifier(ax, model, sample.P, sample.y)
-    explain(ax, sample.key | _drawn(ax, CLASSIFIER_KEY))
+    explain(ax, sample.key | _drawn(ax, CLASSIFIER_KEY, np.inf == model.C))
     return ax
 
 
@@ -54,7 +54,7 @@ def regressor(model: SVR, X: Any, y: Any, ax: Axes | None = None) -> Axes:
     ax = ax or axes()
     frame(ax, sample.P, sample.names, equal=False)
     draw_regressor(ax, model, sample.P)
-    explain(ax, _drawn(ax, REGRESSOR_KEY))
+    explain(ax, _drawn(ax, REGRESSOR_KEY, np.inf == model.C))
     return ax
 
 
@@ -128,9 +128,9 @@ def _thinned(n_segments: int) -> dict[str, float]:
     return {"lw": 0.7} if n_segments > 40 else {}
 
 
-def _drawn(ax: Axes, key: dict[str, str]) -> dict[str, str]:
+def _drawn(ax: Axes, key: dict[str, str], hard: bool = False) -> dict[str, str]:
     names = {artist.get_gid() for artist in ax.get_children()}
-    key = key if "bound" in names else key | {"free": "support vector"}
+    key = key | {"free": "support vector"} if hard else key
     return {name: text for name, text in key.items() if name in names}
 
 

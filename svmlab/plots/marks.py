@@ -82,7 +82,7 @@ def classes(ax: Axes, X: Matrix, y: Labels) -> None:
 def bars(ax: Axes, heights: Vector, y: Labels) -> None:
     """Draw a bar for each row, at its number, in its class's colour."""
     for name, rows in ("negative stroke", y < 0), ("positive stroke", y > 0):
-        lines = [[(row, 0), (row, heights[row])] for row in np.flatnonzero(rows)]
+        lines = [[(row, 0), (row, heights[row])] for row in np.flatnonzero(rows).tolist()]
         strokes(ax, name, lines, lw=13, ls="-", solid_capstyle="butt")
 
 
@@ -117,6 +117,7 @@ def label(
         color=colour,
         fontsize=FONT,
         zorder=9,
+        bbox={"boxstyle": "square,pad=0.02", "facecolor": "white", "alpha": 0.6, "lw": 0},
         parse_math=False,
     )
 

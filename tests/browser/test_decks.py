@@ -32,7 +32,7 @@ FAULTS = """() => {
 
 
 def responds(page, canvas):
-    """Drag the first handle, or else move the first slider, and see whether the picture follows."""
+    """Drag the first handle, or else the first slider, and see whether the picture follows."""
     spots = handles(canvas)
     before = pixels(canvas), frames(canvas)
     if not spots:

@@ -35,6 +35,7 @@ const deck = {
     Reveal.addKeyBinding({ keyCode: 83, key: "S", description: "Speaker notes" }, openNotes);
     document.querySelector("#progress p").textContent = "Starting the figures…";
     await outputsDrawn();
+    keepPunctuationWithMaths();
     document.querySelector("#progress").remove();
     document.body.dataset.deck = "ready";
   },
@@ -81,6 +82,18 @@ async function outputsDrawn() {
     );
   for (let tries = 0; waiting() && tries < 200; tries++) {
     await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+}
+
+// A line may otherwise break between a formula and its full stop.
+function keepPunctuationWithMaths() {
+  for (const maths of document.querySelectorAll("mjx-container:not([display])")) {
+    const stop = maths.nextSibling;
+    if (stop?.nodeType !== Node.TEXT_NODE || !/^[.,:;?]/.test(stop.data)) continue;
+    const pair = Object.assign(document.createElement("span"), { style: "white-space: nowrap" });
+    stop.splitText(1);
+    maths.before(pair);
+    pair.append(maths, stop);
   }
 }
 

@@ -1,0 +1,29 @@
+"""Solutions to lesson 6."""
+
+import numpy as np
+
+
+def hinge_objective(X, y, w, b, C):
+    # y f ≥ 1 − ξ and ξ ≥ 0 are two floors for ξ, so the least slack is the higher of them.
+    slack = np.maximum(0, 1 - y * (X @ w + b))
+    return w @ w / 2 + C * slack.sum()
+
+
+def regimes(alpha, scores, C):
+    # The multiplier tells three kinds apart. It cannot say how far a bound point has strayed,
+    # since the force is C at any distance, so there we need the score.
+    return [
+        "none" if a == 0 else "free" if a < C else "wrong" if score < 0 else "inside"
+        for a, score in zip(alpha, scores, strict=True)
+    ]
+
+
+def intercept(X, y, alpha, C):
+    on_margin = y - X @ ((alpha * y) @ X)  # the b that would put each point on its margin
+    free = (alpha > 0) & (alpha < C)
+    if free.any():
+        return on_margin[free].mean()
+    # A positive point with α = 0 needs f ≥ 1, so b must be at least its value. Being bound
+    # reverses that, and so does being negative.
+    floor = (y > 0) == (alpha == 0)
+    return (on_margin[floor].max() + on_margin[~floor].min()) / 2

@@ -1,0 +1,25 @@
+"""Solutions to lesson 9."""
+
+import numpy as np
+
+
+def features_from_gram(K):
+    # Column k of `vectors` is eigenvector k, so row i, scaled by the roots, is point i's features.
+    # The maximum turns a rounded −1e-16 back into the 0 that it should be.
+    values, vectors = np.linalg.eigh(K)
+    return vectors * np.sqrt(np.maximum(values, 0))
+
+
+def rbf_series(x, v, gamma, p):
+    from math import factorial
+
+    def K(a, b):  # c = 2γ, because ‖x − v‖² contains −2 x·v.
+        return sum((2 * gamma * (a @ b)) ** i / factorial(i) for i in range(p + 1))
+
+    return K(x, v) / np.sqrt(K(x, x) * K(v, v))
+
+
+def tanh_counterexample(gamma, theta):
+    # For a huge v, both K(x, v) and K(v, v) are 1, so the squared distance is K(x, x) − 1, which
+    # is negative. Dividing by √γ cancels γ, so that K(x, x) does not round to 1 as well.
+    return np.array([0.5, 100]) / np.sqrt(gamma)

@@ -1,0 +1,28 @@
+"""Solutions to lesson 10."""
+
+import numpy as np
+
+
+def tube_objective(X, y, w, b, C, epsilon):
+    # At most one of a point's two slacks is positive, so the absolute value covers both.
+    residual = y - (X @ w + b)
+    return w @ w / 2 + C * np.maximum(0, np.abs(residual) - epsilon).sum()
+
+
+def hard_tube_qp(X, y, epsilon):
+    # line @ z is f at every point. y − f ≤ ε becomes −f ≤ ε − y, and f − y ≤ ε becomes f ≤ ε + y.
+    N, d = X.shape
+    line = np.column_stack([X, np.ones(N)])
+    G, h = np.vstack([-line, line]), np.concatenate([epsilon - y, epsilon + y])
+    return np.diag([1] * d + [0]), np.zeros(d + 1), G, h
+
+
+def thinnest_tube(X, y):
+    from svmlab.formulations import solve_qp
+
+    # The unknowns are (w, b, ε). Flatness no longer matters, so P is zero and q picks out ε.
+    # The constraints are −f − ε ≤ −y and f − ε ≤ y.
+    N, d = X.shape
+    line = np.column_stack([X, np.ones(N)])
+    G = np.column_stack([np.vstack([-line, line]), -np.ones(2 * N)])
+    return solve_qp(np.zeros((d + 2, d + 2)), [0] * (d + 1) + [1], G, np.concatenate([-y, y]))[-1]

@@ -1,0 +1,32 @@
+"""Solutions to lesson 11."""
+
+import numpy as np
+
+
+def tube_dual_value(K, y, alpha, alpha_star, epsilon):
+    # Two terms see only the difference. The ε term sees the sum, and so punishes a pair that
+    # pulls both ways at once.
+    c = alpha - alpha_star
+    return y @ c - epsilon * np.sum(alpha + alpha_star) - c @ K @ c / 2
+
+
+def lost_force(K, y, c, C, epsilon):
+    i = np.flatnonzero((np.abs(c) > 0) & (np.abs(c) < C))[0]  # free; nan fails both tests
+    lost = -np.nansum(c)  # The forces add up to zero.
+    c = np.where(np.isnan(c), lost, c)
+    # A free point pulling up is on the upper edge, y − f = ε. Pulling down, y − f = −ε.
+    return lost, y[i] - K[i] @ c - epsilon * np.sign(c[i])
+
+
+def sparsest_good(train, held, Cs, epsilons):
+    from svmlab import SVR
+
+    results = []
+    for C in Cs:
+        for epsilon in epsilons:
+            model = SVR(C=C, epsilon=epsilon, gamma=0.5).fit(*train)
+            error = np.abs(model.predict(held[0]) - held[1]).mean()
+            results.append((len(model.support_), error, C, epsilon))
+    # The limit is known only when every pair has been tried. Tuples compare by their first entry.
+    limit = 1.05 * min(error for _, error, _, _ in results)
+    return min(result for result in results if result[1] <= limit)[2:]

@@ -1,0 +1,103 @@
+"""Checks for 07_xor_feature_map."""
+
+from math import comb
+from typing import Any
+
+import numpy as np
+
+from svmlab import datasets, kernels
+from svmlab.arrays import Labels, Matrix, Vector
+from svmlab.errors import NotSeparableError
+from svmlab.exercises.cases import linear, named
+from svmlab.exercises.exercise import Exercise, numbers
+
+_RING, _RING_LABELS = datasets.rings(40)
+_CORNERS, _LABELS = datasets.xor()
+_SQUARES = {
+    "XOR on 0 and 1": (_CORNERS + 1) / 2,
+    "XOR on ±1": _CORNERS,
+    "a stretched XOR": _CORNERS * [1, 0.5] + [0, 1],
+}
+
+
+def _phi(X: Matrix) -> Matrix:
+    (x1, x2), r = X.T, np.sqrt(2)
+    return np.column_stack([x1**0, x1**2, r * x1 * x2, x2**2, r * x1, r * x2])
+
+
+_FIVE = _phi(np.vstack([[2, 2], _SQUARES["XOR on 0 and 1"]])), np.append(-1, _LABELS)
+
+
+def _judge_ring(answer: Any, X: Matrix) -> str:
+    F = numbers(answer)
+    if F is None or F.ndim not in (1, 2) or len(F) != len(X) or not np.isfinite(F).all():
+        return f"Return an array with one row for each of the {len(X)} points."
+    if F.size > 3 * len(X):
+        return "That has more than three columns. A circle gives x₁² and x₂² the same weight."
+    try:
+        linear(F.reshape(len(X), -1), _RING_LABELS)
+    except NotSeparableError:
+        return "No plane separates those features. A circle off the origin has linear terms too."
+    return ""
+
+
+def _all_tight(K: Matrix, y: Labels) -> tuple[Vector, float]:
+    system = np.block([[K * y, np.ones((len(y), 1))], [y, 0]])
+    *alpha, b = np.linalg.solve(system, [*y, 0])
+    return np.array(alpha), b
+
+
+def _cover(N: int, m: int) -> int:
+    return 2 * sum(comb(N - 1, k) for k in range(m))
+
+
+EXERCISES = [
+    Exercise(
+        "ring_features",
+        cases={f"a ring about {at}": named("X", _RING + at) for at in [(0, 0), (3, -2), (-1, 4)]},
+        right=lambda X: np.column_stack([X, (X**2).sum(axis=1)]),
+        judge=_judge_ring,
+        moral="That took insight into the problem, which is the trouble with designing φ.",
+    ),
+    Exercise(
+        "lifted_bias",
+        cases={
+            name: named("F y alpha", _phi(X), _LABELS, linear(_phi(X), _LABELS).alpha_)
+            for name, X in _SQUARES.items()
+        }
+        | {"a fifth point": named("F y alpha", *_FIVE, linear(*_FIVE).alpha_)},
+        right=lambda F, y, a: linear(F, y).intercept_[0],
+        slips={"The first entry of w is Σαy, which is always 0. It is not b.": lambda F, y, a: 0},
+        hint="Form w from the lifted points. Only a point with α > 0 is sure to have f = y.",
+        moral="On 0 and 1 the bias is −1, while the constant feature's weight is 0.",
+    ),
+    Exercise(
+        "solve_all_tight",
+        cases={n: named("K y", kernels.Polynomial(2)(X), _LABELS) for n, X in _SQUARES.items()},
+        right=_all_tight,
+        slips={
+            "That is the shortcut again. Add b as an unknown, and Σαy = 0 as an equation.": (
+                lambda K, y: (np.linalg.solve(np.outer(y, y) * K, y**2), 0)
+            ),
+            "Those are the products αy. Multiply by y to get α.": (
+                lambda K, y: (_all_tight(K, y)[0] * y, _all_tight(K, y)[1])
+            ),
+        },
+        hint="Build an (N + 1) × (N + 1) matrix: K * y, a last column for b, and a last row of y.",
+        moral="Once the support vectors are known, an SVM is just a linear system.",
+    ),
+    Exercise(
+        "chance_separable",
+        cases={
+            f"{N} points with d = {d}": named("N d", N, d)
+            for N, d in [(5, 2), (4, 2), (4, 1), (6, 2), (10, 4), (3, 7)]
+        },
+        right=lambda N, d: _cover(N, d + 1) / 2**N,
+        slips={
+            "The bias is adjustable too, so m = d + 1.": lambda N, d: _cover(N, d) / 2**N,
+            "That is the count. Divide by the number of labellings.": lambda N, d: _cover(N, d + 1),
+        },
+        hint="The sum runs from k = 0 to m − 1, over comb(N − 1, k), and is doubled.",
+        moral="At N = 2(d + 1) the odds are exactly even.",
+    ),
+]

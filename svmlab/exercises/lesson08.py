@@ -1,0 +1,75 @@
+"""Checks for 08_kernel_trick."""
+
+from typing import Any
+
+import numpy as np
+
+from svmlab import datasets
+from svmlab.arrays import Matrix
+from svmlab.exercises.cases import SEVEN, judge_features, named
+from svmlab.exercises.exercise import Exercise
+from svmlab.kernels import RBF, Kernel, Linear, Polynomial
+from svmlab.models import SVC
+
+_CORNERS, _LABELS = datasets.xor()
+_NEW = [[0.5, 0.5], [2, -1], [0, 3]]
+
+
+def _fitted(kernel: Kernel, X: Matrix, y: Any) -> dict[str, Any]:
+    model = SVC(kernel=kernel, C=10).fit(X, y)
+    return named("kernel X y alpha b new", kernel, X, y, model.alpha_, model.intercept_[0], _NEW)
+
+
+def _cubes(X: Matrix, factor: float = 3**0.5) -> Matrix:
+    x1, x2 = X.T
+    return np.column_stack([x1**3, factor * x1**2 * x2, factor * x1 * x2**2, x2**3])
+
+
+def _judge_cubic(answer: Any, X: Matrix) -> str:
+    fault = judge_features(answer, (X @ X.T) ** 3)
+    if fault and not judge_features(answer, Linear()(_cubes(X, 3))):
+        return f"{fault} Each factor is met twice, once for x and once for v, so use √3."
+    return fault and f"{fault} The cube has four terms, with coefficients 1, 3, 3 and 1."
+
+
+EXERCISES = [
+    Exercise(
+        "kernel_decision",
+        cases={
+            "XOR on 0 and 1": _fitted(Polynomial(2), (_CORNERS + 1) / 2, _LABELS),
+            "the seven points": _fitted(RBF(0.1), *SEVEN),
+        },
+        right=lambda k, X, y, a, b, new: k(new, X) @ (a * y) + b,
+        slips={
+            "The expansion keeps b.": lambda k, X, y, a, b, new: k(new, X) @ (a * y),
+            "Each vote is signed by its label.": lambda k, X, y, a, b, new: k(new, X) @ a + b,
+        },
+        hint="Multiply the table kernel(new, X) by the vector alpha * y.",
+        moral="Rows with α = 0 add nothing, so a trained machine keeps only its support vectors.",
+    ),
+    Exercise(
+        "cubic_features",
+        cases={
+            "three points": named("X", _NEW),
+            "five points": named("X", [[1, 2], [-1, 1], [0.5, 0], [2, 3], [-2, -0.5]]),
+        },
+        right=_cubes,
+        judge=_judge_cubic,
+        moral="A kernel has many feature maps, and they all give the same machine.",
+    ),
+    Exercise(
+        "feature_distance",
+        cases={
+            "a polynomial kernel": named("kernel x v", Polynomial(2), [1, 0], [1, 2]),
+            "the linear kernel": named("kernel x v", Linear(), [1, 1], [4, 5]),
+            "two far points": named("kernel x v", RBF(1), [0, 0], [30, 0]),
+        },
+        right=lambda k, x, v: np.sqrt(k(x, x) - 2 * k(x, v) + k(v, v)),
+        slips={
+            "That is the squared distance.": lambda k, x, v: k(x, x) - 2 * k(x, v) + k(v, v),
+            "φ(x) − φ(v) is not φ(x − v).": lambda k, x, v: np.sqrt(k(x - v, x - v)),
+        },
+        hint="Multiply out (φ(x) − φ(v))·(φ(x) − φ(v)), and name each dot product.",
+        moral="Under the RBF kernel, no two points are more than √2 apart.",
+    ),
+]

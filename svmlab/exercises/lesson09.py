@@ -1,0 +1,87 @@
+"""Checks for 09_valid_kernels."""
+
+from typing import Any
+
+import numpy as np
+
+from svmlab import datasets
+from svmlab.arrays import Matrix, Vector
+from svmlab.exercises.cases import SEVEN, judge_features, named
+from svmlab.exercises.exercise import Exercise, numbers, show
+from svmlab.kernels import RBF, Linear, Polynomial, WeightedPolynomial
+
+
+def _features(K: Matrix) -> Matrix:
+    values, vectors = np.linalg.eigh(K)
+    return np.asarray(vectors * np.sqrt(np.maximum(values, 0)))
+
+
+def _judge_gram(answer: Any, K: Matrix) -> str:
+    fault, F = judge_features(answer, K), numbers(answer)
+    if fault and F is not None and np.isnan(F).any():
+        return "A rounded eigenvalue fell just below zero. Clip it before the square root."
+    return fault and f"{fault} Scale each column of eigenvectors by the root of its eigenvalue."
+
+
+def _normalised(x: Vector, v: Vector, c: float, p: int) -> float:
+    k = WeightedPolynomial(p, c)
+    return float(k(x, v) / np.sqrt(k(x, x) * k(v, v)))
+
+
+def _judge_tanh(answer: Any, gamma: float, theta: float) -> str:
+    x = numbers(answer)
+    if x is None or x.ndim != 1 or not len(x) or not np.isfinite(x).all():
+        return "Return a list of two or more numbers."
+    lowest = np.linalg.eigvalsh(np.tanh(gamma * np.outer(x, x) + theta))[0]
+    if lowest < -1e-9:
+        return ""
+    return (
+        f"The lowest eigenvalue is {show(lowest)}, which is not negative. You need γx² near 1 "
+        "and γxv large, whatever γ is. Try making both numbers multiples of 1/√γ."
+    )
+
+
+EXERCISES = [
+    Exercise(
+        "features_from_gram",
+        cases={
+            "XOR's Gram matrix": named("K", Polynomial(2)(datasets.xor()[0])),
+            "an RBF kernel": named("K", RBF(0.1)(SEVEN[0])),
+            "a matrix of rank 2": named("K", Linear()(SEVEN[0])),
+        },
+        right=_features,
+        judge=_judge_gram,
+        moral="N points never need more than N features, whatever the kernel.",
+    ),
+    Exercise(
+        "rbf_series",
+        cases={
+            "degree 2": named("x v gamma p", [1, 0], [0.5, 1], 0.75, 2),
+            "degree 5": named("x v gamma p", [1, -1, 0.5], [0.5, 0, 1], 1.0, 5),
+            "degree 15": named("x v gamma p", [1], [2], 0.25, 15),
+        },
+        right=lambda x, v, g, p: _normalised(x, v, 2 * g, p),
+        slips={
+            "The limit has γ = c/2, so c is 2γ.": lambda x, v, g, p: _normalised(x, v, g, p),
+            "The sum includes degree p.": lambda x, v, g, p: _normalised(x, v, 2 * g, p - 1),
+            "Now divide by √(K(x, x) K(v, v)).": (
+                lambda x, v, g, p: WeightedPolynomial(p, 2 * g)(x, v)
+            ),
+            "Normalise with the same finite sum, not with its limit.": (
+                lambda x, v, g, p: WeightedPolynomial(p, 2 * g)(x, v) / np.exp(g * (x @ x + v @ v))
+            ),
+        },
+        hint="Write a helper for the sum from i = 0 to p, and call it three times.",
+        moral="By degree 15, the last input agrees with the RBF kernel to eight decimals.",
+    ),
+    Exercise(
+        "tanh_counterexample",
+        cases={
+            f"γ = {gamma:g} and θ = {theta:g}": named("gamma theta", gamma, theta)
+            for gamma, theta in [(1.0, 0.5), (100.0, 1.0), (1e-6, 2.0)]
+        },
+        right=lambda gamma, theta: np.array([0.5, 100]) / np.sqrt(gamma),
+        judge=_judge_tanh,
+        moral="No choice of γ and θ makes the tanh a kernel on all data.",
+    ),
+]

@@ -1,0 +1,85 @@
+"""Checks for 10_epsilon_tube."""
+
+from typing import Any
+
+import numpy as np
+from scipy.optimize import linprog
+
+from svmlab.arrays import Matrix, Vector
+from svmlab.exercises.cases import TARGETS, named
+from svmlab.exercises.exercise import Exercise
+from svmlab.exercises.programs import Program, judge_program
+
+
+def _hard_tube(X: Matrix, y: Vector, epsilon: float) -> Program:
+    line, d = np.column_stack([X, np.ones(len(y))]), X.shape[1]
+    G, h = np.vstack([-line, line]), np.concatenate([epsilon - y, epsilon + y])
+    return np.diag([1.0] * d + [0.0]), np.zeros(d + 1), G, h
+
+
+def _judge_tube(answer: Any, X: Matrix, y: Vector, epsilon: float) -> str:
+    def hint(P: Matrix, q: Vector, G: Matrix, h: Vector) -> str:
+        if P[-1, -1] != 0:
+            return "Only w is squared: b must be free."
+        return "The upper constraint is y − w·x − b ≤ ε, so both w·x and b have a minus sign."
+
+    return judge_program(answer, _hard_tube(X, y, epsilon), "(w, b)", hint)
+
+
+def _thinnest(X: Matrix, y: Vector) -> float:
+    _, q, G, h = _hard_tube(X, y, 0.0)
+    rows = np.column_stack([G, -np.ones(len(h))])
+    return float(linprog([*q, 1], rows, h, bounds=(None, None)).fun)
+
+
+def _worst_squares(X: Matrix, y: Vector) -> float:
+    line = np.column_stack([X, np.ones(len(y))])
+    return float(np.abs(y - line @ np.linalg.lstsq(line, y)[0]).max())
+
+
+_SIX, _PLANE = TARGETS.values()
+EXERCISES = [
+    Exercise(
+        "tube_objective",
+        cases={
+            "the six points": named("X y w b C epsilon", *_SIX, [1.5], -1.0, 2.0, 0.25),
+            "two inputs": named("X y w b C epsilon", *_PLANE, [1, -1], 4.0, 0.5, 1.0),
+        },
+        right=lambda X, y, w, b, C, e: w @ w / 2 + C * np.maximum(0, abs(y - X @ w - b) - e).sum(),
+        slips={
+            "Points below the tube pay too.": (
+                lambda X, y, w, b, C, e: w @ w / 2 + C * np.maximum(0, y - X @ w - b - e).sum()
+            ),
+            "The residual is y − w·x − b: all of f is subtracted.": (
+                lambda X, y, w, b, C, e: w @ w / 2 + C * np.maximum(0, abs(y - X @ w + b) - e).sum()
+            ),
+            "A point inside the tube earns no refund.": (
+                lambda X, y, w, b, C, e: w @ w / 2 + C * (abs(y - X @ w - b) - e).sum()
+            ),
+        },
+        hint="Each point pays for the part of |residual| beyond ε. Add ½‖w‖².",
+        moral="With the slacks filled in like this, there are no constraints left.",
+    ),
+    Exercise(
+        "hard_tube_qp",
+        cases={
+            "the six points": named("X y epsilon", *_SIX, 1.5),
+            "two inputs": named("X y epsilon", *_PLANE, 1.0),
+        },
+        right=_hard_tube,
+        judge=_judge_tube,
+        moral="It has twice as many constraints as a hard margin, and the same objective.",
+    ),
+    Exercise(
+        "thinnest_tube",
+        cases={name: named("X y", *data) for name, data in TARGETS.items()},
+        right=_thinnest,
+        slips={
+            "That is the whole width. ε is half of it.": lambda X, y: 2 * _thinnest(X, y),
+            "Least squares does not make the worst residual as small as it can be.": _worst_squares,
+        },
+        hint="The unknowns are (w, b, ε). Move ε to the left of each constraint; its q is 1.",
+        moral="For the six points it is 1.1, just as their three awkward ones said.",
+        tolerance=1e-3,
+    ),
+]
