@@ -48,7 +48,7 @@ def responds(page, canvas):
 
 
 def walk(page):
-    """Step through a deck with the clicker's key. Return its faults, and a picture of each slide."""
+    """Step through a deck by PageDown. Return its faults, and each slide as a picture."""
     faults, pictures = [], []
     for number in range(1, page.evaluate("Reveal.getTotalSlides()") + 1):
         while page.evaluate("Reveal.availableFragments().next"):
