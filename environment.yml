@@ -18,8 +18,7 @@ dependencies:
   - scikit-learn>=1.6
   - scipy>=1.13
   - threadpoolctl>=3.5
-  - voila>=0.5.13
   - pip
-  # svmlab itself, from this folder. pip adds sphinx-revealjs, which the slides need.
+  # svmlab itself, from this folder. pip adds Voilà and sphinx-revealjs, which the slides need.
   - pip:
       - .

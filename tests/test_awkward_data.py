@@ -3,6 +3,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import HARD, f
 from numpy.testing import assert_allclose
@@ -186,6 +187,21 @@ def test_unscaled_features_warn_and_still_give_a_usable_model(machine, data, arg
         model = machine(**arguments).fit(X * [1e5, 1e4], y)
     assert not model.certificate_.converged
     assert model.score(X * [1e5, 1e4], y) > (0.8 if machine is SVC else 0)
+
+
+@pytest.mark.parametrize("offset", [1e4, 1e6, 1.76e9])
+def test_a_polynomial_far_from_the_origin_warns_and_is_not_called_inseparable(
+    machine, data, offset
+):
+    X, y = data
+    with pytest.warns(ConvergenceWarning, match="Scale the features"):
+        machine(kernel="poly").fit(X + offset, y)
+
+
+def test_labels_of_pandas_own_types():
+    X, y = datasets.seven_points()
+    for labels in pd.Series(y > 0, dtype="boolean"), pd.Series(y, dtype="Int64"):
+        assert SVC().fit(X, labels).classes_.dtype.kind == labels.dtype.kind
 
 
 @pytest.mark.parametrize("C", [1e8, 1e15, 1e100])

@@ -44,6 +44,7 @@ def spoilt(array, index, value, dtype=float):
         ((X, y, spoilt(np.ones(7), 3, np.nan)), "sample_weight contains NaN .* at row 3"),
         ((X, y, np.zeros(7)), "Every sample_weight is zero"),
         ((X * 1e200, y), "overflows.*column 0"),
+        ((X * 1e-170, y), "overflows.*largest entry of X is 6e-170"),
     ],
 )
 def test_bad_data(machine, arguments, message):

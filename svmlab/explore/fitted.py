@@ -60,14 +60,11 @@ class Fitted(LiveFigure, Generic[Model]):
         return y if self._series is None else pd.Series(y, **self._series)
 
     def _solve(self) -> None:
-        self.model, self._conflict = None, []
-        model, (X, y) = self._machine(), self._arrays()
+        model, (X, y), self._conflict = self._machine(), self._arrays(), []
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             try:
-                self.model = self._last = model._fit_from(
-                    X, y, None, self._warm_start(model, len(y))
-                )
+                self._last = model._fit_from(X, y, None, self._warm_start(model, len(y)))
             except NotSeparableError as error:
                 self.message, self._conflict = self._impossible, list(error.rows)
             except ValueError as error:
@@ -76,6 +73,8 @@ class Fitted(LiveFigure, Generic[Model]):
             self.message = str(caught[0].message)
         if self._columns is not None and all(isinstance(name, str) for name in self._columns):
             model.feature_names_in_ = np.array(self._columns, dtype=object)
+        # Set last, and once: JupyterLab may run a cell that reads it while this frame is made.
+        self.model = model if self._last is model else None
 
     def _warm_start(self, model: Model, n_rows: int) -> Vector | None:
         """Return the last frame's coefficients, with the bound ones following C."""

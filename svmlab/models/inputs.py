@@ -50,6 +50,7 @@ def read_labels(model: BaseEstimator, y: Any, n_rows: int) -> Labels:
         )
     # NumPy would turn a NaN among strings into the label "nan".
     _refuse_missing("y", np.asarray(y, dtype=object if isinstance(y, list | tuple) else None))
+    y = y.to_numpy() if isinstance(y, pd.Series) else y  # Keeps pandas' own booleans boolean.
     plain = type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind != "c"
     return _one_a_row("y", y if plain else column_or_1d(y, warn=True), n_rows)
 

@@ -60,11 +60,11 @@ def choose_gamma(gamma: float | str, X: Points, weights: Vector) -> float:
             shift = share @ (X - X[0])
             means, within = X[0] + shift, (share @ (X - X[0] - shift) ** 2).mean()
         variance = within + (means - means[0]).var()
-        value = float(1 / (X.shape[1] * variance)) if variance != 0 else 1.0
+        value = float(1 / (X.shape[1] * variance)) if X.min() < X.max() else 1.0
     if not 0 < value < np.inf:
         row, column = np.unravel_index(abs(X).argmax(), X.shape)
         raise ValueError(
-            f'gamma="scale" overflows float64: the largest value in X is {X[row, column]:.3g}, '
+            f'gamma="scale" overflows float64: the largest entry of X is {X[row, column]:.3g}, '
             f"in column {column}. Scale the features first, with StandardScaler."
         )
     if variance > 200 * within > 0:

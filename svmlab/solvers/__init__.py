@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmlab.arrays import U, Vector
-from svmlab.solvers.active_set import finish
+from svmlab.solvers.active_set import finish, safe_bound
 from svmlab.solvers.interior_point import interior_point, natural_size
 from svmlab.solvers.problem import Problem, Runaway, Solution
 
@@ -57,8 +57,9 @@ def _attempt(problem: Problem, start: Vector, max_steps: int) -> Solution | None
 def _from_cvxopt(problem: Problem, max_steps: int, verbose: bool) -> Solution:
     boxed = problem.within(_BOX * natural_size(problem))
     guess, steps = interior_point(boxed, max(1, min(max_steps, _INTERIOR_STEPS)), verbose)
-    # If C is too large for float64 on this data, the optimum for a smaller C is the most useful
-    # thing left to return. Its certificate will fail, and the caller is warned.
-    left = max_steps - steps
-    solution = _attempt(problem, guess, left) or finish(boxed, guess, left)
+    solution = _attempt(problem, guess, max_steps - steps)
+    if solution is None:
+        # C is too large for float64 on this data. The optimum for a smaller C is the most useful
+        # thing left to return. Its certificate will fail, and the caller is warned.
+        solution = finish(boxed.within(safe_bound(problem)), guess, max_steps - steps)
     return replace(solution, steps=steps + solution.steps)

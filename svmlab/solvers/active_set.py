@@ -14,6 +14,7 @@ import numpy as np
 
 from svmlab.arrays import Rows, U, Vector
 from svmlab.solvers.basis import Basis
+from svmlab.solvers.conditioning import largest
 from svmlab.solvers.problem import Problem, Runaway, Solution
 
 _REFRESH_EVERY = 50  # steps, so that rounding in the running value of Kc cannot pile up
@@ -33,6 +34,11 @@ def finish(problem: Problem, guess: Vector, max_steps: int) -> Solution:
         walk.restart(_snapped(problem, walk.c))
         finished = walk.descend(max_steps)
     return Solution(walk.c, problem.intercept(walk.c), walk.steps, finished)
+
+
+def safe_bound(problem: Problem) -> float:
+    """Return a bound on c under which no descent can run away."""
+    return _HOPELESS / 2 * float(np.ptp(problem.t)) / (U * len(problem.t) * largest(problem.K))
 
 
 def _snapped(problem: Problem, c: Vector) -> Vector:
