@@ -64,7 +64,7 @@ class LiveFigure:
             ax.set_autoscale_on(False)
             ax.apply_aspect()
         self._solve()
-        self._redraw()
+        self._redraw(resting=True)
         poster = encode(self._camera.shoot(self._moving, self.readout, 1), sharp=True)
         self._canvas = Canvas(alt=self._alt, poster=poster)
         self._canvas.on_msg(self._receive)
@@ -171,10 +171,10 @@ class LiveFigure:
         with threads_for(n_rows=0):  # A spinning BLAS thread would take the browser's core.
             self._solve()
             if not self._closed:
-                self._redraw()
                 self._send(view, sharp=0)
 
-    def _redraw(self) -> None:
+    def _redraw(self, *, resting: bool) -> None:
+        self._resting = resting
         marks.retire(self._moving)
         figure = self._camera.figure
         fixed = set(self._visible())
@@ -194,6 +194,7 @@ class LiveFigure:
         return [artist for ax in self._axes for artist in ax.get_children() if artist.get_visible()]
 
     def _send(self, view: float | None, sharp: float) -> None:
+        self._redraw(resting=bool(sharp))
         image = encode(
             self._camera.shoot(self._moving, self.readout, sharp or 1), sharp=bool(sharp)
         )

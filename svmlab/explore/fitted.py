@@ -123,7 +123,7 @@ class FittedClassifier(Fitted[SVC]):
             marks.classes(self._ax, P, y)
             marks.mark(self._ax, "wrong", P[self._conflict])
             return self._summary("")
-        draw_classifier(self._ax, self.model, P, y)
+        draw_classifier(self._ax, self.model, P, y, detail=2 if self._resting else 1)
         return self._summary(f"margin Δ = {self.model.margin_:.3g}".replace("inf", "∞"))
 
 

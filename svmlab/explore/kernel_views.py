@@ -30,12 +30,14 @@ class KernelCost(FittedClassifier):
         chart.set_xticklabels(["features\nin φ", "products\nfor one K"])
         key = {"free": "support, free", "bound": "support, bound"}
         marks.legend(self._ax, self._sample.key | key, below=True)
+        inputs = controls.log_slider("if d were", 2.0, 2, 1000)
+        inputs.readout_format = ".0f"
         self._start(
             self._data,
             kernel=controls.menu("kernel", "poly", ["poly", "rbf"]),
             degree=controls.slider("degree", 3, 1, 7, 1),
             gamma=controls.log_slider("γ", 1.0, 0.01, 100),
-            d=controls.log_slider("suppose d were", 2.0, 2, 1000),
+            d=inputs,
         )
 
     def _machine(self) -> SVC:

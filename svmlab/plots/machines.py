@@ -21,7 +21,7 @@ from svmlab.plots.sample import targets, two_classes
 SUPPORT_KEY = {"free": "support, free", "bound": "support, bound", "slack": "slack"}
 CLASSIFIER_KEY = {"boundary": "boundary, f = 0", "margin": "margins, f = ±1"} | SUPPORT_KEY
 REGRESSOR_KEY = {"positive": "data", "boundary": "fit, f(x)", "tube": "tube, f ± ε"} | SUPPORT_KEY
-_GRID = (72, 46)
+_GRID = np.array([72, 46])  # at a detail of 1, which is for frames in motion
 
 
 def classifier(model: SVC, X: Any, y: Any, ax: Axes | None = None) -> Axes:
@@ -58,7 +58,7 @@ def regressor(model: SVR, X: Any, y: Any, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def draw_classifier(ax: Axes, model: SVC, X: Matrix, y: Labels) -> None:
+def draw_classifier(ax: Axes, model: SVC, X: Matrix, y: Labels, detail: int = 4) -> None:
     """Add the marks of `classifier`, and nothing else: live figures call this for each frame."""
     short = np.flatnonzero((model.slack_ > 0) & (model.alpha_ > 0))
     if isinstance(model.kernel_, kernels.Linear) and np.isfinite(model.margin_):
@@ -66,7 +66,7 @@ def draw_classifier(ax: Axes, model: SVC, X: Matrix, y: Labels) -> None:
         draw_plane(ax, w, model.intercept_[0])
         ends = X[short] + np.outer(y[short] * model.slack_[short], w / (w @ w))
     else:
-        margins = draw_surface(ax, model._evaluate)
+        margins = draw_surface(ax, model._evaluate, detail)
         ends = X[short].copy()
         for side, curves in margins.items():
             if curves:
@@ -85,9 +85,9 @@ def draw_plane(ax: Axes, w: Vector, b: float) -> None:
     marks.mark(ax, "boundary", across(ax, w, b))
 
 
-def draw_surface(ax: Axes, f: Callable[[Matrix], Vector]) -> dict[int, list[Any]]:
+def draw_surface(ax: Axes, f: Callable[[Matrix], Vector], detail: int = 4) -> dict[int, list[Any]]:
     """Draw the boundary and margins of any f, tint its two sides, and return the margins."""
-    x1, x2 = np.meshgrid(*map(np.linspace, *view(ax), _GRID))
+    x1, x2 = np.meshgrid(*map(np.linspace, *view(ax), detail * _GRID))
     values = f(np.column_stack([x1.ravel(), x2.ravel()])).reshape(x1.shape)
     contours: Any = contour_generator(x1, x2, values, fill_type="ChunkCombinedCode")
     for name, low, high in ("negative side", -np.inf, 0.0), ("positive side", 0.0, np.inf):
