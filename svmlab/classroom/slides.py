@@ -44,7 +44,11 @@ def serve(notebook: Path, port: int, *, open_browser: bool) -> None:
             "show_tracebacks": True,
             "prelaunch_hook": _before_run,
         },
-        VoilaExecutor={"allow_errors": True, "on_cell_executed": _report_failure},
+        VoilaExecutor={
+            "allow_errors": True,
+            "coalesce_streams": True,
+            "on_cell_executed": _report_failure,
+        },
     )
     app = Voila.instance(config=config)
     app.initialize([str(notebook)])
