@@ -73,7 +73,7 @@ def picture(image: Image.Image, density: float, alt: str) -> tuple[dict[str, Any
     """Return an image as notebook output: its data and its metadata."""
     file = io.BytesIO()
     # A palette makes a stored picture a third of the size.
-    image.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(file, "PNG")
+    image.convert("RGB").quantize(256, Image.Quantize.MEDIANCUT).save(file, "PNG")
     data = {"image/png": base64.b64encode(file.getvalue()).decode(), "text/plain": alt}
     return data, {"image/png": {"width": round(image.width / density), "alt": alt}}
 

@@ -35,11 +35,12 @@ def responds(page, canvas):
     """Drag the first handle, or else the first slider, and see whether the picture follows."""
     spots = handles(canvas)
     before = pixels(canvas), frames(canvas)
+    step = 25 if spots else 70  # A slider with few values needs a longer pull.
     if not spots:
         knob = page.locator("section.present > section.present .noUi-handle").first.bounding_box()
         spots = [(knob["x"] + knob["width"] / 2, knob["y"] + knob["height"] / 2)]
     x, y = spots[0]
-    drag(page, (x, y), (x + 25, y + 12), steps=2)
+    drag(page, (x, y), (x + step, y + 12), steps=2)
     try:
         until(lambda: frames(canvas) > before[1] and pixels(canvas) != before[0], seconds=8)
     except AssertionError:
