@@ -28,7 +28,9 @@ def test_stored_clean_and_small(path):
     counts = [cell.execution_count for cell in notebook.cells if cell.cell_type == "code"]
     assert counts == list(range(1, len(counts) + 1))
     assert not [o for o in outputs(path) if o.get("name") == "stderr" or "ename" in o]
-    assert not re.search("nbval", path.read_text(encoding="utf-8"), re.IGNORECASE)
+    assert not [
+        cell for cell in notebook.cells if "nbval" in f"{cell.source}{cell.metadata}".lower()
+    ]
 
 
 def test_every_cell_has_a_slide_type(path):

@@ -1,10 +1,11 @@
 """Walk every slide of every lesson. Look at the contact sheets that this leaves in build/slides."""
 
 import io
+import operator
 from pathlib import Path
 
 import pytest
-from driving import drag, frames, handles, open_deck, pixels, svmlab, until, write_notebook
+from driving import drag, frames, handles, open_deck, pixels, readout, svmlab, until, write_notebook
 from PIL import Image
 
 from svmlab import course
@@ -34,7 +35,12 @@ FAULTS = """() => {
 def responds(page, canvas):
     """Drag the first handle, or else the first slider, and see whether the picture follows."""
     spots = handles(canvas)
-    before = pixels(canvas), frames(canvas)
+
+    def signs_of_life():
+        # New pixels alone prove nothing: they may be a sharper frame of the same state.
+        return frames(canvas), pixels(canvas), (readout(canvas), handles(canvas))
+
+    before = signs_of_life()
     step = 25 if spots else 70  # A slider with few values needs a longer pull.
     if not spots:
         knob = page.locator("section.present > section.present .noUi-handle").first.bounding_box()
@@ -42,7 +48,7 @@ def responds(page, canvas):
     x, y = spots[0]
     drag(page, (x, y), (x + step, y + 12), steps=2)
     try:
-        until(lambda: frames(canvas) > before[1] and pixels(canvas) != before[0], seconds=8)
+        until(lambda: all(map(operator.ne, signs_of_life(), before)), seconds=8)
     except AssertionError:
         return False
     return True
