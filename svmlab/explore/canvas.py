@@ -39,10 +39,6 @@ class Camera:
         self._agg: Any = FigureCanvasAgg(self.figure)
         self._backgrounds: dict[float, Any] = {}
 
-    def forget_background(self) -> None:
-        """Call this when something that does not usually move has changed."""
-        self._backgrounds.clear()
-
     def shoot(self, moving: Iterable[Artist], readout: str, density: float) -> Image.Image:
         """Return the figure at `density` pixels a CSS pixel. The next shot overwrites it."""
         moving = sorted(moving, key=Artist.get_zorder)

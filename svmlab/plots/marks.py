@@ -92,13 +92,13 @@ def sized(name: str, n_points: int) -> dict[str, float]:
     return {"ms": MARKS[name]["ms"] * scale, "mew": MARKS[name]["mew"] * scale}
 
 
-def arrow(ax: Axes, start: Vector, end: Vector, colour: str = INK, gid: str = "arrow") -> None:
+def arrow(ax: Axes, start: Vector, end: Vector, colour: str = INK) -> None:
     """Draw an arrow whose tip is exactly at `end`."""
     if np.linalg.norm(ax.transData.transform(end) - ax.transData.transform(start)) < 1:
         return
     style: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": 16, "shrinkA": 0, "shrinkB": 0}
     ends: Any = (tuple(start), tuple(end))
-    ax.add_artist(FancyArrowPatch(*ends, color=colour, lw=2.2, zorder=6, gid=gid, **style))
+    ax.add_artist(FancyArrowPatch(*ends, color=colour, lw=2.2, zorder=6, gid="arrow", **style))
 
 
 def label(
