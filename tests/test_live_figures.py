@@ -172,3 +172,9 @@ def test_bad_arguments_raise_but_an_impossible_start_does_not():
         explore.regressor(X, y)
     assert "No hard tube" in explore.regressor(*datasets.wave(), kernel="linear", C=HARD).message
     assert "semidefinite" in explore.classifier(X, y, kernel="sigmoid").message
+
+
+def test_the_readout_counts_bound_points_under_class_weights():
+    overlapping = datasets.seven_overlapping()
+    figure = explore.classifier(*overlapping, kernel="linear", C=2, class_weight={-1: 0.5, 1: 0.5})
+    assert "4 support vectors (2 bound)" in figure.readout

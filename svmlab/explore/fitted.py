@@ -97,7 +97,8 @@ class Fitted(LiveFigure, Generic[Model]):
         if self.model is None:
             return "no solution"
         alpha = np.abs(self.model._c)
-        count, bound = np.count_nonzero(alpha), np.count_nonzero(alpha == self.model.C)
+        count = np.count_nonzero(alpha)
+        bound = np.count_nonzero((alpha > 0) & (alpha == self.model._bounds))
         gap = format_gap(self.model.certificate_.gap)
         return f"{size}     {count} support vectors ({bound} bound)     gap {gap}"
 
