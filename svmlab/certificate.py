@@ -27,6 +27,8 @@ class Certificate:
     gap : (primal − dual) / primal.
     violation : the worst breach of a constraint, relative to its scale.
     rounding : float64's error in f, relative to the targets' range, or in the objective if larger.
+    slope : the steepest descent left to any pair of multipliers, which is what `tol` limits.
+    tol : the slope that was asked for, or None if the fit was to be exact.
     b_unique : whether only one intercept is optimal.
     b_interval : the lowest and highest optimal intercept.
     """
@@ -36,20 +38,31 @@ class Certificate:
     gap: float
     violation: float
     rounding: float
+    slope: float
+    tol: float | None
     b_unique: bool
     b_interval: tuple[float, float]
 
     @property
-    def converged(self) -> bool:
+    def exact(self) -> bool:
         """Whether the gap, the violation and the rounding are all negligible."""
         return self.gap <= MAX_GAP and self.violation <= MAX_GAP and self.rounding <= MAX_ROUNDING
+
+    @property
+    def converged(self) -> bool:
+        """Whether the fit is exact, or else within `tol` where there is one."""
+        if self.exact or self.tol is None:
+            return self.exact
+        feasible = self.violation <= max(MAX_GAP, self.tol)
+        return feasible and self.slope <= self.tol and self.rounding <= MAX_ROUNDING
 
     def __repr__(self) -> str:
         low, high = self.b_interval
         intercept = "" if self.b_unique else f", b is the middle of [{low:.6g}, {high:.6g}]"
+        within = f" to tol={self.tol:g}" if self.converged and not self.exact else ""
         return (
             f"Certificate(primal={self.primal:.6g}, dual={self.dual:.6g}, "
-            f"gap {format_gap(self.gap)}, converged={self.converged}{intercept})"
+            f"gap {format_gap(self.gap)}, converged={self.converged}{within}{intercept})"
         )
 
 
@@ -68,6 +81,7 @@ def certify(
     terms: Vector,
     b: float,
     intercept: float,
+    tol: float | None = None,
 ) -> tuple[Certificate, Vector]:
     """Return the certificate of f = Kc + b, and each row's slack.
 
@@ -118,6 +132,8 @@ def certify(
         gap=float(difference / size),
         violation=float(max(breaches)),
         rounding=float(rounding),
+        slope=max(0.0, -float(fall + rise)),
+        tol=tol,
         b_unique=unique,
         b_interval=(intercept,) * 2
         if unique

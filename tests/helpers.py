@@ -1,14 +1,16 @@
 """Checks that several test files share. They use the public attributes only."""
 
 import numpy as np
+from sklearn.base import is_classifier
 
 from svmlab import SVC
 
 HARD = float("inf")
+SOLVERS = {"cvxopt": {"solver": "cvxopt"}, "smo": {"solver": "smo", "tol": 1e-12}}
 
 
 def f(model, X):
-    return model.decision_function(X) if isinstance(model, SVC) else model.predict(X)
+    return model.decision_function(X) if is_classifier(model) else model.predict(X)
 
 
 def coefficients(model, n):

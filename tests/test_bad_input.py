@@ -115,7 +115,7 @@ def test_bad_data_at_prediction(machine):
 def test_too_many_rows_are_refused_before_allocating(machine):
     many = datasets.blobs(100_000)
     tracemalloc.start()
-    with pytest.raises(ValueError, match=r"100,000 rows.*limit is 10,000.*subsample"):
+    with pytest.raises(ValueError, match=r"100,000 rows.*limit is 10,000.*smo"):
         machine(solver="cvxopt").fit(*many)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()

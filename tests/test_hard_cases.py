@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from helpers import SOLVERS
 from numpy.testing import assert_allclose
 
 from svmlab import SVC, SVR, NotPSDError, NotSeparableError
@@ -24,8 +25,8 @@ ERRORS = {
 }
 
 
-def fit(case, order):
-    params = {**case["params"], "C": case["params"]["C"] or np.inf}
+def fit(case, order, solver):
+    params = {**case["params"], "C": case["params"]["C"] or np.inf, **SOLVERS[solver]}
     X, y = np.array(case["X"], dtype=float), np.array(case["y"])
     weights = np.array(case.get("sample_weight", np.ones(len(y))))
     return {"svc": SVC, "svr": SVR}[case["task"]](**params).fit(X[order], y[order], weights[order])
@@ -35,21 +36,23 @@ def cases(errors):
     return [pytest.param(c, id=c["id"]) for c in CASES if ("error" in c["expect"]) == errors]
 
 
+@pytest.mark.parametrize("solver", SOLVERS)
 @pytest.mark.parametrize("case", cases(errors=True))
-def test_refused_with_the_cause(case):
+def test_refused_with_the_cause(case, solver):
     error, message = ERRORS[case["expect"]["error"]]
     with pytest.raises(error, match=message):
-        fit(case, np.arange(len(case["y"])))
+        fit(case, np.arange(len(case["y"])), solver)
 
 
+@pytest.mark.parametrize("solver", SOLVERS)
 @pytest.mark.parametrize("seed", [0, 1, 2])
 @pytest.mark.parametrize("case", cases(errors=False))
-def test_right_in_any_row_order(case, seed):
+def test_right_in_any_row_order(case, seed, solver):
     expect, n = case["expect"], len(case["y"])
     order = np.random.default_rng(seed).permutation(n) if seed else np.arange(n)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        model = fit(case, order)
+        model = fit(case, order, solver)
     assert all(case.get("may_warn") and "Scale the features" in str(w.message) for w in caught)
     assert model.certificate_.converged == (not caught)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from helpers import HARD, coefficients, f, objectives
+from helpers import HARD, SOLVERS, coefficients, f, objectives
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
@@ -13,7 +13,7 @@ from sklearn.base import clone
 
 from svmlab import SVC, SVR, NotSeparableError, kernels
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=120)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=160)
 KERNELS = [kernels.Linear(), kernels.RBF(0.5), kernels.RBF(0.02), kernels.Polynomial(2, 0.25)]
 
 
@@ -43,6 +43,7 @@ def cases(draw, kernel_choices=KERNELS):
     arguments = {
         "C": 10.0 ** draw(st.sampled_from([-2, -1, -0.5, 0, 1, 2, 3])),
         "kernel": draw(st.sampled_from(kernel_choices)),
+        **draw(st.sampled_from(list(SOLVERS.values()))),
     }
     if draw(st.booleans()):
         y = draw(arrays(float, n, elements=st.sampled_from([-1.0, 1.0]), fill=st.nothing()))

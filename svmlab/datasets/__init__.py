@@ -11,6 +11,7 @@ from svmlab.datasets.toy import (
     seven_overlapping,
     seven_points,
     six_targets,
+    two_gaussians,
     wave,
     xor,
 )
@@ -24,6 +25,7 @@ __all__ = [
     "seven_overlapping",
     "seven_points",
     "six_targets",
+    "two_gaussians",
     "wave",
     "xor",
 ]

@@ -35,6 +35,16 @@ def rings(n: int = 60, *, noise: float = 0.2, seed: int = 0) -> tuple[Matrix, La
     return radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)]) + scatter, y
 
 
+def two_gaussians(n: int = 500, *, seed: int = 0) -> tuple[Matrix, Labels]:
+    """Return class −1 from N((0, 0), I) and class +1 from N((2, 0), 4I), which overlap heavily.
+
+    No rule can be right more than 81.5% of the time. The rows come in random order.
+    """
+    y, scatter = _labels_and_noise(n, 1.0, seed)
+    y = np.random.default_rng(seed + 1).permutation(y)
+    return np.where(y[:, None] > 0, 2 * scatter + [2.0, 0.0], scatter), y
+
+
 def wave(n: int = 40, *, noise: float = 0.15, seed: int = 0) -> tuple[Matrix, Vector]:
     """Return a regression set: y = sin x plus noise, for x evenly spaced from 0 to 6."""
     _, scatter = _labels_and_noise(n, noise, seed)

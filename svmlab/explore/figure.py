@@ -21,7 +21,7 @@ from svmlab.explore.pointer import Pointer, fractions
 from svmlab.plots import marks
 from svmlab.plots.page import Panels, lay_out, picture
 from svmlab.plots.style import FONT, GREY, INK
-from svmlab.solvers.threads import threads_for
+from svmlab.solvers.threads import one_thread
 
 WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
 _NOTE: dict[str, Any] = {"boxstyle": "round,pad=0.4", "facecolor": "#FFF8DC", "edgecolor": GREY}
@@ -168,7 +168,7 @@ class LiveFigure:
             if name != self._sliding:  # The knob in the user's hand is ahead of the state.
                 control.value = self._state[name]
         self._restoring, self.message = False, ""
-        with threads_for(n_rows=0):  # A spinning BLAS thread would take the browser's core.
+        with one_thread():  # A spinning BLAS thread would take the browser's core.
             self._solve()
             if not self._closed:
                 self._send(view, sharp=0)

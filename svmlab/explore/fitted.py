@@ -79,10 +79,10 @@ class Fitted(LiveFigure, Generic[Model]):
     def _warm_start(self, model: Model, n_rows: int) -> Vector | None:
         """Return the last frame's coefficients, with the bound ones following C."""
         last = self._last
-        if last is None or len(last._c) != n_rows:
+        if last is None or len(last._record.c) != n_rows:
             return None
-        bound = (np.abs(last._c) == last._bounds).any()
-        return last._c * (model.C / last.C) if bound and np.isfinite(model.C) else last._c
+        follow = last._record.bound.any() and np.isfinite(model.C)
+        return last._record.c * (model.C / last.C if follow else 1.0)
 
     def _handles(self) -> list[tuple[Axes, Matrix]]:
         return [(self._ax, self._state["P"])]
@@ -96,9 +96,7 @@ class Fitted(LiveFigure, Generic[Model]):
         """Return the usual read-out. `size` is the figure's own first item."""
         if self.model is None:
             return "no solution"
-        alpha = np.abs(self.model._c)
-        count = np.count_nonzero(alpha)
-        bound = np.count_nonzero((alpha > 0) & (alpha == self.model._bounds))
+        count, bound = len(self.model.support_), np.count_nonzero(self.model._record.bound)
         gap = format_gap(self.model.certificate_.gap)
         return f"{size}     {count} support vectors ({bound} bound)     gap {gap}"
 

@@ -85,7 +85,7 @@ class Bumps(LiveFigure):
     def __init__(self, X: Any, y: Any, gamma: float) -> None:
         super().__init__("Bumps centred on the support vectors, and the curve that is their sum.")
         self.model = model = SVC(C=np.inf, kernel=kernels.RBF(gamma)).fit(X, y)
-        sample = targets(X, model._y)
+        sample = targets(X, model._record.y)
         self._P, x = sample.P, sample.P[:, 0]
         self._rows = model.support_[np.argsort(x[model.support_])]
         self._grid = np.linspace(x.min() - np.ptp(x) / 8, x.max() + np.ptp(x) / 8, 300)
@@ -102,7 +102,7 @@ class Bumps(LiveFigure):
 
     def _terms(self, x: Any) -> Any:
         rows = self._rows[: self._state["on"]]
-        return self.model._c[rows, None] * self.model.kernel(self._P[rows, :1], x[:, None])
+        return self.model._record.c[rows, None] * self.model.kernel(self._P[rows, :1], x[:, None])
 
     def _solve(self) -> None:
         self.f = self.model.intercept_[0] + self._terms(self._P[:, 0]).sum(axis=0)

@@ -12,7 +12,7 @@ from svmlab.explore import controls
 from svmlab.explore.fitted import Fitted, FittedClassifier, FittedRegressor, Model
 from svmlab.explore.pointer import Pointer
 from svmlab.models import SVC, SVR
-from svmlab.models.space import choose_gamma
+from svmlab.models.kernel_choice import choose_gamma
 from svmlab.pairwise import dense
 from svmlab.plots import marks
 from svmlab.plots.machines import CLASSIFIER_KEY, REGRESSOR_KEY

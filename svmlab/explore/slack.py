@@ -39,7 +39,9 @@ class SoftMargin(FittedClassifier):
         if model is None:
             return readout
         number(self._state["P"], self._ax)
-        spots = np.column_stack([np.clip(model._y * model._f, -2.4, 3.9), model.alpha_ / model.C])
+        spots = np.column_stack(
+            [np.clip(model._record.y * model._record.f, -2.4, 3.9), model.alpha_ / model.C]
+        )
         marks.classes(self._axes[1], spots, self._state["y"])
         if row is None:
             return readout

@@ -76,7 +76,9 @@ class TubeForces(FittedRegressor):
         if model is None:
             return readout
         for i in model.support_:
-            marks.arrow(self._ax, P[i], P[i] + [0, self._longest * model._c[i] / model.C], GREEN)
+            marks.arrow(
+                self._ax, P[i], P[i] + [0, self._longest * model._record.c[i] / model.C], GREEN
+            )
         pulls = f"up {model.alpha_.sum():.2f}, down {model.alpha_star_.sum():.2f}"
         return (
             f"{len(model.support_)} of {len(P)} points are support vectors      total pull: {pulls}"

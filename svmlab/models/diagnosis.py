@@ -12,25 +12,26 @@ from svmlab.pairwise import dense
 _SLACK = "Allow slack with a finite C, such as C=1"
 
 
-def refuse_equal_rows(X: Points, y: Vector, rows: Rows, epsilon: float | None) -> None:
+def refuse_equal_rows(X: Points, rows: Rows, y: Vector, epsilon: float | None) -> None:
     """Raise if one point has two targets that no hard margin or hard tube can both meet."""
     if sparse.issparse(X) or X.dtype == object:
         return  # The solver finds these too, with a less pointed message.
     group = np.unique(X[rows], axis=0, return_inverse=True)[1].ravel()
     for shared in np.flatnonzero(np.bincount(group) > 1):
-        same = rows[group == shared]
-        i, j = sorted((same[y[same].argmin()], same[y[same].argmax()]))
-        if epsilon is None and y[i] != y[j]:
+        same = np.flatnonzero(group == shared)
+        pair = np.sort(same[[y[same].argmin(), y[same].argmax()]])
+        (i, j), (first, second) = rows[pair], y[pair]
+        if epsilon is None and first != second:
             raise NotSeparableError(
                 f"No hard margin exists, because rows {i} and {j} are the same point with "
                 f"opposite labels. {_SLACK}.",
                 (i, j),
             )
-        rounding = np.spacing(abs(y[i]) + abs(y[j]))
-        if epsilon is not None and abs(y[i] - y[j]) > 2 * (epsilon + rounding):
+        rounding = np.spacing(abs(first) + abs(second))
+        if epsilon is not None and abs(first - second) > 2 * (epsilon + rounding):
             raise NotSeparableError(
                 f"No hard tube exists, because rows {i} and {j} are the same point with targets "
-                f"{y[i]:g} and {y[j]:g}, more than 2ε apart. {_SLACK}, or widen epsilon.",
+                f"{first:g} and {second:g}, more than 2ε apart. {_SLACK}, or widen epsilon.",
                 (i, j),
             )
 
@@ -64,13 +65,15 @@ def not_separable(
     )
 
 
-def not_certified(certificate: Certificate, max_iter_reached: bool) -> str:
+def not_certified(certificate: Certificate, max_iter_reached: bool, gave_up: bool) -> str:
     """Return the warning for a model whose certificate failed."""
     gap = f" (gap {format_gap(certificate.gap)})" if certificate.gap > MAX_GAP else ""
     state = f"This fit is not certified optimal{gap}."
     if max_iter_reached:
         return f"{state} The solver stopped at max_iter: raise it, or set max_iter=-1."
     cause = "The problem is too ill-conditioned for float64."
+    if gave_up:
+        cause = "SMO converges too slowly on this problem, and has stopped."
     if certificate.rounding > MAX_ROUNDING:
         cause = f"Rounding may cause relative errors of {certificate.rounding:.0e}."
     return (

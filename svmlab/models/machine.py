@@ -5,22 +5,24 @@ import warnings
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from svmlab import kernels, solvers
+from svmlab import kernels, solvers, sums
 from svmlab.arrays import Labels, Matrix, Points, Rows, U, Vector
 from svmlab.certificate import certify
 from svmlab.models import diagnosis
+from svmlab.models.expansion import Expansion, Space
 from svmlab.models.inputs import read_labels, read_points, read_weights
-from svmlab.models.space import Expansion
+from svmlab.models.kernel_choice import choose_kernel
+from svmlab.models.plan import SMALL, Plan, refuse_too_many
+from svmlab.models.record import Record
 from svmlab.pairwise import dense
 from svmlab.parameters import require_choice, require_integer, require_positive
-from svmlab.solvers.conditioning import semidefinite
-from svmlab.solvers.threads import threads_for
+from svmlab.progress import Progress, watched
+from svmlab.solvers.threads import one_thread
 
 
 class Machine(BaseEstimator):  # type: ignore[misc]
@@ -50,81 +52,122 @@ class Machine(BaseEstimator):  # type: ignore[misc]
         require_positive("tol", self.tol)
         require_positive("cache_size", self.cache_size)
         require_integer("max_iter", self.max_iter, at_least=-1)
-        require_choice("solver", self.solver, ("auto", "cvxopt"))
+        require_choice("solver", self.solver, ("auto", "cvxopt", "smo"))
         X = read_points(draft, X, reset=True, own_kernel=self._has_own_kernel)
         y = read_labels(draft, y, X.shape[0])
         draft.shape_fit_, draft.fit_status_ = X.shape, 0
-        with threads_for(X.shape[0]):
-            draft._fit(X, y, read_weights(sample_weight, X.shape[0]), start)
+        threads = one_thread(self._busiest(X))
+        with threads, watched(start is None and len(y) > SMALL) as progress:
+            draft._fit(X, y, read_weights(sample_weight, X.shape[0]), start, progress)
         self.__dict__ = draft.__dict__  # One assignment, which no interrupt can split.
         return self
 
-    def _fit(self, X: Points, y: Labels, weights: Vector, start: Vector | None) -> None:
+    def _busiest(self, X: Points) -> str:
+        """Return the package whose BLAS has enough work to share among threads, if any has."""
+        if X.shape[0] < 1000:
+            return ""
+        return "scipy" if self.solver == "cvxopt" else "numpy" if sums.wide(X) else ""
+
+    def _fit(
+        self, X: Points, y: Labels, weights: Vector, start: Vector | None, progress: Progress
+    ) -> None:
         raise NotImplementedError
 
+    def _plan(self, X: Points, weights: Vector, largest: int, progress: Progress) -> Plan:
+        """Choose the kernel. `largest` is the most rows that one machine will have."""
+        if self.solver == "cvxopt":
+            refuse_too_many(largest)
+        self.kernel_ = choose_kernel(self, X, weights)
+        large = self.solver != "cvxopt" and X.shape[0] > SMALL
+        space = Space(self.kernel_, X, np.flatnonzero(weights), large)
+        settings = self.solver, self.tol, self.cache_size, self.max_iter, bool(self.verbose)
+        return Plan(space, *settings, progress)
+
     def _solve(
-        self, X: Points, y: Vector, weights: Vector, epsilon: float | None, start: Vector | None
+        self,
+        plan: Plan,
+        rows: Rows,
+        y: Vector,
+        weights: Vector,
+        epsilon: float | None,
+        start: Vector | None,
     ) -> None:
-        """Solve, certify and keep one machine. For a classifier y is ±1 and `epsilon` is None."""
+        """Solve, certify and keep one machine, for these rows and their targets and weights.
+
+        For a classifier, y is ±1 and `epsilon` is None.
+        """
         C = np.multiply(float(self.C), weights, out=np.zeros(len(y)), where=weights > 0)
-        rows = np.flatnonzero(C)
-        refuse_too_many(len(rows))
+        X, used = plan.space.X, np.flatnonzero(C)
         if np.isinf(self.C):
-            diagnosis.refuse_equal_rows(X, y, rows, epsilon)
-        points = X[rows]
-        if self.kernel_ is None:
-            training = Expansion(None, rows, None)
-        else:
-            with np.errstate(all="ignore"):
-                training = Expansion(self.kernel_._conditioned(points), rows, points)
-        K = training.gram(points, rows)
-        if self.kernel_ is None or not self.kernel_._always_valid:
-            K = semidefinite(K)
-
+            diagnosis.refuse_equal_rows(X, rows[used], y[used], epsilon)
         lo, hi = (-C, C) if epsilon is not None else (np.where(y < 0, -C, 0), np.where(y > 0, C, 0))
-        problem = solvers.Problem(K, y[rows], lo[rows], hi[rows], epsilon or 0.0)
-        try:
-            solution = solvers.solve(
-                problem, None if start is None else start[rows], self.max_iter, bool(self.verbose)
-            )
-        except solvers.Runaway as runaway:
-            raise diagnosis.not_separable(
-                X, rows, runaway.direction, self.kernel_, epsilon
-            ) from None
+        problem = solvers.Problem(None, y[used], lo[used], hi[used], epsilon or 0.0)
 
-        self._c = np.zeros(len(y))
-        self._c[rows] = solution.c + 0.0  # Adding zero turns −0 into 0.
-        self._b, self._bounds, self._steps = solution.b, C, solution.steps
-        self._expansion = training.subset(np.flatnonzero(solution.c))
-        self._publish(X, y, epsilon)
+        methods = plan.methods(len(used), warm=start is not None)
+        tol = self.tol if methods[-1][0] == "smo" else None
+        for method, quick in methods:
+            training = plan.space.expansion(rows[used], quick=quick)
+            try:
+                if method == "smo":
+                    solution = plan.smo(training, problem)
+                else:
+                    solution = plan.dense(training, problem, None if start is None else start[used])
+            except solvers.Runaway as runaway:
+                raise diagnosis.not_separable(
+                    X, rows[used], runaway.direction, self.kernel_, epsilon
+                ) from None
+            c = np.zeros(len(y))
+            c[used] = solution.c + 0.0  # Adding zero turns −0 into 0.
+            self._b, self._steps = solution.b, solution.steps
+            self._expansion = training.subset(np.flatnonzero(solution.c))
+            self._publish(plan.space, training, rows, y, c, C, epsilon, tol)
+            stopped = not solution.finished and 0 <= self.max_iter <= solution.steps
+            if self.certificate_.converged or stopped:
+                break
+
+        plan.progress.next_machine()
         if not self.certificate_.converged:
             self.fit_status_ = 1
-            stopped = not solution.finished and 0 <= self.max_iter <= solution.steps
-            message = diagnosis.not_certified(self.certificate_, stopped)
+            slow = method == "smo" and not solution.finished
+            message = diagnosis.not_certified(self.certificate_, stopped, slow)
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
 
-    def _publish(self, X: Points, y: Vector, epsilon: float | None) -> None:
+    def _publish(
+        self,
+        space: Space,
+        training: Expansion,
+        rows: Rows,
+        y: Vector,
+        c: Vector,
+        C: Vector,
+        epsilon: float | None,
+        tol: float | None,
+    ) -> None:
         """Set the fitted attributes, from the same f that predictions will use."""
-        c, support = self._c, self._expansion.rows
-        Kc, terms = self._expansion.combine(X, c[support], sizes=True)
-        self._y, self._f = y, Kc + self._b
-        self.intercept_ = np.array([self._b + self._change_of_origin(X)])
-        self.certificate_, self.slack_ = certify(
+        used, support = self._expansion, np.flatnonzero(c)
+        self._coefficients = c[support]
+        with np.errstate(all="ignore"):
+            kernel, P = space.ready(training, rows)
+            Kc, terms = sums.combine_with_sizes(kernel, P, used.points, c[support])
+        used.refuse_overflow(kernel, P, rows, terms)
+        self.intercept_ = np.array([self._b + self._change_of_origin(space.X)])
+        self.certificate_, slack = certify(
             y=y,
             c=c,
-            C=self._bounds,
+            C=C,
             epsilon=epsilon,
             Kc=Kc,
             terms=terms,
             b=self._b,
             intercept=float(self.intercept_[0]),
+            tol=tol,
         )
-        # LIBSVM lists a classifier's support vectors class by class.
-        self._set_support(
-            X, support if epsilon is not None else support[np.argsort(y[support], kind="stable")]
-        )
-        self.dual_coef_ = c[None, self.support_]
-        norm_squared, noise = c @ Kc, 8 * U * np.abs(c) @ terms
+        self._kept = Record(space.X.shape[0], rows, y, c, C, Kc + self._b, slack)
+        if epsilon is None:  # LIBSVM lists a classifier's support vectors class by class.
+            support = support[np.argsort(y[support], kind="stable")]
+        self._set_support(space.X, rows[support])
+        self.dual_coef_ = c[None, support]
+        norm_squared, noise = float(c @ Kc), float(8 * U * np.abs(c) @ terms)
         if isinstance(self.kernel_, kernels.Linear) and len(support):
             norm_squared, noise = np.sum(self.coef_**2), U * noise
         self.margin_ = float(norm_squared**-0.5) if norm_squared > noise else np.inf
@@ -135,14 +178,30 @@ class Machine(BaseEstimator):  # type: ignore[misc]
 
     def _change_of_origin(self, X: Points) -> float:
         """Return what b gains when the conditioned kernel is swapped for the caller's own."""
-        used = self._expansion
-        if self.kernel_ is None or used.kernel is None or used.kernel is self.kernel_:
+        used, own = self._expansion, self.kernel_
+        if own is None or type(own) is kernels.RBF or X.dtype == object or not len(used.rows):
             return 0.0
-        if X.dtype == object or not len(used.rows):
+        if used.kernel is own and used.prepare is None:
             return 0.0
         zero = np.zeros((1, X.shape[1]))
-        change = (used.kernel.gram(zero, used.points) - self.kernel_.gram(zero, used.points))[0]
-        return float((change - change[0]) @ self._c[used.rows])
+        kernel, P = used.ready(zero)
+        change = (kernel.gram(P, used.points) - own.gram(zero, X[used.rows]))[0]
+        return float((change - change[0]) @ self._coefficients)
+
+    @property
+    def _record(self) -> Record:
+        check_is_fitted(self)
+        if hasattr(self, "estimators_"):
+            raise AttributeError(
+                "With more than two classes, each pair of them has its own multipliers and "
+                "slacks: look in model.estimators_[0]."
+            )
+        return self._kept
+
+    @property
+    def slack_(self) -> Vector:
+        """ξ for each training row: how far it falls short of its margin, or outside its tube."""
+        return self._record.spread(self._record.slack)
 
     @property
     def coef_(self) -> Matrix:
@@ -153,28 +212,18 @@ class Machine(BaseEstimator):  # type: ignore[misc]
         return self._weights()
 
     def _weights(self) -> Matrix:
-        points, c = self._expansion.points, self._c[self._expansion.rows]
+        points, c = self._expansion.points, self._coefficients
         if isinstance(points, np.ndarray):
             points = points - points[:1]  # Σc = 0, so this only removes the offsets' rounding.
         return dense(c @ points).reshape(1, -1)
 
     def _evaluate(self, X: Points) -> Vector:
         """Return f for points that have been checked already."""
-        return dense(self._expansion.combine(X, self._c[self._expansion.rows])[0] + self._b)
+        return self._expansion.combine(X, self._coefficients) + self._b
 
     def _read(self, X: Any) -> Points:
         check_is_fitted(self)
         return read_points(self, X, reset=False, own_kernel=self._has_own_kernel)
-
-    def _table(self, **columns: Vector) -> pd.DataFrame:
-        alpha = np.abs(self._c)
-        role = np.select(
-            [self._bounds == 0, alpha == 0, alpha < self._bounds],
-            ["unused", "none", "free"],
-            "bound",
-        )
-        table = pd.DataFrame({"y": self._y, "f": self._f, **columns, "slack": self.slack_})
-        return table.assign(support=role).rename_axis("row")
 
     def _unfitted(self) -> Self:
         """Return a copy with the same arguments and nothing learnt."""
@@ -192,13 +241,3 @@ class Machine(BaseEstimator):  # type: ignore[misc]
         tags.input_tags.pairwise = isinstance(self.kernel, str) and self.kernel == "precomputed"
         tags.input_tags.sparse = True
         return tags
-
-
-def refuse_too_many(n_rows: int) -> None:
-    """Raise, before anything is allocated, if the dense QP would be too large."""
-    if n_rows > solvers.MAX_ROWS:
-        raise ValueError(
-            f"{n_rows:,} rows are too many for a dense QP: the limit is {solvers.MAX_ROWS:,}, and "
-            f"the Gram matrix alone would take {8e-9 * n_rows**2:,.1f} GB. Fit a random subsample, "
-            "or use scikit-learn's SVC or SVR, whose SMO solver never holds the whole matrix."
-        )

@@ -4,11 +4,13 @@ The pairs come in the order (0, 1), (0, 2), …, (1, 2), … A *duel* is a pair'
 positive for its first class.
 """
 
+from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
 
-from svmlab.arrays import Matrix, Rows, Vector
+from svmlab.arrays import Labels, Matrix, Rows
+from svmlab.models.record import Record
 
 
 def _tally(for_first: Matrix, for_second: Matrix, n_classes: int) -> Matrix:
@@ -28,13 +30,20 @@ def scores(duels: Matrix, n_classes: int) -> Matrix:
     return np.asarray(votes(duels, n_classes) + confidence / (3 * (np.abs(confidence) + 1)))
 
 
-def gather(coefficients: list[Vector], codes: Rows) -> tuple[Rows, Matrix]:
+def gather(records: list[Record], codes: Rows) -> tuple[Rows, Matrix]:
     """Return all support rows, class by class, and `dual_coef_`: a row for each opponent."""
     n_classes = codes.max() + 1
     table = np.zeros((n_classes - 1, len(codes)))
-    for c, (i, j) in zip(coefficients, combinations(range(n_classes), 2), strict=True):
-        table[j - 1, codes == i] -= c[codes == i]
-        table[i, codes == j] -= c[codes == j]
+    for kept, (i, j) in zip(records, combinations(range(n_classes), 2), strict=True):
+        table[np.where(kept.y < 0, j - 1, i), kept.rows] -= kept.c
     support = np.flatnonzero(table.any(axis=0))
     support = support[np.argsort(codes[support], kind="stable")]
     return support, table[:, support]
+
+
+def by_class(n_support: Labels) -> Iterator[tuple[Rows, Rows]]:
+    """Yield, for each class, its columns of `dual_coef_` and the pair that each row belongs to."""
+    first, second = np.triu_indices(len(n_support), k=1)
+    for code, end in enumerate(np.cumsum(n_support)):
+        pairs = np.flatnonzero((first == code) | (second == code))
+        yield np.arange(end - n_support[code], end), pairs

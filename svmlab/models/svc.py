@@ -1,6 +1,7 @@
 """Support vector classification."""
 
 import copy
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -9,12 +10,14 @@ import pandas as pd
 from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from svmlab.arrays import Labels, Matrix, Points, Vector
+from svmlab.arrays import Labels, Matrix, Points, Rows, Vector
+from svmlab.kernels import Linear
 from svmlab.models import one_vs_one
 from svmlab.models.classes import read_classes
-from svmlab.models.machine import Machine, refuse_too_many
-from svmlab.models.space import choose_kernel
+from svmlab.models.machine import Machine
+from svmlab.models.plan import Plan
 from svmlab.parameters import require_choice
+from svmlab.progress import Progress
 
 
 class SVC(ClassifierMixin, Machine):  # type: ignore[misc]
@@ -30,12 +33,15 @@ class SVC(ClassifierMixin, Machine):  # type: ignore[misc]
     C : the price of a unit of slack. `float("inf")` allows none: a hard margin.
     kernel : "linear", "poly", "rbf", "sigmoid", "precomputed", a kernel object, or `k(X, Z)`.
     degree, gamma, coef0 : for the named kernels. `gamma` may also be "scale" or "auto".
-    solver : "auto" or "cvxopt". Both run cvxopt and then finish exactly.
+    solver : "cvxopt" is exact, and "smo" stops within `tol`. "auto" takes cvxopt up to 500 rows,
+        and above that SMO, which it finishes exactly while that is cheap.
+    tol : the steepest slope that SMO may leave to any pair of multipliers.
+    cache_size : the megabytes that SMO may spend on kernel values.
     class_weight : a factor on C for each label, as a dict, or "balanced".
     max_iter : a limit on the solver's steps, or −1.
-    verbose : print cvxopt's progress.
+    verbose : print the solver's progress.
     decision_function_shape, break_ties : as in scikit-learn, for more than two classes.
-    tol, shrinking, cache_size, random_state : accepted, but an exact solver has no use for them.
+    shrinking, random_state : accepted and unused.
     probability : refused if true. Use `sklearn.calibration.CalibratedClassifierCV`.
 
     Attributes
@@ -88,7 +94,9 @@ class SVC(ClassifierMixin, Machine):  # type: ignore[misc]
         self.break_ties = break_ties
         self.random_state = random_state
 
-    def _fit(self, X: Points, y: Labels, weights: Vector, start: Vector | None) -> None:
+    def _fit(
+        self, X: Points, y: Labels, weights: Vector, start: Vector | None, progress: Progress
+    ) -> None:
         require_choice("decision_function_shape", self.decision_function_shape, ("ovr", "ovo"))
         if self.break_ties and self.decision_function_shape == "ovo":
             raise ValueError("break_ties must be False when decision_function_shape is 'ovo'.")
@@ -98,18 +106,22 @@ class SVC(ClassifierMixin, Machine):  # type: ignore[misc]
                 "it, use sklearn.calibration.CalibratedClassifierCV(SVC(), ensemble=False)."
             )
         self.classes_, codes, self.class_weight_ = read_classes(y, weights, self.class_weight)
-        refuse_too_many(
-            int(np.sort(np.bincount(codes[codes >= 0], weights[codes >= 0] > 0))[-2:].sum())
-        )
-        self.kernel_ = choose_kernel(self, X, weights)
+        largest = int(np.sort(np.bincount(codes[codes >= 0], weights[codes >= 0] > 0))[-2:].sum())
+        plan = self._plan(X, weights, largest, progress)
         weights = weights * np.where(codes >= 0, self.class_weight_[codes], 0.0)
         if len(self.classes_) == 2:
-            self._fit_pair(X, codes, weights, 0, 1, start)
+            self._fit_pair(plan, np.arange(len(y)), codes, weights, (0, 1), start)
             return
 
         pairs = list(combinations(range(len(self.classes_)), 2))
-        self.estimators_ = [copy.copy(self)._fit_pair(X, codes, weights, i, j) for i, j in pairs]
-        support, self.dual_coef_ = one_vs_one.gather([m._c for m in self.estimators_], codes)
+        progress.machines = len(pairs)
+        self.estimators_ = [
+            copy.copy(self)._fit_pair(
+                plan, np.flatnonzero((codes == i) | (codes == j)), codes, weights, (i, j), None
+            )
+            for i, j in pairs
+        ]
+        support, self.dual_coef_ = one_vs_one.gather([m._kept for m in self.estimators_], codes)
         self._set_support(X, support)
         self.n_support_ = np.bincount(codes[support], minlength=len(self.classes_)).astype(np.int32)
         self.intercept_ = -np.concatenate([m.intercept_ for m in self.estimators_])
@@ -117,16 +129,27 @@ class SVC(ClassifierMixin, Machine):  # type: ignore[misc]
         self.fit_status_ = max(m.fit_status_ for m in self.estimators_)
 
     def _fit_pair(
-        self, X: Points, codes: Labels, weights: Vector, i: int, j: int, start: Vector | None = None
+        self,
+        plan: Plan,
+        rows: Rows,
+        codes: Rows,
+        weights: Vector,
+        pair: tuple[int, int],
+        start: Vector | None,
     ) -> "SVC":
-        """Fit class j (+1) against class i (−1). Other rows stay, weightless, to keep numbering."""
-        y = np.select([codes == i, codes == j], [-1.0, 1.0], 0.0)
-        self.classes_, self.class_weight_ = self.classes_[[i, j]], self.class_weight_[[i, j]]
-        self._solve(X, y, weights * (y != 0), None, start)
-        self.alpha_ = np.abs(self._c)
-        self.n_support_ = np.array([(self._c < 0).sum(), (self._c > 0).sum()], dtype=np.int32)
+        """Fit the pair's second class (+1) against its first (−1), on these rows."""
+        y = (codes[rows] == pair[1]).astype(np.float64) - (codes[rows] == pair[0])
+        self.classes_, self.class_weight_ = self.classes_[[*pair]], self.class_weight_[[*pair]]
+        self._solve(plan, rows, y, weights[rows], None, start)
+        c = self._coefficients
+        self.n_support_ = np.array([(c < 0).sum(), (c > 0).sum()], dtype=np.int32)
         self.n_iter_ = np.array([self._steps], dtype=np.int32)
         return self
+
+    @property
+    def alpha_(self) -> Vector:
+        """Each training row's multiplier."""
+        return self._record.spread(np.abs(self._record.c))
 
     def decision_function(self, X: Any) -> Vector:
         """Return f(x) for each row; with more than two classes, a column a class or a pair."""
@@ -154,11 +177,22 @@ class SVC(ClassifierMixin, Machine):  # type: ignore[misc]
                 f"This model has {len(self.classes_)} classes, and a table for each pair of them: "
                 "use model.estimators_[0].kkt_table()."
             )
-        return self._table(yf=self._y * self._f, alpha=self.alpha_)
+        return self._kept.table(yf=self._kept.y * self._kept.f, alpha=np.abs(self._kept.c))
 
     def _duels(self, X: Points) -> Matrix:
         """Return a column for each pair, positive for its *first* class as LIBSVM has it."""
-        return -np.column_stack([model._evaluate(X) for model in self.estimators_])
+        machines = self.estimators_
+        shared = machines[0]._expansion
+        same = all(m._expansion.kernel is shared.kernel for m in machines)
+        if not same or isinstance(self.kernel_, Linear):
+            return -np.column_stack([model._evaluate(X) for model in machines])
+        # A support vector serves in many pairs, and its kernel values are computed once for all.
+        points = self.support_ if shared.kernel is None else shared.ready(self.support_vectors_)[1]
+        whole = replace(shared, rows=self.support_.astype(np.intp), points=points)
+        duels = np.tile([-model._b for model in machines], (X.shape[0], 1))
+        for rows, pairs in one_vs_one.by_class(self.n_support_):
+            duels[:, pairs] += whole.subset(rows).combine(X, self.dual_coef_[:, rows].T)
+        return duels
 
     def _weights(self) -> Matrix:
         if len(self.classes_) == 2:

@@ -5,13 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.base import RegressorMixin
-from sklearn.utils.validation import check_is_fitted
 
 from svmlab.arrays import Labels, Points, Vector
 from svmlab.models.inputs import read_numbers
 from svmlab.models.machine import Machine
-from svmlab.models.space import choose_kernel
 from svmlab.parameters import require_number
+from svmlab.progress import Progress
 
 
 class SVR(RegressorMixin, Machine):  # type: ignore[misc]
@@ -62,12 +61,15 @@ class SVR(RegressorMixin, Machine):  # type: ignore[misc]
         self.verbose = verbose
         self.max_iter = max_iter
 
-    def _fit(self, X: Points, y: Labels, weights: Vector, start: Vector | None) -> None:
+    def _fit(
+        self, X: Points, y: Labels, weights: Vector, start: Vector | None, progress: Progress
+    ) -> None:
         require_number("epsilon", self.epsilon, at_least=0)
         targets = read_numbers("y", y)
-        self.kernel_ = choose_kernel(self, X, weights)
-        self._solve(X, targets, weights, float(self.epsilon), start)
-        self.alpha_, self.alpha_star_ = np.maximum(self._c, 0.0), np.abs(np.minimum(self._c, 0.0))
+        plan = self._plan(X, weights, int(np.count_nonzero(weights)), progress)
+        self._solve(plan, np.arange(len(y)), targets, weights, float(self.epsilon), start)
+        c = self._kept.c
+        self.alpha_, self.alpha_star_ = np.maximum(c, 0.0), np.abs(np.minimum(c, 0.0))
         self.n_support_ = np.array([len(self.support_)], dtype=np.int32)
         self.n_iter_ = self._steps
 
@@ -77,7 +79,5 @@ class SVR(RegressorMixin, Machine):  # type: ignore[misc]
 
     def kkt_table(self) -> pd.DataFrame:
         """Return a row for each training point: y, f, y − f, α, α*, slack and kind of support."""
-        check_is_fitted(self)
-        return self._table(
-            residual=self._y - self._f, alpha=self.alpha_, alpha_star=self.alpha_star_
-        )
+        kept = self._record
+        return kept.table(residual=kept.y - kept.f, alpha=self.alpha_, alpha_star=self.alpha_star_)

@@ -110,8 +110,8 @@ def draw_regressor(ax: Axes, model: SVR, P: Matrix) -> None:
     marks.shade(ax, "tube", np.vstack([curve - up, curve[::-1] + up]))
     marks.strokes(ax, "margin", [curve - up, curve + up])
     marks.mark(ax, "boundary", curve)
-    short = np.flatnonzero((model.slack_ > 0) & (model._c != 0))
-    ends = P[short] - np.outer(np.sign(model._c[short]) * model.slack_[short], [0, 1])
+    short = np.flatnonzero((model.slack_ > 0) & (model._record.c != 0))
+    ends = P[short] - np.outer(np.sign(model._record.c[short]) * model.slack_[short], [0, 1])
     marks.strokes(ax, "slack", np.stack([P[short], ends], axis=1), **_thinned(len(short)))
     marks.mark(ax, "positive", P, **marks.sized("positive", len(P)))
     draw_support(ax, model, P)
@@ -119,9 +119,9 @@ def draw_regressor(ax: Axes, model: SVR, P: Matrix) -> None:
 
 def draw_support(ax: Axes, model: SVC | SVR, P: Matrix) -> None:
     """Ring the free support vectors, and box the bound ones."""
-    alpha = np.abs(model._c)
-    for name, rows in ("free", alpha < model._bounds), ("bound", alpha == model._bounds):
-        marks.mark(ax, name, P[rows & (alpha > 0)], **marks.sized(name, len(P)))
+    kept = model._record
+    for name, which in ("free", kept.free), ("bound", kept.bound):
+        marks.mark(ax, name, P[kept.rows[which]], **marks.sized(name, len(P)))
 
 
 def _thinned(n_segments: int) -> dict[str, float]:

@@ -33,7 +33,8 @@ def finish(problem: Problem, guess: Vector, max_steps: int) -> Solution:
         # the second descent releases whatever was really needed.
         walk.restart(_snapped(problem, walk.c))
         finished = walk.descend(max_steps)
-    return Solution(walk.c, problem.intercept(walk.c), walk.steps, finished)
+    b = problem.intercept(walk.c, problem.t - problem.K @ walk.c)
+    return Solution(walk.c, b, walk.steps, finished)
 
 
 def safe_bound(problem: Problem) -> float:

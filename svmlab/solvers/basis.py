@@ -20,13 +20,14 @@ class Basis:
             return
         diagonal = np.abs(K[rows, rows])
         first = int(diagonal.argmin())
-        anchor, others = rows[first], np.delete(rows, first)
+        rest = np.arange(len(rows)) != first
+        anchor, others = rows[first], rows[rest]
         to_anchor = K[anchor, others]
-        H = K[np.ix_(others, others)]
+        H = K[others].take(others, axis=1)
         H -= to_anchor
         H -= (to_anchor - K[anchor, anchor])[:, None]
         # Each row is scaled by the size of its own terms, so that one far point hides no other.
-        size = np.sqrt(np.delete(diagonal, first) + diagonal[first] + 2 * np.abs(to_anchor))
+        size = np.sqrt(diagonal[rest] + diagonal[first] + 2 * np.abs(to_anchor))
         size[size == 0] = 1.0
         H /= size
         H /= size[:, None]

@@ -18,6 +18,7 @@ from svmlab.arrays import Matrix, Rows, U, Vector
 from svmlab.solvers.conditioning import centred, largest, power_of_two
 from svmlab.solvers.problem import Problem
 
+Report = Callable[[float], None]
 _OPTIONS = {"abstol": 1e-10, "reltol": 1e-9, "feastol": 1e-8, "refinement": 0}
 
 
@@ -28,7 +29,9 @@ def natural_size(problem: Problem) -> float:
     return power_of_two(float(np.ptp(problem.t))) / power_of_two(squared_radius)
 
 
-def interior_point(problem: Problem, max_steps: int, verbose: bool) -> tuple[Vector, int]:
+def interior_point(
+    problem: Problem, max_steps: int, verbose: bool, report: Report
+) -> tuple[Vector, int]:
     """Return nearly optimal coefficients, and the steps taken. The bounds must be finite."""
     up, down = np.flatnonzero(problem.hi > 0), np.flatnonzero(problem.lo < 0)
     top = np.concatenate([problem.hi[up], -problem.lo[down]])
@@ -42,7 +45,7 @@ def interior_point(problem: Problem, max_steps: int, verbose: bool) -> tuple[Vec
     q = (problem.epsilon - sign * (problem.t - np.median(problem.t))[row]) / t_unit
     top = top / c_unit
 
-    system = _System(K, row, sign)
+    system = _System(K, row, sign, report)
     try:
         result = cvxopt.solvers.qp(
             P=system.multiply_P,
@@ -76,9 +79,10 @@ class _System:
     Left to itself, cvxopt would multiply out the 2N or 4N bound constraints at every step.
     """
 
-    def __init__(self, K: Matrix, row: Rows, sign: Vector) -> None:
+    def __init__(self, K: Matrix, row: Rows, sign: Vector, report: Report) -> None:
         # K is symmetric, and its transpose has the column order that LAPACK works in.
         self.K, self.row, self.sign = K.T, row, sign
+        self.report, self.steps = report, 0
         self.work = np.empty_like(self.K)
         self.ridge = 16 * U * K.trace()
 
@@ -95,6 +99,8 @@ class _System:
 
     def factor(self, W: dict[str, Any]) -> Callable[[Any, Any, Any], None]:
         """Return a solver for (SᵀKS + D)x + Sᵀ1 y = rhs with Σ(Sx) given; D comes from W."""
+        self.steps += 1
+        self.report(1 - 0.9**self.steps)  # A solve takes some twenty steps.
         di = _view(W["di"]).reshape(2, -1)
         D = (di**2).sum(axis=0)
         E = np.bincount(self.row, 1 / D)

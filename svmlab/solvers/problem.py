@@ -13,21 +13,27 @@ A coefficient is zero, *bound* (at ±C) or *free* (strictly between zero and a b
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from svmlab.arrays import Mask, Matrix, U, Vector
+from svmlab.arrays import Mask, Rows, U, Vector
 
 
 @dataclass(frozen=True)
 class Problem:
-    """The data of the program above. An infinite bound makes the margin or tube hard."""
+    """The data of the program above. An infinite bound makes the margin or tube hard.
 
-    K: Matrix
+    K is an array, or for SMO a `Gram` that computes its entries on demand. A part of a problem
+    has Σc = `total`, to balance the coefficients that are held fixed outside it.
+    """
+
+    K: Any
     t: Vector
     lo: Vector
     hi: Vector
     epsilon: float = 0.0
+    total: float = 0.0
 
     @property
     def hard(self) -> bool:
@@ -37,6 +43,10 @@ class Problem:
     def within(self, limit: float) -> "Problem":
         """Return the same problem with no bound beyond ±limit."""
         return replace(self, lo=np.maximum(self.lo, -limit), hi=np.minimum(self.hi, limit))
+
+    def part(self, rows: Rows, K: Any, t: Vector, total: float) -> "Problem":
+        """Return the problem for these rows alone. `t` must allow for the other rows' pull."""
+        return Problem(K, t, self.lo[rows], self.hi[rows], self.epsilon, total)
 
     def free(self, c: Vector) -> Mask:
         """Return which coefficients are neither zero nor bound."""
@@ -48,20 +58,22 @@ class Problem:
         r is the residual t − Kc. To keep Σc = 0, one must fall for another to rise, so c is
         optimal exactly when no gain exceeds any loss. Then b is any number between the two.
         """
-        gain = np.where(c < self.hi, r - np.where(c < 0, -self.epsilon, self.epsilon), -np.inf)
-        loss = np.where(c > self.lo, r - np.where(c > 0, self.epsilon, -self.epsilon), np.inf)
-        return gain, loss
+        gain = loss = r
+        if self.epsilon:
+            gain = r - np.where(c < 0, -self.epsilon, self.epsilon)
+            loss = r - np.where(c > 0, self.epsilon, -self.epsilon)
+        return np.where(c < self.hi, gain, -np.inf), np.where(c > self.lo, loss, np.inf)
 
-    def intercept(self, c: Vector) -> float:
+    def intercept(self, c: Vector, r: Vector) -> float:
         """Return b: pinned by the free coefficients, or else the middle of its interval."""
-        gain, loss = self.gains(c, self.t - self.K @ c)
+        gain, loss = self.gains(c, r)
         free = self.free(c)
         return float(np.median(gain[free]) if free.any() else (gain.max() + loss.min()) / 2)
 
     def feasible(self, guess: Vector) -> Vector:
         """Return a point near the guess that meets the constraints."""
         c = np.clip(guess, self.lo, self.hi)
-        excess, negligible = math.fsum(c), 4 * U * np.abs(c).sum()
+        excess, negligible = math.fsum(c) - self.total, 4 * U * np.abs(c).sum()
         free = self.free(c)
         # Shrink the side that is too heavy: free coefficients first, and the largest first.
         for i in np.lexsort((-np.abs(c), ~free)):

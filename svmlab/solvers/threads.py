@@ -9,17 +9,19 @@ from functools import cache
 
 from threadpoolctl import ThreadpoolController
 
-_WORTH_THREADS = 1000  # rows
-
 
 @cache
-def _libraries(every: bool) -> ThreadpoolController:
+def _libraries(spared: str) -> ThreadpoolController:
     blas = ThreadpoolController().select(user_api="blas")
     paths = [library["filepath"] for library in blas.info()]
-    return blas.select(filepath=[path for path in paths if every or "cvxopt" in path])
+    if spared:
+        # A wheel keeps its BLAS in, say, numpy.libs or numpy/.dylibs. Under conda they share one.
+        own = [p for p in paths if f"{spared}.libs" in p or f"{spared}/.dylibs" in p]
+        paths = [p for p in paths if p not in own] if own else []
+    return blas.select(filepath=paths)
 
 
-def threads_for(n_rows: int) -> AbstractContextManager[object]:
-    """Return a context with one BLAS thread; on a large problem, for cvxopt's BLAS only."""
-    context: AbstractContextManager[object] = _libraries(n_rows < _WORTH_THREADS).limit(limits=1)
+def one_thread(spared: str = "") -> AbstractContextManager[object]:
+    """Return a context in which every BLAS has one thread, except the package `spared`'s."""
+    context: AbstractContextManager[object] = _libraries(spared).limit(limits=1)
     return context

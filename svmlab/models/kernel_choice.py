@@ -1,20 +1,16 @@
-"""The feature space of a fit: from the `kernel` and `gamma` arguments to kernel values."""
+"""From the `kernel`, `gamma`, `degree` and `coef0` arguments to a kernel object."""
 
 import warnings
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from svmlab import kernels
-from svmlab.arrays import Matrix, Points, Rows, Vector
-from svmlab.pairwise import dense
+from svmlab.arrays import Points, Vector
 from svmlab.parameters import require_choice, require_integer, require_number
 
 KERNEL_NAMES = ("linear", "poly", "rbf", "sigmoid", "precomputed")
-_LARGEST_VALUE = 1e150  # Its square must still fit in float64.
-_BLOCK_ENTRIES = 1_000_000
 
 
 def choose_kernel(model: Any, X: Points, weights: Vector) -> kernels.Kernel | None:
@@ -76,47 +72,3 @@ def choose_gamma(gamma: float | str, X: Points, weights: Vector) -> float:
             stacklevel=2,
         )
     return value
-
-
-@dataclass(frozen=True)
-class Expansion:
-    """Some training rows, and the means to compare any point with them.
-
-    `kernel` and `points` are None for a precomputed kernel, where X already holds the values.
-    """
-
-    kernel: kernels.Kernel | None
-    rows: Rows
-    points: Points
-
-    def gram(self, X: Points, row_numbers: Rows) -> Matrix:
-        """Return K between X and these rows. `row_numbers` are X's, for the error message."""
-        with np.errstate(all="ignore"):
-            K = dense(X[:, self.rows]) if self.kernel is None else self.kernel.gram(X, self.points)
-        if not -_LARGEST_VALUE <= K.min() <= K.max() <= _LARGEST_VALUE:
-            i, j = np.unravel_index(np.nan_to_num(np.abs(K), nan=np.inf).argmax(), K.shape)
-            raise ValueError(
-                f"The kernel overflows or is not finite: it gives {K[i, j]:.3g} for row "
-                f"{row_numbers[i]} with training row {self.rows[j]}. Scale the features with "
-                "StandardScaler, or lower the degree or gamma."
-            )
-        return K
-
-    def combine(self, X: Points, c: Vector, *, sizes: bool = False) -> Matrix:
-        """Return Σ cᵢK(xᵢ, x) for each x; with `sizes`, also Σ|cᵢK(xᵢ, x)|, as a second row."""
-        result = np.zeros((1 + sizes, X.shape[0]))
-        if not len(c):
-            return result
-        numbers, height = np.arange(X.shape[0]), 1 + _BLOCK_ENTRIES // len(c)
-        for first in range(0, X.shape[0], height):
-            block = slice(first, first + height)
-            K = self.gram(X[block], numbers[block])
-            result[0, block] = K @ c
-            if sizes:
-                result[1, block] = np.abs(K) @ np.abs(c)
-        return result
-
-    def subset(self, keep: Rows) -> "Expansion":
-        """Return the expansion over some of these rows, chosen by position."""
-        points = None if self.points is None else self.points[keep]
-        return Expansion(self.kernel, self.rows[keep], points)
