@@ -6,7 +6,8 @@ settings speed it up too.
 
 The clock runs in the page, from dispatching an input event to the first animation frame after the
 new picture is in place. Latency is the median over single inputs to a figure at rest. The frame
-rate counts new pictures while input arrives at 60 Hz, as a browser delivers a mouse's moves.
+rate counts new pictures while input arrives at 60 Hz, and again at 120 Hz. A browser delivers a
+mouse's moves at its screen's rate, and no figure can answer more often than it is asked.
 """
 
 import statistics
@@ -58,23 +59,28 @@ MEASURE = """async (area, [x, y, radius, sliding]) => {
             ...at, pointerId: 1, clientY: y + radius * Math.cos(phase)}));
     };
     const latencies = [];
-    for (let i = 0; i < 12; i++) {
+    for (let i = 0; i < 9; i++) {
         await sleep(700);
         const start = performance.now();
         await new Promise((done) => { waiting = done; move(i % 2 ? -0.3 : 0.3); });
         latencies.push(performance.now() - start);
     }
-    await sleep(700);
-    const [first, start] = [count, performance.now()], input = setInterval(move, 1000 / 60, 0.08);
-    await sleep(5000);
-    clearInterval(input);
+    const rates = [];
+    for (const hz of [60, 120]) {
+        await sleep(700);
+        const [first, start] = [count, performance.now()];
+        const input = setInterval(move, 1000 / hz, 4.8 / hz);
+        await sleep(5000);
+        clearInterval(input);
+        rates.push((1000 * (count - first)) / (performance.now() - start));
+    }
     watcher.disconnect();
-    return [latencies, (1000 * (count - first)) / (performance.now() - start)];
+    return [latencies, ...rates];
 }"""
 
 
-def measure(page: Page, area: Locator, slider: str | None) -> tuple[float, float]:
-    """Return the latency in ms and the frames a second, for a slider or else a dragged point."""
+def measure(page: Page, area: Locator, slider: str | None) -> tuple[float, ...]:
+    """Return the latency in ms and the frame rates, for a slider or else a dragged point."""
     if slider:
         control = area.locator(".widget-hslider").filter(has=page.get_by_text(slider, exact=True))
         knob = control.locator(".noUi-handle").bounding_box()
@@ -89,9 +95,9 @@ def measure(page: Page, area: Locator, slider: str | None) -> tuple[float, float
         centre, radius = (box["x"] + 0.42 * box["width"], box["y"] + box["height"] / 2), 70
     page.mouse.move(*grip)
     page.mouse.down()
-    latencies, rate = area.evaluate(MEASURE, [*centre, radius, bool(slider)])
+    latencies, *rates = area.evaluate(MEASURE, [*centre, radius, bool(slider)])
     page.mouse.up()
-    return statistics.median(latencies), rate
+    return statistics.median(latencies), *rates
 
 
 def run(page: Page, server: driving.Server, notebook: Path, source: str) -> Locator:
@@ -106,7 +112,7 @@ def run(page: Page, server: driving.Server, notebook: Path, source: str) -> Loca
     return area
 
 
-def compare(page: Page, folder: Path, n: int) -> dict[str, tuple[float, float]]:
+def compare(page: Page, folder: Path, n: int) -> dict[str, tuple[float, ...]]:
     """Return every figure's results on n points."""
     results = {}
     stock = "jupyterlab", "--ip=127.0.0.1", "--allow-root", "--LabApp.news_url=None"
@@ -123,25 +129,19 @@ def compare(page: Page, folder: Path, n: int) -> dict[str, tuple[float, float]]:
 
 
 def main() -> None:
-    print("| Points | Figure | Latency | Ratio | Frames a second | Ratio |")
-    print("|--:|---|--:|--:|--:|--:|")
+    print("| Points | Figure | Latency | Ratio | Frames at 60 Hz | Ratio | At 120 Hz | Ratio |")
+    print("|--:|---|--:|--:|--:|--:|--:|--:|")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=driving.find_chromium())
         page = browser.new_page(viewport={"width": 1280, "height": 1100})
         for n in 60, 600:
             with tempfile.TemporaryDirectory() as folder:
                 results = compare(page, Path(folder), n)
-            slow, few = next(iter(results.values()))
-            for label, (ms, rate) in results.items():
-                cells = (
-                    n,
-                    label,
-                    f"{ms:.0f} ms",
-                    f"{ms / slow:.2f}",
-                    f"{rate:.1f}",
-                    f"{rate / few:.1f}",
-                )
-                print("|", " | ".join(map(str, cells)), "|")
+            slow, *usual = next(iter(results.values()))
+            for label, (ms, *rates) in results.items():
+                cells = [str(n), label, f"{ms:.0f} ms", f"{ms / slow:.2f}"]
+                cells += [f"{a:.1f} | {a / b:.1f}" for a, b in zip(rates, usual, strict=True)]
+                print("|", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":
