@@ -32,7 +32,7 @@ lint: $(VENV)/tools ## Run ruff on all code and notebooks, and mypy on the packa
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict svmlab
 
-bench: $(VENV)/peers ## Time large fits against scikit-learn (about 15 minutes)
+bench: $(VENV)/peers ## Time large fits against scikit-learn (about 6 minutes)
 	$(BIN)/python benchmarks/large_fits.py $(ARGS)
 
 bench-qp: $(VENV)/course ## Time the solver against the textbook cvxopt call

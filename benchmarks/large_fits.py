@@ -140,7 +140,7 @@ def growth() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=2)
     rounds = parser.parse_args().rounds
     installed = importlib.util.find_spec("sklearnex") is not None
     side_by_side([name for name in MODULES if installed or name != "intelex"], rounds)

@@ -8,14 +8,22 @@ The clock runs in the page, from dispatching an input event to the first animati
 new picture is in place. Latency is the median over single inputs to a figure at rest. The frame
 rate counts new pictures while input arrives at 60 Hz, and again at 120 Hz. A browser delivers a
 mouse's moves at its screen's rate, and no figure can answer more often than it is asked.
+
+Playwright lets go of the browser while the clock runs. Attached, it has every websocket message
+copied to it, which no student's browser does.
 """
 
+import os
 import statistics
+import subprocess
 import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import driving
-from playwright.sync_api import Locator, Page, sync_playwright
+from playwright.sync_api import Page, Playwright, sync_playwright
 
 SETUP = """\
 import matplotlib.pyplot as plt, numpy as np, sklearn.svm
@@ -43,7 +51,7 @@ def usual(x):
 """
 )
 
-MEASURE = """async (area, [x, y, radius, sliding]) => {
+MEASURE = """(area, [x, y, radius, sliding]) => { window.measured = (async () => {
     const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
     const canvas = area.querySelector("canvas");
     let count = 0, waiting = null, phase = 0;
@@ -76,11 +84,53 @@ MEASURE = """async (area, [x, y, radius, sliding]) => {
     }
     watcher.disconnect();
     return [latencies, ...rates];
-}"""
+})(); }"""
+OUTPUT = ".jp-Cell-outputArea:visible"
 
 
-def measure(page: Page, area: Locator, slider: str | None) -> tuple[float, ...]:
+class Browser:
+    """A headless Chromium that goes on running while Playwright is not attached to it."""
+
+    def __init__(self, playwright: Playwright, port: str) -> None:
+        self._connect = lambda: playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{port}")
+        self._link = self._connect()
+
+    @property
+    def page(self) -> Page:
+        return self._link.contexts[0].pages[0]
+
+    def leave_alone(self, seconds: float) -> None:
+        self._link.close()
+        time.sleep(seconds)
+        self._link = self._connect()
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        flags = "--headless --no-first-run --disable-background-networking --window-size=1280,1200"
+        flags += " --disable-component-update --disable-sync --remote-debugging-port=0"
+        flags += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
+        command = [
+            driving.find_chromium(),
+            *flags.split(),
+            f"--user-data-dir={profile}",
+            "about:blank",
+        ]
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+            try:
+                address = Path(profile, "DevToolsActivePort")
+                while process.poll() is None and not (address.exists() and address.read_text()):
+                    time.sleep(0.1)
+                with sync_playwright() as playwright:
+                    yield Browser(playwright, address.read_text().split()[0])
+            finally:
+                process.terminate()
+
+
+def measure(browser: Browser, slider: str | None) -> tuple[float, ...]:
     """Return the latency in ms and the frame rates, for a slider or else a dragged point."""
+    page, area = browser.page, browser.page.locator(OUTPUT)
     if slider:
         control = area.locator(".widget-hslider").filter(has=page.get_by_text(slider, exact=True))
         knob = control.locator(".noUi-handle").bounding_box()
@@ -95,48 +145,48 @@ def measure(page: Page, area: Locator, slider: str | None) -> tuple[float, ...]:
         centre, radius = (box["x"] + 0.42 * box["width"], box["y"] + box["height"] / 2), 70
     page.mouse.move(*grip)
     page.mouse.down()
-    latencies, *rates = area.evaluate(MEASURE, [*centre, radius, bool(slider)])
-    page.mouse.up()
+    area.evaluate(MEASURE, [*centre, radius, bool(slider)])
+    browser.leave_alone(21)
+    latencies, *rates = browser.page.evaluate("window.measured")
+    browser.page.mouse.down()
+    browser.page.mouse.up()
     return statistics.median(latencies), *rates
 
 
-def run(page: Page, server: driving.Server, notebook: Path, source: str) -> Locator:
-    """Open a notebook of one cell, run it, and return its output."""
+def run(page: Page, server: driving.Server, notebook: Path, source: str) -> None:
+    """Open a notebook of one cell, run it, and wait for its figure."""
     driving.write_notebook(notebook, source)
     token = server.url.partition("?")[2]
     driving.open_in_lab(page, server.address(f"/lab/tree/{notebook.name}?{token}&reset"))
     driving.menu(page, "Run", "Run All Cells")
-    area = page.locator(".jp-Cell-outputArea:visible")
+    area = page.locator(OUTPUT)
     area.locator("canvas, .jupyter-widgets img").wait_for()
     area.scroll_into_view_if_needed()
-    return area
 
 
-def compare(page: Page, folder: Path, n: int) -> dict[str, tuple[float, ...]]:
+def compare(browser: Browser, folder: Path, n: int) -> dict[str, tuple[float, ...]]:
     """Return every figure's results on n points."""
     results = {}
     stock = "jupyterlab", "--ip=127.0.0.1", "--allow-root", "--LabApp.news_url=None"
     with driving.serve(*stock, cwd=folder) as server:
-        area = run(page, server, folder / "stock.ipynb", USUAL.format(n=n))
-        results["`interact`, in `jupyter lab`"] = measure(page, area, "x")
+        run(browser.page, server, folder / "stock.ipynb", USUAL.format(n=n))
+        results["`interact`, in `jupyter lab`"] = measure(browser, "x")
     with driving.svmlab("start", ".", cwd=folder) as server:
-        area = run(page, server, folder / "usual.ipynb", USUAL.format(n=n))
-        results["`interact`, in `svmlab start`"] = measure(page, area, "x")
-        area = run(page, server, folder / "ours.ipynb", OURS.format(n=n))
+        run(browser.page, server, folder / "usual.ipynb", USUAL.format(n=n))
+        results["`interact`, in `svmlab start`"] = measure(browser, "x")
+        run(browser.page, server, folder / "ours.ipynb", OURS.format(n=n))
         for label, slider in ("drag", None), ("C slider", "C"), ("γ slider", "γ"):
-            results[f"svmlab, {label}"] = measure(page, area, slider)
+            results[f"svmlab, {label}"] = measure(browser, slider)
     return results
 
 
 def main() -> None:
     print("| Points | Figure | Latency | Ratio | Frames at 60 Hz | Ratio | At 120 Hz | Ratio |")
     print("|--:|---|--:|--:|--:|--:|--:|--:|")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=driving.find_chromium())
-        page = browser.new_page(viewport={"width": 1280, "height": 1100})
+    with chromium() as browser:
         for n in 60, 600:
             with tempfile.TemporaryDirectory() as folder:
-                results = compare(page, Path(folder), n)
+                results = compare(browser, Path(folder), n)
             slow, *usual = next(iter(results.values()))
             for label, (ms, *rates) in results.items():
                 cells = [str(n), label, f"{ms:.0f} ms", f"{ms / slow:.2f}"]

@@ -13,6 +13,7 @@ from PIL import Image
 from sklearn.base import clone
 
 from svmlab import datasets, explore, kernels
+from svmlab.explore.canvas import Patcher
 
 pytestmark = pytest.mark.filterwarnings("error")
 X, y = datasets.seven_points()
@@ -178,3 +179,25 @@ def test_the_readout_counts_bound_points_under_class_weights():
     overlapping = datasets.seven_overlapping()
     figure = explore.classifier(*overlapping, kernel="linear", C=2, class_weight={-1: 0.5, 1: 0.5})
     assert "4 support vectors (2 bound)" in figure.readout
+
+
+def test_patches_add_up_to_the_whole_frame():
+    rng, patcher = np.random.default_rng(0), Patcher()
+    frame = rng.integers(256, size=(70, 100, 4), dtype=np.uint8)
+    page, corner = patcher.cut(Image.frombytes("RGBX", (100, 70), frame.tobytes()))
+    assert corner is None
+    for rows, columns, size in (slice(20, 40), 5, (16, 32)), (69, 99, (4, 6)), ([], [], (16, 16)):
+        frame[rows, columns] += 1
+        patch, corner = patcher.cut(Image.frombytes("RGBX", (100, 70), frame.tobytes()))
+        page.paste(patch, tuple(corner))
+        assert (patch.size, page.tobytes()) == (size, frame.tobytes())
+
+
+def test_a_sharp_frame_is_followed_by_a_whole_one(figure):
+    def corners():
+        return [header["at"] for header, _ in drag(figure, figure.X[2], figure.X[2] + 0.1)]
+
+    assert corners() == [None]
+    assert corners() != [None]
+    send(figure, sharp=2)
+    assert corners() == [None]

@@ -27,8 +27,7 @@ function render({ model, el }) {
   let nextAt = 0;
   let pointerId = null;
   let sharpAt = 0; // the density of the frame on show, or 0 for a quick one
-  let received = 0;
-  let shown = 0;
+  let painted = Promise.resolve();
   let restTimer, patienceTimer, paceTimer;
 
   function density() {
@@ -62,19 +61,21 @@ function render({ model, el }) {
     restTimer = setTimeout(() => !inFlight && sharpAt < density() && request(density()), REST_MS);
   }
 
-  async function paint(bytes) {
-    const number = ++received;
-    const bitmap = await createImageBitmap(new Blob([bytes]));
-    if (number > shown) {
-      shown = number;
+  // A frame may be a patch at a position on the one before, so they are drawn strictly in order.
+  function paint(bytes, at) {
+    const decoding = createImageBitmap(new Blob([bytes]));
+    const draw = async () => {
+      const bitmap = await decoding;
       // Resizing clears a canvas, so it happens in the same task as the drawing.
-      if (canvas.width !== bitmap.width) {
+      if (!at && canvas.width !== bitmap.width) {
         Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
       }
-      canvas.getContext("2d", { alpha: false, willReadFrequently: true }).drawImage(bitmap, 0, 0);
+      const context = canvas.getContext("2d", { alpha: false, willReadFrequently: true });
+      context.drawImage(bitmap, ...(at ?? [0, 0]));
       canvas.dataset.frame++;
-    }
-    bitmap.close();
+      bitmap.close();
+    };
+    painted = painted.then(draw, draw);
   }
 
   function receive(message, buffers) {
@@ -86,7 +87,7 @@ function render({ model, el }) {
     }
     if (buffers.length) {
       sharpAt = message.sharp;
-      paint(buffers[0]);
+      paint(buffers[0], message.at);
       canvas.setAttribute("aria-label", `${model.get("alt")} ${message.readout}`);
     }
     if (message.handles) {

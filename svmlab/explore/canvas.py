@@ -58,6 +58,32 @@ class Camera:
         return Image.frombuffer("RGBX", pixels.shape[1::-1], pixels, "raw", "RGBX", 0, 1)
 
 
+class Patcher:
+    """Cuts each quick frame down to the rectangle that differs from the one before."""
+
+    def __init__(self) -> None:
+        self._last: Any = None
+
+    def forget(self) -> None:
+        """Note that the page now shows some other picture, so the next frame must be whole."""
+        self._last = None
+
+    def cut(self, image: Image.Image) -> tuple[Image.Image, list[int] | None]:
+        """Return the part to send and its top left corner, which is None for a whole frame."""
+        last = self._last
+        self._last = np.frombuffer(image.tobytes(), np.uint32).reshape(image.height, image.width)
+        if last is None:
+            return image, None
+        changed = last != self._last
+        box = []
+        for axis, size in enumerate(image.size):
+            lines = np.flatnonzero(changed.any(axis=axis)).tolist() or [0]
+            # On JPEG's own grid of 16 pixels, a patch leaves no seam.
+            box.append((lines[0] // 16 * 16, min(size, lines[-1] // 16 * 16 + 16)))
+        (left, right), (top, bottom) = box
+        return image.crop((left, top, right, bottom)), [left, top]
+
+
 def encode(image: Image.Image, *, sharp: bool) -> bytes:
     """Return a lossless PNG for a figure at rest, or a JPEG, which is far quicker, in motion."""
     file = io.BytesIO()

@@ -15,7 +15,7 @@ from matplotlib.axes import Axes
 
 from svmlab.arrays import Matrix, Vector
 from svmlab.explore import controls
-from svmlab.explore.canvas import Camera, Canvas, encode
+from svmlab.explore.canvas import Camera, Canvas, Patcher, encode
 from svmlab.explore.cells import close_on_rerun
 from svmlab.explore.pointer import Pointer, fractions
 from svmlab.plots import marks
@@ -44,7 +44,7 @@ class LiveFigure:
         self.controls: dict[str, Any] = {}
         self.readout = self.message = ""
         self._alt = alt
-        self._camera = Camera()
+        self._camera, self._patcher = Camera(), Patcher()
         self._axes = lay_out(self._camera.figure, panels)
         self._ax = self._axes[0]
         self._state: dict[str, Any] = {}
@@ -110,7 +110,7 @@ class LiveFigure:
             controls.close(self.widget)
             self._history.clear()
             self._canvas.poster = b""
-            del self._camera, self._axes, self._ax, self._moving
+            del self._camera, self._patcher, self._axes, self._ax, self._moving
 
     def _change(self, changes: dict[str, Any], gesture: object) -> None:
         if gesture != self._gesture:
@@ -195,10 +195,13 @@ class LiveFigure:
 
     def _send(self, view: float | None, sharp: float) -> None:
         self._redraw(resting=bool(sharp))
-        image = encode(
-            self._camera.shoot(self._moving, self.readout, sharp or 1), sharp=bool(sharp)
-        )
+        shot = self._camera.shoot(self._moving, self.readout, sharp or 1)
         header: dict[str, Any] = {"view": view, "sharp": sharp}
+        if sharp:
+            self._patcher.forget()
+        else:
+            shot, header["at"] = self._patcher.cut(shot)
+        image = encode(shot, sharp=bool(sharp))
         header["readout"] = f"{self.readout} {self.message}".strip()
         if sharp:
             header["handles"] = self._handle_fractions().round(4).tolist()

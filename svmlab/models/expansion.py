@@ -85,7 +85,8 @@ class Space:
         """Whether a kernel value takes longer to compute than to fetch from memory."""
         if self.kernel is None or isinstance(self.kernel, kernels.Linear):
             return False
-        return not self.trusted or sparse.issparse(self.X) or sums.wide(self.X)
+        plain = self.trusted and self.X.dtype != object and not sparse.issparse(self.X)
+        return not plain or sums.wide(self.X)
 
     def expansion(self, rows: Rows, *, quick: bool) -> Expansion:
         """Return the expansion over these rows: with every digit kept, or else in a quick form."""

@@ -190,8 +190,8 @@ class Machine(BaseEstimator):  # type: ignore[misc]
 
     @property
     def _record(self) -> Record:
-        check_is_fitted(self)
-        if hasattr(self, "estimators_"):
+        if not hasattr(self, "certificate_"):
+            check_is_fitted(self)
             raise AttributeError(
                 "With more than two classes, each pair of them has its own multipliers and "
                 "slacks: look in model.estimators_[0]."
@@ -234,7 +234,7 @@ class Machine(BaseEstimator):  # type: ignore[misc]
 
     @property
     def _has_own_kernel(self) -> bool:
-        return callable(self.kernel) and isinstance(kernels.as_kernel(self.kernel), kernels.Custom)
+        return callable(self.kernel) and kernels.as_kernel(self.kernel)._takes_text
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -150,6 +150,6 @@ def working_set(problem: Problem, c: Vector, gain: Vector, loss: Vector, size: i
         # The worst rows are often neighbours, and moving one contents the rest. So where there is
         # a choice, skip further and further down the list.
         ranks = np.arange(min(each, len(rows)))
-        spare = 0 if crowded else max(0, np.count_nonzero(urge[rows] > 0) - each)
+        spare = 0 if crowded else max(0, int((urge[rows] > 0).sum()) - each)
         chosen[rows[ranks + (spare * (ranks / each) ** 2).astype(int)]] = True
     return np.flatnonzero(chosen)
