@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.18
+  - charset-normalizer>=3.4
   - cvxopt>=1.3.2
   - ipykernel>=6.29
   - ipywidgets>=8.1.5
@@ -13,11 +14,13 @@ dependencies:
   - matplotlib-base>=3.9
   - nbval>=0.11
   - numpy>=2.0
+  - openpyxl>=3.1.2
   - pandas>=2.2.2
   - pillow>=10.3
   - scikit-learn>=1.6
   - scipy>=1.13
   - threadpoolctl>=3.5
+  - tqdm>=4.66
   - pip
   # svmlab itself, from this folder. pip adds Voilà and sphinx-revealjs, which the slides need.
   - pip:

@@ -1,9 +1,11 @@
-"""Data for the lessons. Every function returns `X, y`, and nothing is downloaded.
+"""Data for the lessons, and a reader for your own. Every function returns `X, y`.
 
 The toy sets are NumPy arrays with labels ±1. The real sets are a DataFrame and a Series.
+Nothing is downloaded.
 """
 
 from svmlab.datasets.real import cars, penguins
+from svmlab.datasets.table import read_table
 from svmlab.datasets.toy import (
     blobs,
     moons,
@@ -21,6 +23,7 @@ __all__ = [
     "cars",
     "moons",
     "penguins",
+    "read_table",
     "rings",
     "seven_overlapping",
     "seven_points",

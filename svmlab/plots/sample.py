@@ -31,12 +31,22 @@ class Sample:
 def _read(X: Any, y: Any, columns: int) -> tuple[Matrix, Labels, tuple[str, ...]]:
     points = dense(read_points(BaseEstimator(), X, reset=True, own_kernel=False))
     if points.shape[1] != columns:
-        raise ValueError(
-            f"This figure shows {columns} feature{'s' * (columns > 1)}, but X has "
-            f"{points.shape[1]}. Choose which to show, and fit the model to those alone."
-        )
+        raise ValueError(_which_columns(X, points.shape[1], columns))
     names = getattr(X, "columns", ["x"] if columns == 1 else ["x₁", "x₂"])
     return points.copy(), read_labels(BaseEstimator(), y, len(points)), tuple(map(str, names))
+
+
+def _which_columns(X: Any, has: int, shows: int) -> str:
+    fault = f"This figure shows {shows} feature{'s' * (shows > 1)}, but X has {has}."
+    if has < shows:
+        return fault
+    names = list(getattr(X, "columns", range(has)))
+    listed = ", ".join(map(repr, names[:40])) + ", …" * (has > 40)
+    example = f"X[{names[:shows]}]" if hasattr(X, "columns") else f"X[:, {names[:shows]}]"
+    return (
+        f"{fault} Which {'two' if shows == 2 else 'one'} should it show? The columns are {listed}. "
+        f"Pass, for example, {example}, and fit any model to those alone."
+    )
 
 
 def two_classes(X: Any, y: Any, labels: Labels | None = None) -> Sample:

@@ -1,0 +1,232 @@
+"""Files as people save them: the same table, or a message with the place and the way out."""
+
+import datetime
+import io
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+from sklearn.datasets import dump_svmlight_file, load_svmlight_file
+
+from svmlab import SVC, datasets, explore, plots
+from svmlab.datasets import cells, read_table
+
+CLEAN = "größe,mass,Kind\n1.5,-20,café\n2.25,1300,tea\n-0.125,7,café\n4,8.5,tea\n"
+FEATURES = pd.DataFrame({"größe": [1.5, 2.25, -0.125, 4], "mass": [-20, 1300, 7, 8.5]})
+LABELS = ["café", "tea", "café", "tea"]
+LINES = CLEAN.splitlines()
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, target="kind", **arguments):
+        path = tmp_path / "mine.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_table(path, target=target, **arguments)
+
+    return read
+
+
+def workbook(*sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for number, rows in enumerate(sheets):
+        page = book.create_sheet(f"page {number}")
+        for row in rows:
+            page.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def european(text):
+    return text.replace(",", ";").replace(".", ",")
+
+
+def indexed(name, start=0):
+    return "\n".join(f"{i + start - 1 if i else name},{line}" for i, line in enumerate(LINES))
+
+
+ROWS = [["größe", "mass", "Kind"], *([*x, k] for x, k in zip(FEATURES.values, LABELS, strict=True))]
+SAME = {
+    "clean": CLEAN,
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "decimal commas": european(CLEAN),
+    "decimal commas and tabs": european(CLEAN).replace(";", "\t"),
+    "quoted decimal commas": "\n".join(
+        ",".join(f'"{cell}"' for cell in european(line).split(";")) for line in LINES
+    ),
+    "grouped thousands": CLEAN.replace("1300", '"1,300.0"'),
+    "thousands with a space": european(CLEAN).replace("1300", "1\u202f300"),
+    **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")},
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "title": f"My drinks\n\n{CLEAN}",
+    "title with a comma": f"Drinks, weighed\n{CLEAN}",
+    "padded titles": f"Drinks, weighed;;\nBy me, in May;;\n;;\n{european(CLEAN)}",
+    "Excel's hint": f"sep=;\n{european(CLEAN)}",
+    "empty rows and columns": "\n,,,\n".join(f",{line.replace(',', ',,')}," for line in LINES),
+    "spaces": CLEAN.replace(",", " , ").replace("\n", "\xa0\n"),
+    "pandas index": indexed(""),
+    "pandas index, saved twice": indexed("Unnamed: 0"),
+    "reset index": indexed("index"),
+    "R index": indexed("", start=1).removeprefix(","),
+    "minus sign": CLEAN.replace("-", "−"),
+    "xlsx": workbook(ROWS),
+    "xlsx with a title": workbook([["Drinks"], [], *([None, *row] for row in ROWS)], []),
+    "xlsx of text": workbook([european(line).split(";") for line in LINES]),
+}
+
+
+@pytest.mark.parametrize("target", ["kind", "KIND", -1, 2])
+@pytest.mark.parametrize("form", SAME)
+def test_the_same_table_however_it_was_saved(read, form, target):
+    X, y = read(SAME[form], target)
+    pd.testing.assert_frame_equal(X, FEATURES)
+    assert (y.name, list(y)) == ("Kind", LABELS)
+
+
+@pytest.mark.parametrize("title", ["", "My drinks\n"])
+def test_without_a_header_no_row_is_lost(read, title):
+    X, y = read(title + "\n".join(LINES[1:]), target=2)
+    assert_array_equal(X, FEATURES)
+    assert (list(X.columns), list(y)) == (["column 0", "column 1"], LABELS)
+
+
+REFUSED = {
+    "blank": (CLEAN.replace("1300", ""), r"Row 3, column 'mass' has no value.*drop_incomplete"),
+    "NA": (CLEAN.replace("7,", "NA,"), r"Row 4, column 'mass' has 'NA'.*drop_incomplete"),
+    "no label": (CLEAN.replace("8.5,tea", "8.5"), r"Row 5, column 'Kind' has no value"),
+    "stray": (f"Title\n\n{CLEAN}".replace("7,", "7 kg,"), r"Row 6, column 'mass' has '7 kg'"),
+    "infinity": (CLEAN.replace("1300", "1e999"), r"Row 3, column 'mass' has '1e999'"),
+    "two marks": (CLEAN.replace("2.25", '"2,25"'), r"Row 3, column 'größe'.*decimal mark"),
+    "units row": (CLEAN.replace("Kind\n", "Kind\ncm,g,name\n"), r"Row 2, column 'größe' has 'cm'"),
+    "total": (CLEAN + "7.625,1295.5,Total\n", r"Row 6, column 'Kind'.*summary"),
+    "text": ("a,b,kind\n1,x,0\n2,y,1\n", r"'b' holds text.*row 2.*categories=\['b'\]"),
+    "dates": ("a,b,kind\n1,2024-03-01,0\n2,2024-03-02,1\n", r"'b' holds dates.*row 2.*columns="),
+    "dotted dates": ("a;b;kind\n1;01.02.2024;0\n2;02.02.2024;1\n", r"'b' holds dates"),
+    "xlsx dates": (
+        workbook([["a", "b", "kind"], [1, datetime.datetime(2024, 1, 2), 0]]),
+        r"'b' holds dates",
+    ),
+    "1,234": ('a,kind\n"1,234",0\n5,1\n', r"Row 2, column 'a'.*ambiguous.*1234.*1\.234"),
+    "1,234 among points": (CLEAN.replace("1300", '"1,300"'), r"Row 3, column 'mass'.*ambiguous"),
+    "1.234 among semicolons": ("a;kind\n1.234;0\n5;1\n", r"Row 2, column 'a'.*ambiguous"),
+    "shifted": (CLEAN.replace("1300", "1,300"), r"Row 3 has more cells than the header"),
+    "open quote": (CLEAN.replace("1300,tea", '1300,"tea'), r"Row 3 opens a quote"),
+    "same name": (CLEAN.replace("größe", "mass"), r"two columns 'mass'"),
+    "unknown target": (CLEAN.replace("Kind", "sort"), r"\['größe', 'mass', 'sort'\]"),
+    "header only": ("a,kind\n", r"no table"),
+    "empty": ("", r"no table"),
+    "one column": ("a kind\n1 2\n", r"one column.*delimiter"),
+    "two sheets": (workbook(ROWS, ROWS), r"sheet='page 0'"),
+    "broken xlsx": (workbook(ROWS)[:300], r"no readable \.xlsx"),
+    "xls": (b"\xd0\xcf\x11\xe0" + bytes(99), r"old \.xls"),
+    "picture": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), r"not text"),
+    "Cyrillic": ("рост,масса,вид\n1,2,чай\n3,4,кофе\n".encode("cp1251"), r"encoding="),
+}
+
+
+@pytest.mark.parametrize("fault", REFUSED)
+def test_a_fault_is_named_with_its_place(read, fault):
+    content, message = REFUSED[fault]
+    with pytest.raises(ValueError, match=message):
+        read(content)
+
+
+@pytest.mark.parametrize("first", ["0,1,2", "1.5,oops,tea"])
+def test_a_doubtful_first_row_is_asked_about(read, first):
+    content = "\n".join([first, *LINES[1:]])
+    with pytest.raises(ValueError, match=r"Row 1 .*header=True or header=False"):
+        read(content, target=-1)
+    assert len(read(content, target=-1, header=True)[1]) == 4
+
+
+@pytest.mark.parametrize("first", ["NA,NA,tea", ",,tea", "3,,"])
+def test_a_first_row_with_gaps_is_not_taken_for_a_header_or_title(read, first):
+    with pytest.raises(ValueError, match=r"Row 1\b"):
+        read("\n".join([first, *LINES[1:]]), target=-1)
+
+
+@pytest.mark.parametrize(
+    ("fault", "row"), [("blank", 3), ("NA", 4), ("no label", 5), ("stray", 6), ("total", 6)]
+)
+def test_dropped_rows_are_recorded(read, fault, row):
+    X, y = read(REFUSED[fault][0], drop_incomplete=True)
+    assert X.attrs["dropped_rows"] == [row]
+    assert len(X) == len(y) == (4 if fault == "total" else 3)
+    assert np.isfinite(X).all(axis=None)
+
+
+def test_each_argument_resolves_its_fault(read):
+    X, y = read(REFUSED["text"][0], categories=["B"])
+    assert X.to_dict("list") == {"a": [1, 2], "b=x": [1, 0], "b=y": [0, 1]}
+    assert y.dtype == np.int64
+    assert list(read(REFUSED["dates"][0], columns=["a"])[0]) == ["a"]
+    assert list(read(REFUSED["blank"][0], columns="größe")[0]) == ["größe"]
+    assert read(REFUSED["1,234"][0], decimal=".")[0].iat[0, 0] == 1234
+    assert read(REFUSED["1,234"][0], decimal=",")[0].iat[0, 0] == 1.234
+    assert read(REFUSED["one column"][0], delimiter=" ")[0].iat[0, 0] == 1
+    assert list(read(REFUSED["two sheets"][0], sheet="page 1")[1]) == LABELS
+    assert list(read(REFUSED["Cyrillic"][0], "вид", encoding="cp1251")[1]) == ["чай", "кофе"]
+    assert list(read("a,kind\n1,EU\n2,NA\n", missing=())[1]) == ["EU", "NA"]
+    assert list(read("a,kind\n1,1\n2,2\n3,3+\n", categories=["kind"])[1]) == ["1", "2", "3+"]
+
+
+def test_a_measurement_called_index_is_kept(read):
+    assert list(read("index,b,kind\n40,1,0\n12,2,1\n77,3,1\n")[0]) == ["index", "b"]
+
+
+def test_three_decimals_are_not_thousands(read):
+    for content in "a,kind\n1.234,0\n5.678,1\n", workbook([["a", "kind"], [1.234, 0], [5.678, 1]]):
+        assert list(read(content)[0]["a"]) == [1.234, 5.678]
+    assert list(read("a;b;kind\n1,234;0,5;0\n5,678;2;1\n")[0]["a"]) == [1.234, 5.678]
+
+
+def test_floats_come_back_to_the_last_digit(read):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(50, 3)) * [1e-9, 1, 1e20])
+    X, y = read(table.set_axis(["a", "b", "kind"], axis=1).to_csv())
+    assert_array_equal(np.column_stack([X, y]), table)
+
+
+def test_a_huge_file_is_refused_unread(tmp_path):
+    path = tmp_path / "huge.csv"
+    with path.open("wb") as file:
+        file.truncate(cells.MAX_BYTES + 1)
+    with pytest.raises(ValueError, match="up to 50,000,000 bytes"):
+        read_table(path, target=0)
+
+
+def test_a_small_file_cannot_make_a_huge_table(read):
+    with pytest.raises(ValueError, match="up to 5,000,000 cells"):
+        read("1," * 100_000 + "\n" + "1,2\n" * 100)
+
+
+def test_a_missing_file_says_where_it_looked():
+    with pytest.raises(FileNotFoundError, match=r"nowhere\.csv.*looking from"):
+        read_table("nowhere.csv", target=0)
+
+
+@pytest.mark.filterwarnings("error")
+def test_names_reach_figures_as_plain_text(read):
+    X, y = read("<b>,$x_$,kind\n0,0,$a_$\n1,2,_b\n2,1,_b\n")
+    ax = plots.classifier(SVC().fit(X, y), X, y)
+    ax.figure.canvas.draw()  # As mathematics, $x_$ would be a syntax error.
+    for axes in ax, explore.classifier(X, y)._ax:
+        assert (axes.get_xlabel(), axes.get_ylabel()) == ("<b>", "$x_$")
+        assert {"$a_$", "_b"} <= {text.get_text() for text in axes.get_legend().get_texts()}
+
+
+@pytest.mark.parametrize("draw", [plots.points, explore.classifier])
+def test_a_figure_asks_which_two_features_to_show(read, draw):
+    with pytest.raises(ValueError, match=r"Which two.*'a', 'b', 'c'.*X\[\['a', 'b'\]\]"):
+        draw(*read("a,b,c,kind\n0,0,1,0\n1,2,3,1\n"))
+
+
+def test_libsvm_files_go_through_scikit_learn():
+    X, y = datasets.moons()
+    file = io.BytesIO()
+    dump_svmlight_file(X, y, file)
+    loaded = load_svmlight_file(io.BytesIO(file.getvalue()))
+    assert_array_equal(SVC().fit(*loaded).support_, SVC().fit(X, y).support_)
