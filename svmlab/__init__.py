@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from svmlab import datasets, formulations, kernels
+from svmlab import datasets, formulations, kernels, refine
 from svmlab.errors import NotPSDError, NotSeparableError
 from svmlab.models import SVC, SVR
 
@@ -22,6 +22,7 @@ __all__ = [
     "formulations",
     "kernels",
     "plots",
+    "refine",
     "solution",
 ]
 

@@ -15,3 +15,9 @@ Points: TypeAlias = Any
 
 # Machine epsilon: the relative distance between neighbouring float64 numbers.
 U = float(np.finfo(np.float64).eps)
+
+
+def is_text(X: Any) -> bool:
+    """Whether X is a sequence of strings."""
+    sequence = isinstance(X, list | tuple) or getattr(X, "ndim", None) == 1
+    return sequence and len(X) > 0 and all(isinstance(item, str) for item in X)

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -18,12 +19,23 @@ import numpy as np
 from numpy.polynomial.polynomial import polyval
 from numpy.typing import ArrayLike
 from scipy import sparse
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.preprocessing import normalize
 
-from svmlab.arrays import Matrix, Points, Vector
+from svmlab.arrays import Matrix, Points, Vector, is_text
 from svmlab.pairwise import dense, dots, squared_distances, squared_lengths
 from svmlab.parameters import require_integer, require_number, require_positive
 
-__all__ = ["RBF", "Custom", "Kernel", "Linear", "Polynomial", "Sigmoid", "WeightedPolynomial"]
+__all__ = [
+    "RBF",
+    "Custom",
+    "Kernel",
+    "Linear",
+    "Polynomial",
+    "Sigmoid",
+    "Spectrum",
+    "WeightedPolynomial",
+]
 
 KernelFunction = Callable[[Points, Points], ArrayLike]
 
@@ -43,6 +55,9 @@ class Kernel(ABC):
 
         A 1-D argument is a single point, and its axis is left out of the result.
         """
+        if self._takes_text and (isinstance(X, str) or is_text(X)):
+            X, Z = (np.array(A, dtype=object) for A in (X, X if Z is None else Z))
+            return self.gram(X.ravel(), Z.ravel()).reshape(X.shape + Z.shape)[()]
         X, Z = (A if sparse.issparse(A) else dense(A) for A in (X, X if Z is None else Z))
         if not ({X.ndim, Z.ndim} <= {1, 2} and X.shape[-1] == Z.shape[-1]):
             raise ValueError(
@@ -55,6 +70,11 @@ class Kernel(ABC):
     @property
     def _always_valid(self) -> bool:
         """Whether every Gram matrix is known to be semidefinite, so that none needs a test."""
+        return False
+
+    @property
+    def _takes_text(self) -> bool:
+        """Whether its points may be strings, and should reach it as they were given."""
         return False
 
     def _conditioned(self, X: Points) -> Kernel:
@@ -182,10 +202,42 @@ class Sigmoid(Kernel):
 
 
 @dataclass(frozen=True)
+class Spectrum(_Valid):
+    """For strings: the number of pairs of equal runs of `length` letters, one from each string.
+
+    With `normalise`, it is divided by √(K(x, x)K(v, v)), so that long strings count for no more.
+    """
+
+    length: int = 3
+    normalise: bool = True
+
+    def __post_init__(self) -> None:
+        require_integer("length", self.length, at_least=1)
+
+    @property
+    def _takes_text(self) -> bool:
+        return True
+
+    def gram(self, X: Points, Z: Points) -> Matrix:
+        if not (is_text(X) and is_text(Z)):
+            raise ValueError("The Spectrum kernel compares strings: pass a list of them as X.")
+        k = self.length
+        runs = [Counter(s[i : i + k] for i in range(len(s) - k + 1)) for s in [*X, *Z]]
+        # The empty run gives the matrix a column even if every string is too short.
+        counts = DictVectorizer().fit_transform([{"": 0}, *runs])[1:]
+        counts = normalize(counts) if self.normalise else counts
+        return dots(counts[: len(X)], counts[len(X) :])
+
+
+@dataclass(frozen=True)
 class Custom(Kernel):
     """Any function `k(X, Z)` that returns the matrix of kernel values, as a kernel object."""
 
     function: KernelFunction
+
+    @property
+    def _takes_text(self) -> bool:
+        return True
 
     def gram(self, X: Points, Z: Points) -> Matrix:
         expected = (X.shape[0], Z.shape[0])
@@ -217,6 +269,10 @@ class _Pair(Kernel):
     @property
     def _always_valid(self) -> bool:
         return self.left._always_valid and self.right._always_valid
+
+    @property
+    def _takes_text(self) -> bool:
+        return self.left._takes_text and self.right._takes_text
 
 
 class Sum(_Pair):
@@ -252,6 +308,10 @@ class Multiple(Kernel):
     @property
     def _always_valid(self) -> bool:
         return self.kernel._always_valid
+
+    @property
+    def _takes_text(self) -> bool:
+        return self.kernel._takes_text
 
     def _conditioned(self, X: Points) -> Kernel:
         return self.factor * self.kernel._conditioned(X)

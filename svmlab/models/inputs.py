@@ -8,14 +8,14 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
-from svmlab.arrays import Labels, Points, Vector
+from svmlab.arrays import Labels, Points, Vector, is_text
 
 _DENSE_ENTRIES = 20_000_000  # Smaller sparse input is made dense, where offsets can be removed.
 
 
 def read_points(model: BaseEstimator, X: Any, *, reset: bool, own_kernel: bool) -> Points:
-    """Return X as finite float64. A kernel function of the caller's own also gets strings."""
-    if own_kernel and _is_text(X):
+    """Return X as finite float64. A string kernel, or the caller's own, also gets strings."""
+    if own_kernel and is_text(X):
         return np.array(list(X), dtype=object)
     names = list(getattr(X, "columns", []))
     plain = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
@@ -122,11 +122,6 @@ def _find_non_number(X: Any, names: list[Any], error: Exception) -> None:
                     f"X contains {value!r} at {_cell(row, column, names)}, which is not a number. "
                     "Drop that row or column, or encode the column as numbers."
                 ) from error
-
-
-def _is_text(X: Any) -> bool:
-    sequence = isinstance(X, list | tuple) or getattr(X, "ndim", None) == 1
-    return sequence and len(X) > 0 and all(isinstance(item, str) for item in X)
 
 
 def _non_finite(value: Any) -> str:

@@ -163,10 +163,16 @@ class SVC(ClassifierMixin, Machine):  # type: ignore[misc]
     def predict(self, X: Any) -> Labels:
         """Return the predicted label of each row of X."""
         X = self._read(X)
+        return self._labels(
+            self._evaluate(X)[:, None] if len(self.classes_) == 2 else self._duels(X)
+        )
+
+    def _labels(self, f: Matrix) -> Labels:
+        """Return the winners, given a column of values for each machine."""
         if len(self.classes_) == 2:
-            return np.asarray(self.classes_[(self._evaluate(X) >= 0).astype(int)])
+            return np.asarray(self.classes_[(f[:, 0] >= 0).astype(int)])
         count = one_vs_one.scores if self.break_ties else one_vs_one.votes
-        winners: Labels = self.classes_[count(self._duels(X), len(self.classes_)).argmax(axis=1)]
+        winners: Labels = self.classes_[count(f, len(self.classes_)).argmax(axis=1)]
         return winners
 
     def kkt_table(self) -> pd.DataFrame:
