@@ -2,10 +2,12 @@
 
 import numpy as np
 import pytest
-from figures import arrows, drag, drawn, send
+from figures import arrows, drag, drawn, send, tap
 from numpy.testing import assert_allclose
+from sklearn.datasets import load_digits
+from sklearn.model_selection import StratifiedKFold, cross_val_score
 
-from svmlab import datasets, explore
+from svmlab import SVC, datasets, explore
 
 pytestmark = pytest.mark.filterwarnings("error")
 X, y = datasets.seven_points()
@@ -165,6 +167,67 @@ def test_tube_forces_go_as_epsilon_grows():
     assert counts[0] > counts[1] > counts[2] == 0
 
 
+def test_a_triangle_is_shattered_up_to_three_quarters():
+    figure = explore.shatter()
+    figure.controls["margin"].value = 0.75
+    assert figure.count == 8
+    figure.controls["margin"].value = 0.76
+    assert figure.count == 2
+    assert len(drawn(figure._axes[1], "wrong")) == 6
+    drag(figure, [0, 1], [0, -0.5])
+    figure.controls["margin"].value = 0.05
+    assert figure.count == 6
+    assert "not shattered" in figure.readout
+
+
+def test_smo_by_its_rule_and_by_hand():
+    P, labels = datasets.seven_overlapping()
+    figure, values = explore.smo_steps(P, labels), []
+    for _ in range(200):
+        figure.step()
+        values.append(figure.alpha.sum() - np.sum(((figure.alpha * labels) @ P) ** 2) / 2)
+    assert np.diff(values).min() > -1e-12
+    assert np.diff(figure.gaps[:10]).max() > 0  # Lesson 13 says that the gap can rise.
+    assert_allclose(figure.alpha, [0, 0.8, 1, 1, 0.8, 0, 0], atol=1e-6)
+    figure.reset()
+    for row in 0, 1:
+        tap(figure, P[row])
+    assert "0 and 1 cannot gain" in figure.readout
+    for row in 2, 3, 1, 4:
+        tap(figure, P[row])
+    assert_allclose(figure.alpha, [0, 0.8, 1, 1, 0.8, 0, 0])
+    assert "solved" in figure.readout
+
+
+def test_a_click_on_the_map_fits_that_model():
+    P, labels = datasets.moons(60, noise=0.4)
+    figure = explore.tuning_map(P, labels, Cs=[0.1, 10], gammas=[0.01, 1, 100])
+    tap(figure, [2, 0], panel=1)
+    assert (figure.model.C, figure.model.kernel_.gamma) == (0.1, 100)
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    expected = cross_val_score(SVC(C=0.1, gamma=100), P, labels, cv=folds).mean()
+    assert figure.scores[0, 2] == pytest.approx(expected)
+    drag(figure, [0, 0], [-9, 9], panel=1)
+    assert (figure.model.C, figure.model.kernel_.gamma) == (10, 0.01)
+    with pytest.raises(ValueError, match="Each of gammas"):
+        explore.tuning_map(P, labels, gammas=[0, 1])
+
+
+IMAGES, DIGITS = (part[:100] for part in load_digits(n_class=3, return_X_y=True))
+READERS = SVC().fit(IMAGES, DIGITS), SVC(kernel="linear").fit(IMAGES, DIGITS)
+
+
+def test_an_image_follows_the_pointer():
+    figure = explore.shift_image(*READERS, IMAGES, DIGITS)
+    figure.controls["row"].value = 2
+    drag(figure, [1, 1], [3, 2])
+    moved = np.pad(IMAGES[2].reshape(8, 8), ((1, 0), (2, 0)))[:8, :8].reshape(1, 64)
+    assert_allclose(figure.image, moved, atol=1e-9)
+    assert figure.verdicts == [model.predict(moved)[0] for model in READERS]
+    with pytest.raises(ValueError, match="4 × 4 columns"):
+        explore.shift_image(*READERS, IMAGES, DIGITS, shape=(4, 4))
+
+
 FIGURES = {
     "bumps": (np.arange(4.0)[:, None], [0, 1, 1, 0]),
     "distance": ([3, 4], -10, [4, 3]),
@@ -174,8 +237,11 @@ FIGURES = {
     "outlier": datasets.six_targets(),
     "regressor": datasets.wave(),
     "saddle": (),
+    "shatter": (),
+    "shift_image": (*READERS, IMAGES, DIGITS),
     "spectrum": datasets.xor(),
     "tube_forces": datasets.wave(25),
+    "tuning_map": datasets.moons(30, noise=0.4),
 }
 
 

@@ -22,6 +22,12 @@ def lowest_error(train, held, Cs, epsilons):
     return min(product(Cs, epsilons), key=error)
 
 
+def unclipped(K, y, alpha, C, i, j):
+    r = y - K @ (alpha * y)
+    s = (r[i] - r[j]) / (K[i, i] + K[j, j] - 2 * K[i, j])
+    return alpha[i] + y[i] * s, alpha[j] - y[j] * s
+
+
 WRONG = {
     "count_outside": (lambda y, f, e: np.count_nonzero(y > f + e), "below as well as above"),
     "signed_distance": (lambda X, w, b: [x @ w + b for x in X], "only after dividing"),
@@ -97,4 +103,16 @@ WRONG = {
     ),
     "lost_force": (lambda K, y, c, C, e: (1.0, y[1] - 1.5), "not on f itself"),
     "sparsest_good": (lowest_error, "nearly as good"),
+    "pair_update": (unclipped, "leaves the box"),
+    "smo": (lambda K, y, C, tol: (np.zeros(len(y)), 0.0), "can still improve"),
+    "chunking": (lambda fit, X, y, size: fit(X[:size], y[:size]).support_, "recheck"),
+    "shattering_margin": (lambda P: 1.5, "whole street"),
+    "leave_one_out": (lambda fit, X, y: len(fit(X, y).support_) / len(y), "That is the bound"),
+    "bayes_rule": (
+        lambda X, m, s, p: np.argmin(np.linalg.norm(X[:, None] - m, axis=2) / s, axis=1),
+        "also lower",
+    ),
+    "turned_support": (lambda X, y, a: (np.vstack([X, X]), np.r_[y, y]), "has α = 0"),
+    "reduced_weights": (lambda kernel, X, c, Z: kernel(Z, X) @ c, "which overlap"),
+    "gappy_kernel": (lambda s, t, decay: decay**2, "one factor of decay"),
 }

@@ -7,8 +7,12 @@ from svmlab.explore.lifting import lift
 from svmlab.explore.lines import distance, line_by_hand
 from svmlab.explore.playground import classifier, regressor
 from svmlab.explore.primal import weight_plane
+from svmlab.explore.shattering import shatter
+from svmlab.explore.shifting import shift_image
 from svmlab.explore.slack import soft_margin
+from svmlab.explore.stepper import smo_steps
 from svmlab.explore.tubes import outlier, tube_forces
+from svmlab.explore.tuning import tuning_map
 
 __all__ = [
     "bumps",
@@ -23,8 +27,12 @@ __all__ = [
     "outlier",
     "regressor",
     "saddle",
+    "shatter",
+    "shift_image",
+    "smo_steps",
     "soft_margin",
     "spectrum",
     "tube_forces",
+    "tuning_map",
     "weight_plane",
 ]

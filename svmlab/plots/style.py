@@ -37,6 +37,7 @@ MARKS = {
     "margin": _stroke(INK, 1.2, "--"),
     "slack": _stroke(PURPLE, 1.6),
     "measure": _stroke(GREEN, 2.6, z=4),
+    "other": _stroke(PALE, 2.6),
     "rival": _stroke(PURPLE, 2.2, "-."),
     "guide": _stroke(GREY, 1.1, ":"),
     "positive stroke": _stroke(BLUE, 1.8),

@@ -1,0 +1,36 @@
+"""Solutions to lesson 12."""
+
+import numpy as np
+
+
+def shattering_margin(P):
+    from itertools import product
+
+    from svmlab import SVC, NotSeparableError
+
+    worst = np.inf
+    for y in product([-1, 1], repeat=len(P)):
+        if len(set(y)) == 2:  # With one class, the plane can be as far away as we like.
+            try:
+                worst = min(worst, SVC(kernel="linear", C=np.inf).fit(P, y).margin_)
+            except NotSeparableError:
+                return 0.0
+    return worst
+
+
+def leave_one_out(fit, X, y):
+    mistakes = 0
+    for i in fit(X, y).support_:
+        # Keep all the other rows: one that had α = 0 may be needed now.
+        others = np.arange(len(y)) != i
+        mistakes += fit(X[others], y[others]).predict(X[[i]])[0] != y[i]
+    return mistakes / len(y)
+
+
+def bayes_rule(X, means, sigmas, priors):
+    d = X.shape[1]
+    logs = [
+        np.log(prior) - d * np.log(sigma) - ((X - mean) ** 2).sum(axis=1) / (2 * sigma**2)
+        for mean, sigma, prior in zip(means, sigmas, priors, strict=True)
+    ]
+    return np.argmax(logs, axis=0)

@@ -1,0 +1,133 @@
+"""Checks for 12_generalisation."""
+
+from collections.abc import Callable
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from svmlab import datasets
+from svmlab.arrays import Labels, Matrix, Rows, Vector
+from svmlab.errors import NotSeparableError
+from svmlab.exercises.cases import SEVEN, linear, named
+from svmlab.exercises.exercise import Exercise, Function
+from svmlab.models import SVC
+
+_ROOT = np.sqrt(3) / 2
+_CLOUDS = "X means sigmas priors"
+
+
+def _margins(P: Matrix) -> list[float]:
+    found = []
+    for rest in list(product([1, -1], repeat=len(P) - 1))[1:]:
+        try:
+            found.append(linear(P, np.array([1, *rest])).margin_)
+        except NotSeparableError:
+            found.append(0.0)
+    return found
+
+
+def _trials(X: Matrix, y: Labels, **settings: Any) -> dict[str, Any]:
+    def fit(kept: Matrix, labels: Labels) -> SVC:
+        absent = ~(X[:, None] == np.asarray(kept)).all(axis=2).any(axis=1)
+        if absent.sum() == 1 and not SVC(**settings).fit(X, y).alpha_[absent].any():
+            raise ValueError(f"row {absent.argmax()} has α = 0, so its refit is needless")
+        return SVC(**settings).fit(kept, labels)
+
+    return named("fit X y", fit, X, y)
+
+
+def _mistakes(fit: Function, X: Matrix, y: Labels, among_support: bool = False) -> Labels:
+    support = fit(X, y).support_
+    pool = support if among_support else np.arange(len(y))
+    wrong = []
+    for i in support:
+        rows = pool[pool != i]
+        alone = len(set(y[rows])) == 1
+        wrong.append(alone or fit(X[rows], y[rows]).predict(X[[i]])[0] != y[i])
+    return np.array(wrong)
+
+
+def _bayes(power: int | None = None, use_priors: bool = True) -> Callable[..., Rows]:
+    def rule(X: Matrix, means: Matrix, sigmas: Vector, priors: Vector) -> Rows:
+        d = X.shape[1] if power is None else power
+        squares = ((X[:, None] - means) ** 2).sum(axis=2)
+        logs = use_priors * np.log(priors) - d * np.log(sigmas) - squares / (2 * sigmas**2)
+        return np.asarray(logs.argmax(axis=1))
+
+    return rule
+
+
+EXERCISES = [
+    Exercise(
+        "shattering_margin",
+        cases={
+            "the equilateral triangle": named("P", [[0, 1], [-_ROOT, -0.5], [_ROOT, -0.5]]),
+            "a flat triangle": named("P", [[-1, 0], [1, 0], [0, 0.4]]),
+            "a square": named("P", [[0, 0], [1, 0], [0, 1], [1, 1]]),
+            "a tetrahedron": named("P", [[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]]),
+        },
+        right=lambda P: min(_margins(P)),
+        slips={
+            "Every labelling must fit, so the worst one decides.": lambda P: max(_margins(P)),
+            "That is the whole street. Δ is half of it.": lambda P: 2 * min(_margins(P)),
+            "One labelling that no plane fits is enough to spoil it.": (
+                lambda P: min(filter(None, _margins(P)))
+            ),
+        },
+        hint="Try every labelling that has both classes.",
+        moral="The tetrahedron has R²/Δ² = 3, so its four points meet the bound exactly.",
+    ),
+    Exercise(
+        "leave_one_out",
+        cases={
+            "30 moons": _trials(*datasets.moons(30, noise=0.6), C=10, gamma=1),
+            "24 points of two Gaussians": _trials(*datasets.two_gaussians(24), C=100, gamma=0.5),
+            "the seven points": _trials(*SEVEN, kernel="linear", C=np.inf),
+        },
+        right=lambda fit, X, y: _mistakes(fit, X, y).sum() / len(y),
+        slips={
+            "That is the bound. Refit, and see which are really mistakes.": (
+                lambda fit, X, y: len(fit(X, y).support_) / len(y)
+            ),
+            "Divide by all N points: the others are trials too, which pass.": (
+                lambda *case: _mistakes(*case).mean()
+            ),
+            "Refit on all the other rows. With one support vector gone, new ones take over.": (
+                lambda fit, X, y: _mistakes(fit, X, y, among_support=True).sum() / len(y)
+            ),
+        },
+        hint="For each support vector, fit to all the other rows, and test on that one.",
+        moral="On the seven points the error is 2/7, and the bound 3/7.",
+    ),
+    Exercise(
+        "bayes_rule",
+        cases={
+            "the lesson's two clouds": named(
+                _CLOUDS,
+                [[1, 0], [1.6, 0], [1.7, 0], [-2.9, 0], [-3.1, 0], [0, 2.5], [-90, 0]],
+                [[0, 0], [2, 0]],
+                [1, 2],
+                [0.5, 0.5],
+            ),
+            "a rare class": named(
+                _CLOUDS, [[0], [1.5], [2], [2.2]], [[0], [2]], [1, 1], [0.9, 0.1]
+            ),
+            "three classes in three dimensions": named(
+                _CLOUDS,
+                [[0, 0, 2.2], [0, 0, 2.7], [4, 0, 0], [2, 0, 0], [5, 5, 5]],
+                [[0, 0, 0], [0, 0, 0], [4, 0, 0]],
+                [1, 3, 0.5],
+                [0.3, 0.5, 0.2],
+            ),
+        },
+        right=_bayes(),
+        slips={
+            "A wide Gaussian is also lower. Keep the factor in front of exp.": _bayes(power=0),
+            "The factor in front of exp has one σ for each dimension.": _bayes(power=1),
+            "A rare class needs more evidence: use the priors.": _bayes(use_priors=False),
+        },
+        hint="Add the logarithms of the prior and of the density, and take the largest.",
+        moral="This rule needs the true densities. An SVM aims at its boundary without them.",
+    ),
+]

@@ -1,0 +1,131 @@
+"""Checks for 13_solvers."""
+
+from typing import Any
+
+import numpy as np
+
+from svmlab import datasets
+from svmlab.arrays import Labels, Matrix, Vector
+from svmlab.exercises.cases import named
+from svmlab.exercises.exercise import Exercise, Function, numbers, show
+from svmlab.kernels import RBF
+from svmlab.models import SVC
+
+_X, _Y = datasets.seven_overlapping()
+_MOONS = datasets.moons(30, noise=0.6)
+_PAIR = "K y alpha C i j"
+
+
+def _update(arguments: tuple[Any, ...], clip: str = "both", labels: bool = True) -> tuple[Any, Any]:
+    K, y, alpha, C, i, j = arguments
+    r = y - K @ (alpha * y)
+    s = (r[i] - r[j]) / (K[i, i] + K[j, j] - 2 * K[i, j])
+    rows, d = [i, j], np.array([y[i], -y[j]] if labels else [1, -1])
+    if clip == "both":
+        ends = np.sort([-alpha[rows] / d, (C - alpha[rows]) / d], axis=0)
+        s = np.clip(s, ends[0].max(), ends[1].min())
+    new = alpha[rows] + s * d
+    return tuple(np.clip(new, 0, C) if clip == "each" else new)
+
+
+def _judge_smo(answer: Any, K: Matrix, y: Labels, C: float, tol: float) -> str:
+    sized = isinstance(answer, tuple | list) and len(answer) == 2
+    alpha, b = map(numbers, answer) if sized else (None, None)
+    if alpha is None or b is None or alpha.shape != y.shape or b.shape:
+        return "Return alpha, b: one multiplier for each row, and a number."
+    if not (alpha.min() >= -1e-9 and alpha.max() <= C + 1e-9):
+        return "Every α must lie between 0 and C. Did you return c? Then α = y·c."
+    if abs(alpha @ y) > 1e-8:
+        return f"Σαy is {show(alpha @ y)}, not 0. Both of a pair must move by the same clipped s."
+    c, r = alpha * y, y - K @ (alpha * y)
+    up = np.where(c < np.maximum(0, C * y) - 1e-9, r, -np.inf)
+    down = np.where(c > np.minimum(0, C * y) + 1e-9, r, np.inf)
+    if up.max() - down.min() > tol + 1e-9:
+        return (
+            f"Rows {up.argmax()} and {down.argmin()} can still improve Q: their residuals differ "
+            f"by {show(up.max() - down.min())}. Stop only when no allowed pair differs by over tol."
+        )
+    if not up.max() - 2 * tol <= b <= down.min() + 2 * tol:
+        return (
+            f"α is right, but b should be {show((up.max() + down.min()) / 2)}: see the KKT table."
+        )
+    return ""
+
+
+def _smo(K: Matrix, y: Labels, C: float, _tol: float) -> tuple[Vector, float]:
+    model = SVC(kernel="precomputed", C=C).fit(K, y)
+    return model.alpha_, model.intercept_[0]
+
+
+def _chunks(n: int, seed: int, size: int) -> dict[str, Any]:
+    X, y = datasets.moons(n, noise=0.3, seed=seed)
+    order = np.random.default_rng(seed).permutation(n)
+
+    def fit(X: Matrix, y: Labels) -> SVC:
+        if len(y) > 2 * n // 3:
+            raise ValueError(f"{len(y)} rows are too many at once. Drop those whose α is 0")
+        return _machine().fit(X, y)
+
+    return named("fit X y size", fit, X[order], y[order], size)
+
+
+def _machine() -> SVC:
+    return SVC(C=10, gamma=0.5)
+
+
+def _judge_chunking(answer: Any, _fit: Function, X: Matrix, y: Labels, _size: int) -> str:
+    rows = numbers(answer)
+    if rows is None or rows.ndim != 1 or not np.isin(rows, range(len(y))).all():
+        return "Return the support vectors' row numbers in X."
+    right = _machine().fit(X, y).support_
+    if len(lost := np.setdiff1d(right, rows)):
+        return (
+            f"Row {lost[0]} is a support vector too. After each fit, recheck every row that is "
+            "not in it, also those dropped earlier. And `support_` counts within the chunk."
+        )
+    if len(extra := np.setdiff1d(rows, right)):
+        return f"Row {extra[0]:.0f} has α = 0 in the last fit. Return only the support vectors."
+    return ""
+
+
+EXERCISES = [
+    Exercise(
+        "pair_update",
+        cases={
+            "opposite labels": named(_PAIR, _X @ _X.T, _Y, [0] * 7, 1.0, 4, 1),
+            "a step that meets C": named(_PAIR, _X @ _X.T, _Y, [0, 0.6, 0, 0.6, 0, 0, 0], 1, 3, 2),
+            "equal labels": named(_PAIR, _X @ _X.T, _Y, [0.1, 0.7, 0, 0.8, 0, 0, 0], 1.0, 0, 2),
+            "a negative step": named(_PAIR, RBF(0.3)(_X), _Y, [0, 0, 0.5, 0, 0.5, 0, 0], 2, 1, 4),
+        },
+        right=lambda *arguments: _update(arguments),
+        slips={
+            "That leaves the box: cut s short.": lambda *a: _update(a, clip=""),
+            "Clipping each α apart breaks Σαy = 0. Clip s, once, for both.": (
+                lambda *a: _update(a, clip="each")
+            ),
+            "It is c = yα that rises by s, so α changes by y·s.": (
+                lambda *a: _update(a, labels=False)
+            ),
+        },
+        hint="Change to c = y·alpha, step, and change back. Here s may be negative.",
+        moral="With opposite labels the two α move together; with equal ones, one pays the other.",
+    ),
+    Exercise(
+        "smo",
+        cases={
+            "the seven overlapping points": named("K y C tol", _X @ _X.T, _Y, 1.0, 1e-6),
+            "the same with nothing free": named("K y C tol", _X @ _X.T, _Y, 0.5, 1e-6),
+            "moons and an RBF kernel": named("K y C tol", RBF(0.5)(_MOONS[0]), _MOONS[1], 5, 1e-4),
+        },
+        right=_smo,
+        judge=_judge_smo,
+        moral="On the seven points that is lesson 6's α = (0, 0.8, 1, 1, 0.8, 0, 0) and b = −2.8.",
+    ),
+    Exercise(
+        "chunking",
+        cases={"240 moons": _chunks(240, 0, 20), "300 other moons": _chunks(300, 3, 30)},
+        right=lambda _fit, X, y, _size: _machine().fit(X, y).support_,
+        judge=_judge_chunking,
+        moral="The exact answer, from a solver that never saw all the rows together.",
+    ),
+]

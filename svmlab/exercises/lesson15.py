@@ -1,0 +1,118 @@
+"""Checks for 15_kernels_everywhere."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from svmlab import datasets
+from svmlab.arrays import Labels, Matrix, Vector
+from svmlab.exercises.cases import named
+from svmlab.exercises.exercise import Exercise, numbers, show
+from svmlab.kernels import RBF, Kernel, Linear
+
+_X, _ = datasets.seven_points()
+_C = [-4 / 15, -2 / 15, 0, 0, 2 / 5, 0, 0]
+_STAND_INS = "kernel X c Z"
+
+
+def _turned(X: Matrix, y: Labels, alpha: Vector) -> tuple[Matrix, Labels]:
+    copies = [np.roll(X[alpha > 0], places, axis=1) for places in (0, 1, -1)]
+    return np.vstack(copies), np.tile(y[alpha > 0], 3)
+
+
+def _judge_turned(answer: Any, X: Matrix, y: Labels, alpha: Vector) -> str:
+    sized = isinstance(answer, tuple | list) and len(answer) == 2
+    rows, labels = map(numbers, answer) if sized else (None, None)
+    if rows is None or labels is None or labels.ndim != 1 or rows.shape != (len(labels), len(X.T)):
+        return "Return X, y: a matrix with the same columns, and one label for each of its rows."
+    wanted = {tuple(row): label for row, label in zip(*_turned(X, y, alpha), strict=True)}
+    for row, label in zip(rows, labels, strict=True):
+        if (X[alpha == 0] == row).all(axis=1).any():
+            return f"{show(row)} has α = 0. Keep and copy only the support vectors."
+        if tuple(row) not in wanted:
+            return f"{show(row)} is no support vector turned one place. Did np.roll get an axis?"
+        if wanted[tuple(row)] != label:
+            return f"{show(row)} has the wrong label. Copy the labels in the rows' order."
+    if lost := sorted(set(wanted) - set(map(tuple, rows))):
+        return f"{show(list(lost[0]))} is missing. Keep the originals, and turn them both ways."
+    return ""
+
+
+def _weights(kernel: Kernel, X: Matrix, c: Vector, Z: Matrix) -> Vector:
+    return np.asarray(np.linalg.lstsq(kernel(Z, Z), kernel(Z, X) @ c)[0])
+
+
+def _judge_weights(answer: Any, kernel: Kernel, X: Matrix, c: Vector, Z: Matrix) -> str:
+    beta = numbers(answer)
+    if beta is None or beta.shape != (len(Z),) or not np.isfinite(beta).all():
+        return f"Return one finite weight for each of the {len(Z)} rows of Z."
+    if np.allclose(kernel(Z, Z) @ beta, dots := kernel(Z, X) @ c, atol=1e-6):
+        return ""
+    K = kernel(np.vstack([X, Z]))
+    got, best = (np.r_[c, -b] @ K @ np.r_[c, -b] for b in (beta, _weights(kernel, X, c, Z)))
+    hint = "Differentiate both terms that hold β."
+    if np.allclose(beta, dots):
+        hint = "Those are w's dot products with the φ(z), which overlap: K_zz must come in."
+    return f"That leaves ‖w − w′‖² = {show(got)}, and {show(best)} is possible. {hint}"
+
+
+def _gappy(s: str, t: str, decay: float, offset: int = 0, ordered: bool = True) -> float:
+    return float(
+        sum(
+            decay ** (j - i + offset) * decay ** (m - k + offset)
+            for i, j in combinations(range(len(s)), 2)
+            for k, m in combinations(range(len(t)), 2)
+            if s[i] + s[j] in (t[k] + t[m], "" if ordered else t[m] + t[k])
+        )
+    )
+
+
+EXERCISES = [
+    Exercise(
+        "turned_support",
+        cases={
+            "three rows": named(
+                "X y alpha", [[1, 2, 3, 4], [0, 0, 9, 0], [5, 6, 5, 7]], [1, 1, -1], [0.5, 0, 0.5]
+            ),
+            "five longer rows": named(
+                "X y alpha",
+                np.arange(30.0).reshape(5, 6),
+                [-1, 1, -1, 1, 1],
+                [1, 0.999, 0, 0, 0.001],
+            ),
+        },
+        right=_turned,
+        judge=_judge_turned,
+        moral="refine.virtual_support takes such a change as a function, and does the rest.",
+    ),
+    Exercise(
+        "reduced_weights",
+        cases={
+            "an RBF kernel": named(_STAND_INS, RBF(0.1), _X, _C, [[1, 2], [3, 5]]),
+            "the linear kernel": named(_STAND_INS, Linear(), _X, _C, [[1, 0], [1, 1]]),
+            "a repeated row": named(_STAND_INS, RBF(0.2), _X, _C, [[3, 4], [2, 1], [3, 4]]),
+        },
+        right=_weights,
+        judge=_judge_weights,
+        moral="w′ is the projection of w. With the linear kernel, d points rebuild it exactly.",
+    ),
+    Exercise(
+        "gappy_kernel",
+        cases={
+            "cat and cut": named("s t decay", "cat", "cut", 0.5),
+            "a word and its reverse": named("s t decay", "stop", "pots", 0.5),
+            "repeated pairs": named("s t decay", "banana", "bandana", 0.8),
+            "a single letter": named("s t decay", "a", "aa", 0.5),
+        },
+        right=_gappy,
+        slips={
+            "Neighbours have j − i = 1, so they add one factor of decay.": (
+                lambda *case: _gappy(*case, offset=-1)
+            ),
+            "The pairs are ordered: st is not ts.": lambda *case: _gappy(*case, ordered=False),
+        },
+        hint="Add up each word's features first, over all occurrences, and then multiply.",
+        moral="It is a dot product of features, so it is valid without any test.",
+    ),
+]
