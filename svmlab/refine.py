@@ -59,11 +59,7 @@ def virtual_support(
     """
     kernel = _kernel_of(model)
     points, rows = model._read(X), model.support_
-    if points.shape != model.shape_fit_:
-        raise ValueError(
-            f"The model was fitted to data of shape {model.shape_fit_}, but X has shape "
-            f"{points.shape}. Pass the training data, whose rows the support vectors refer to."
-        )
+    model._require_training_data(points.shape)
     copies = [points[rows]]
     for number, transform in enumerate(transforms):
         changed = transform(points[rows])

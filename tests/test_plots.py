@@ -5,6 +5,8 @@ from figures import drawn
 from helpers import HARD
 from numpy.testing import assert_allclose
 from sklearn.datasets import load_iris
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from svmlab import SVC, SVR, datasets, plots
 
@@ -25,6 +27,27 @@ def test_linear_classifier():
     starts, ends = drawn(ax, "slack")[::2], drawn(ax, "slack")[1::2]
     assert_allclose(ends - starts, [[-0.64, -0.48], [1.44, 1.08]])
     assert ax.get_aspect() == 1
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("step", [StandardScaler(), "passthrough"])
+def test_a_pipeline_is_drawn_in_the_units_of_the_data(step):
+    X, y = datasets.penguins(["Adelie", "Chinstrap"])
+    model = make_pipeline(step, SVC(kernel="linear")).fit(X, y)
+    ax = plots.classifier(model, X, y)
+    boundary = pd.DataFrame(drawn(ax, "boundary"), columns=X.columns)
+    assert len(boundary) > 1
+    assert_allclose(model.decision_function(boundary), 0, atol=1e-9)
+    assert_allclose(drawn(ax, "bound"), X[model[-1].alpha_ == 1])
+    with pytest.raises(ValueError, match="Pass the training data"):
+        plots.classifier(model, X[:200], y[:200])
+
+
+def test_a_pipeline_may_add_features():
+    X, y = datasets.wave()
+    model = make_pipeline(PolynomialFeatures(2), SVR(kernel="linear")).fit(X, y)
+    x, f = drawn(plots.regressor(model, X, y), "boundary").T
+    assert_allclose(f, model.predict(x[:, None]))
 
 
 def test_curved_classifier():

@@ -221,6 +221,13 @@ class Machine(BaseEstimator):  # type: ignore[misc]
         """Return f for points that have been checked already."""
         return self._expansion.combine(X, self._coefficients) + self._b
 
+    def _require_training_data(self, shape: tuple[int, ...]) -> None:
+        if shape != self.shape_fit_:
+            raise ValueError(
+                f"The model was fitted to data of shape {self.shape_fit_}, but X has shape "
+                f"{shape}. Pass the training data, whose rows the support vectors refer to."
+            )
+
     def _read(self, X: Any) -> Points:
         check_is_fitted(self)
         return read_points(self, X, reset=False, own_kernel=self._has_own_kernel)

@@ -1,13 +1,15 @@
 """Fitted machines: boundary, margins and slacks of a classifier; the tube of a regressor."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
+import pandas as pd
 from contourpy import contour_generator
 from matplotlib.axes import Axes
 from matplotlib.path import Path
 from scipy.spatial import KDTree
+from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from svmlab import kernels
@@ -18,28 +20,30 @@ from svmlab.plots.page import axes, frame, view
 from svmlab.plots.planes import across, clip, corners, explain, points
 from svmlab.plots.sample import targets, two_classes
 
+Function = Callable[[Matrix], Vector]
+
 SUPPORT_KEY = {"free": "support, free", "bound": "support, bound", "slack": "slack"}
 CLASSIFIER_KEY = {"boundary": "boundary, f = 0", "margin": "margins, f = ±1"} | SUPPORT_KEY
 REGRESSOR_KEY = {"positive": "data", "boundary": "fit, f(x)", "tube": "tube, f ± ε"} | SUPPORT_KEY
 _GRID = np.array([72, 46])  # at a detail of 1, which is for frames in motion
 
 
-def classifier(model: SVC, X: Any, y: Any, ax: Axes | None = None) -> Axes:
+def classifier(model: SVC | Pipeline, X: Any, y: Any, ax: Axes | None = None) -> Axes:
     """Draw a fitted two-class model over the two-column data that it was fitted to.
 
     A slack segment joins a point to the nearest spot on its own margin. With the linear kernel
-    its length is ξ/‖w‖.
+    its length is ξ/‖w‖. A Pipeline that ends in an SVC is drawn in the units of X.
     """
-    _require_drawable(model, SVC, X)
+    model, f = _unwrap(model, SVC, X)
     sample = two_classes(X, y, model.classes_)
     ax = ax or axes()
     frame(ax, sample.P[sample.y != 0], sample.names, equal=True)
-    draw_classifier(ax, model, sample.P, sample.y)
+    draw_classifier(ax, model, sample.P, sample.y, f=f)
     explain(ax, sample.key | _drawn(ax, CLASSIFIER_KEY, np.inf == model.C))
     return ax
 
 
-def surface(f: Callable[[Matrix], Vector], X: Any, y: Any, ax: Axes | None = None) -> Axes:
+def surface(f: Function, X: Any, y: Any, ax: Axes | None = None) -> Axes:
     """Draw two classes, with the boundary and margins of any function of an array of points."""
     ax = points(X, y, ax)
     draw_surface(ax, f)
@@ -47,26 +51,28 @@ def surface(f: Callable[[Matrix], Vector], X: Any, y: Any, ax: Axes | None = Non
     return ax
 
 
-def regressor(model: SVR, X: Any, y: Any, ax: Axes | None = None) -> Axes:
+def regressor(model: SVR | Pipeline, X: Any, y: Any, ax: Axes | None = None) -> Axes:
     """Draw a fitted model and its ε-tube over the one-column data that it was fitted to."""
-    _require_drawable(model, SVR, X)
+    model, f = _unwrap(model, SVR, X)
     sample = targets(X, y)
     ax = ax or axes()
     frame(ax, sample.P, sample.names, equal=False)
-    draw_regressor(ax, model, sample.P)
+    draw_regressor(ax, model, sample.P, f)
     explain(ax, _drawn(ax, REGRESSOR_KEY, np.inf == model.C))
     return ax
 
 
-def draw_classifier(ax: Axes, model: SVC, X: Matrix, y: Labels, detail: int = 4) -> None:
+def draw_classifier(
+    ax: Axes, model: SVC, X: Matrix, y: Labels, detail: int = 4, f: Function | None = None
+) -> None:
     """Add the marks of `classifier`, and nothing else: live figures call this for each frame."""
     short = np.flatnonzero((model.slack_ > 0) & (model.alpha_ > 0))
-    if isinstance(model.kernel_, kernels.Linear) and np.isfinite(model.margin_):
+    if f is None and isinstance(model.kernel_, kernels.Linear) and np.isfinite(model.margin_):
         w = model.coef_[0]
         draw_plane(ax, w, model.intercept_[0])
         ends = X[short] + np.outer(y[short] * model.slack_[short], w / (w @ w))
     else:
-        margins = draw_surface(ax, model._evaluate, detail)
+        margins = draw_surface(ax, f or model._evaluate, detail)
         ends = X[short].copy()
         for side, curves in margins.items():
             if curves:
@@ -85,7 +91,7 @@ def draw_plane(ax: Axes, w: Vector, b: float) -> None:
     marks.mark(ax, "boundary", across(ax, w, b))
 
 
-def draw_surface(ax: Axes, f: Callable[[Matrix], Vector], detail: int = 4) -> dict[int, list[Any]]:
+def draw_surface(ax: Axes, f: Function, detail: int = 4) -> dict[int, list[Any]]:
     """Draw the boundary and margins of any f, tint its two sides, and return the margins."""
     x1, x2 = np.meshgrid(*map(np.linspace, *view(ax), detail * _GRID))
     values = f(np.column_stack([x1.ravel(), x2.ravel()])).reshape(x1.shape)
@@ -103,10 +109,13 @@ def draw_surface(ax: Axes, f: Callable[[Matrix], Vector], detail: int = 4) -> di
     return margins
 
 
-def draw_regressor(ax: Axes, model: SVR, P: Matrix) -> None:
+def draw_regressor(ax: Axes, model: SVR, P: Matrix, f: Function | None = None) -> None:
     """Add the marks of `regressor` for the points P = (x, y), and nothing else."""
     x = np.linspace(*ax.get_xlim(), 300)
-    curve, up = np.column_stack([x, model._evaluate(x[:, None])]), np.array([0, model.epsilon])
+    curve, up = (
+        np.column_stack([x, (f or model._evaluate)(x[:, None])]),
+        np.array([0, model.epsilon]),
+    )
     marks.shade(ax, "tube", np.vstack([curve - up, curve[::-1] + up]))
     marks.strokes(ax, "margin", [curve - up, curve + up])
     marks.mark(ax, "boundary", curve)
@@ -134,14 +143,18 @@ def _drawn(ax: Axes, key: dict[str, str], hard: bool = False) -> dict[str, str]:
     return {name: text for name, text in key.items() if name in names}
 
 
-def _require_drawable(model: SVC | SVR, kind: type, X: Any) -> None:
+def _unwrap(model: Any, kind: type, X: Any) -> tuple[Any, Function | None]:
+    """Return the machine, and its f in the units of X if a Pipeline changes them on the way."""
+    before, model = (model[:-1], model[-1]) if isinstance(model, Pipeline) else ([], model)
     if not isinstance(model, kind):
         raise ValueError(f"Expected a fitted svmlab.{kind.__name__}; got {type(model)}.")
     check_is_fitted(model)
     if model.kernel_ is None:
         raise ValueError("A precomputed kernel has no values between the points, so none to draw.")
-    if np.shape(X) != model.shape_fit_:
-        raise ValueError(
-            f"The model was fitted to data of shape {model.shape_fit_}, but X has shape "
-            f"{np.shape(X)}. Pass the training data, whose rows the support vectors refer to."
-        )
+    model._require_training_data(np.shape(before.transform(X) if len(before) else X))
+
+    def f(P: Matrix) -> Vector:
+        given = pd.DataFrame(P, columns=X.columns) if hasattr(X, "columns") else P
+        return cast(Vector, model._evaluate(model._read(before.transform(given))))
+
+    return model, f if len(before) else None

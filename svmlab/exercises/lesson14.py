@@ -1,0 +1,111 @@
+"""Checks for 14_practice."""
+
+from typing import Any
+
+import numpy as np
+
+from svmlab import datasets
+from svmlab.arrays import Labels, Matrix, Rows, Vector
+from svmlab.exercises.cases import named
+from svmlab.exercises.exercise import Exercise, Function
+from svmlab.models import SVC
+
+_TABLE, _SPECIES = datasets.penguins(["Adelie", "Chinstrap"], ["bill_length_mm", "body_mass_g"])
+_X, _Y = _TABLE.to_numpy(), np.where(_SPECIES == "Adelie", -1, 1)
+_YEAR = np.column_stack([_X, np.full(len(_X), 2007.0)])
+_SHUFFLED = np.random.default_rng(0).permutation(len(_X))
+
+
+def _standardised(X: Matrix, like: Matrix) -> Matrix:
+    spread = like.std(axis=0)
+    return np.asarray((X - like.mean(axis=0)) / np.where(spread > 0, spread, 1))
+
+
+def _repaired(X: Matrix, y: Labels, X_new: Matrix, like: Matrix | None = None) -> Labels:
+    return SVC().fit(_standardised(X, X), y).predict(_standardised(X_new, X if like is None else like))
+
+
+def _errors(leak: str = "") -> Function:
+    def errors(X: Matrix, y: Labels, fold: Rows, Cs: Vector) -> Labels:
+        wrong = np.zeros(len(Cs), dtype=int)
+        for k in np.unique(fold):
+            seen, held = (fold != k) | (leak == "fit"), fold == k
+            Z = _standardised(X, X if leak == "scale" else X[seen])
+            for i, C in enumerate(Cs):
+                model = SVC(C=C, gamma=0.5).fit(Z[seen], y[seen])
+                wrong[i] += np.sum(model.predict(Z[held]) != y[held])
+        return wrong
+
+    return errors
+
+
+def _folds(rows: Rows, fold: Any, Cs: list[float]) -> dict[str, Any]:
+    return named("X y fold Cs", _X[rows], _Y[rows], fold, Cs)
+
+
+def _share(f: Vector, y: Labels, power: int = 1) -> float:
+    low, high = f[y < 0].std() ** power, f[y > 0].std() ** power
+    return float(low / (low + high))
+
+
+def _threshold(f: Vector, y: Labels, share: float) -> float:
+    return float((1 - share) * f[y < 0].max() + share * f[y > 0].min())
+
+
+EXERCISES = [
+    Exercise(
+        "repaired",
+        cases={
+            "six new Chinstraps": named("X y X_new", _X[:-6], _Y[:-6], _X[-6:]),
+            "one new bird": named("X y X_new", _X[1:], _Y[1:], _X[:1]),
+            "a column that never varies": named("X y X_new", _YEAR[1::2], _Y[1::2], _YEAR[::60]),
+        },
+        right=_repaired,
+        slips={
+            "Nothing was scaled: body mass drowns the bill.": (
+                lambda X, y, X_new: SVC().fit(X, y).predict(X_new)
+            ),
+            "Scale the new rows by the training rows' mean and spread, not by their own.": (
+                lambda X, y, X_new: _repaired(X, y, X_new, like=X_new)
+            ),
+        },
+        hint="Apply one and the same change to X and to X_new.",
+        moral="The means and spreads are part of the model. A pipeline keeps them with it.",
+    ),
+    Exercise(
+        "fold_errors",
+        cases={
+            "60 birds in three folds": _folds(_SHUFFLED[:60], np.arange(60) % 3, [0.1, 1, 100]),
+            "light birds against heavy ones": _folds(
+                np.argsort(_X[:, 1], kind="stable")[::3], np.arange(73) // 37, [0.3, 3, 30, 300]
+            ),
+        },
+        right=_errors(),
+        slips={
+            "Each fold was in its own training set. Fit to the other folds.": _errors("fit"),
+            "The held-out fold had a say in the scaling. Scale inside the loop.": _errors("scale"),
+        },
+        hint="Count mistakes, summed over the folds, with one total for each C.",
+        moral="The smallest total chooses C, and the test set was never in the room.",
+    ),
+    Exercise(
+        "scaled_threshold",
+        cases={
+            "a wide positive class": named("f y", [-2, -1, 1, 4], [-1, -1, 1, 1]),
+            "outputs with another scale": named("f y", [7, 0, 8, 4, 9, 2], [1, -1, 1, -1, 1, -1]),
+            "unequal classes": named("f y", [-1, -1.5, -3, -1.2, 1, 2], [-1, -1, -1, -1, 1, 1]),
+        },
+        right=lambda f, y: _threshold(f, y, _share(f, y)),
+        slips={
+            "The wide class should get the larger part of the gap.": (
+                lambda f, y: _threshold(f, y, 1 - _share(f, y))
+            ),
+            "Use standard deviations, not variances.": lambda f, y: _threshold(f, y, _share(f, y, 2)),
+            "Here the gap does not run from −1 to 1. Find its ends.": (
+                lambda f, y: 2 * _share(f, y) - 1
+            ),
+        },
+        hint="Start at the negative class's end of the gap. Use np.std as it comes.",
+        moral="With equal spreads this is the middle, and the SVM is unchanged.",
+    ),
+]
