@@ -27,7 +27,7 @@ EXERCISES = [
         cases={name: {k: v for k, v in case.items() if k != "y"} for name, case in LINES.items()},
         right=lambda X, w, b: (X @ w + b) / norm(w),
         slips={
-            "That is the score f(x). It is a distance only after dividing by ‖w‖.": (
+            "That is the output f(x). It is a distance only after dividing by ‖w‖.": (
                 lambda X, w, b: X @ w + b
             ),
             "You divided by ‖w‖². Take the square root.": lambda X, w, b: (X @ w + b) / (w @ w),
@@ -35,7 +35,7 @@ EXERCISES = [
             "Divide all of f(x), including b.": lambda X, w, b: X @ w / norm(w) + b,
             "The length of w does not include b.": lambda X, w, b: (X @ w + b) / norm([*w, b]),
         },
-        hint="X @ w + b gives all the scores, and np.linalg.norm(w) the length of w.",
+        hint="X @ w + b gives all the outputs, and np.linalg.norm(w) the length of w.",
         moral="The same line of code serves in any dimension.",
     ),
     Exercise(
