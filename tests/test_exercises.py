@@ -78,7 +78,8 @@ def test_a_typical_wrong_answer_gets_its_hint(name):
 @every_exercise
 def test_every_slip_is_caught_and_told_apart(name):
     exercise = catalogue()[name][0]
-    assert check(named(name, exercise.right))
+    for right in exercise.right, *exercise.also:
+        assert check(named(name, right))
     for hint, slip in exercise.slips.items():
         assert hint in words(check(named(name, slip)))
 

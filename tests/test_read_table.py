@@ -230,3 +230,10 @@ def test_libsvm_files_go_through_scikit_learn():
     dump_svmlight_file(X, y, file)
     loaded = load_svmlight_file(io.BytesIO(file.getvalue()))
     assert_array_equal(SVC().fit(*loaded).support_, SVC().fit(X, y).support_)
+
+
+def test_a_category_is_kept_without_being_listed_twice(tmp_path):
+    path = tmp_path / "table.csv"
+    path.write_text("name,height,colour,y\nAda,1.5,red,0\nBo,1.8,blue,1\n")
+    X, _ = read_table(path, "y", columns=["height"], categories=["colour"])
+    assert X.to_dict("list") == {"height": [1.5, 1.8], "colour=blue": [0, 1], "colour=red": [1, 0]}

@@ -43,8 +43,8 @@ def read_table(
     ----------
     target : the column to predict: its name in any letter case, or its position, such as 0 or −1.
     columns : the features to keep, by name or position. By default, all the other columns.
-    categories : columns of categories. Each becomes a 0/1 column for every value. If the target
-        is among them, its labels stay text.
+    categories : columns of categories, kept whether or not they are in `columns`. Each becomes a
+        0/1 column for every value. If the target is among them, its labels stay text.
     drop_incomplete : leave out rows with a missing or unreadable value. Their numbers in the file
         are kept in `X.attrs["dropped_rows"]`.
     missing : the words, in any letter case, that mean no value. An empty cell always does.
@@ -57,11 +57,12 @@ def read_table(
     names = list(table.columns)
     goal = _find("target", target, names)
     features = [name for name in names if name != goal]
+    as_text = _find_all("categories", categories, names)
     if columns is not None:
-        features = [name for name in _find_all("columns", columns, names) if name != goal]
+        wanted = dict.fromkeys([*_find_all("columns", columns, names), *as_text])
+        features = [name for name in wanted if name != goal]
     if not features:
         raise ValueError(f"No feature is left beside the target. The columns are {names}.")
-    as_text = _find_all("categories", categories, names)
 
     absent = {"", *(word.casefold() for word in _listed(missing))}
     reader = _Reader(table[[*features, goal]], absent, decimal, delimiter, as_text)

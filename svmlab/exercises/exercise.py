@@ -1,7 +1,7 @@
 """What an exercise is: inputs to try, the right answer, and the slips worth recognising."""
 
 import copy
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any
@@ -20,6 +20,7 @@ class Exercise:
     name : the function's name, unique across the course.
     cases : for each short description, the arguments by name, in the function's order.
     right : returns a right answer.
+    also : return other answers that a fair reading of the task can give.
     slips : for each hint, the wrong function that earns it.
     hint : what to say when the answer is wrong in some other way.
     moral : what to say when it is right.
@@ -32,6 +33,7 @@ class Exercise:
     right: Function
     moral: str
     hint: str = ""
+    also: Sequence[Function] = ()
     slips: Mapping[str, Function] = field(default_factory=dict)
     judge: Callable[..., str] | None = None
     tolerance: float = 1e-7
@@ -41,7 +43,8 @@ class Exercise:
         if self.judge is not None:
             return self.judge(answer, *arguments.values())
         expected = call(self.right, arguments)
-        if self._same(answer, expected):
+        fair = [expected, *(call(other, arguments) for other in self.also)]
+        if any(self._same(answer, right) for right in fair):
             return ""
         verdict = f"It should be {show(expected)}."
         for hint, slip in self.slips.items():

@@ -54,11 +54,16 @@ def check(function: Function) -> Feedback:
 
 def solution(exercise: Function | str) -> None:
     """Print the worked solution of an exercise, given your function or its name."""
+    print(solution_source(exercise))
+
+
+def solution_source(exercise: Function | str) -> str:
+    """Return what `solution` prints."""
     found, lesson = _look_up(exercise)
     (path,) = (course.folder() / "solutions").glob(f"{lesson}_*.py")
     source = path.read_text(encoding="utf-8")
     (node,) = (node for node in ast.parse(source).body if getattr(node, "name", "") == found.name)
-    print(ast.get_source_segment(source, node))
+    return str(ast.get_source_segment(source, node))
 
 
 def _look_up(exercise: Function | str) -> tuple[Exercise, str]:

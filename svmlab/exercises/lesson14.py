@@ -13,24 +13,32 @@ from svmlab.models import SVC
 _TABLE, _SPECIES = datasets.penguins(["Adelie", "Chinstrap"], ["bill_length_mm", "body_mass_g"])
 _X, _Y = _TABLE.to_numpy(), np.where(_SPECIES == "Adelie", -1, 1)
 _YEAR = np.column_stack([_X, np.full(len(_X), 2007.0)])
+_MISTYPED = np.vstack([_X[-3:], [4950, 3800]])
 _SHUFFLED = np.random.default_rng(0).permutation(len(_X))
 
 
-def _standardised(X: Matrix, like: Matrix) -> Matrix:
-    spread = like.std(axis=0)
+def _standardised(X: Matrix, like: Matrix, ddof: int = 0) -> Matrix:
+    spread = like.std(axis=0, ddof=ddof)
     return np.asarray((X - like.mean(axis=0)) / np.where(spread > 0, spread, 1))
 
 
 def _repaired(X: Matrix, y: Labels, X_new: Matrix, like: Matrix | None = None) -> Labels:
-    return SVC().fit(_standardised(X, X), y).predict(_standardised(X_new, X if like is None else like))
+    return (
+        SVC().fit(_standardised(X, X), y).predict(_standardised(X_new, X if like is None else like))
+    )
 
 
-def _errors(leak: str = "") -> Function:
+def _pooled(X: Matrix, y: Labels, X_new: Matrix) -> Labels:
+    both = np.vstack([X, X_new])
+    return SVC().fit(_standardised(X, both), y).predict(_standardised(X_new, both))
+
+
+def _errors(leak: str = "", ddof: int = 0) -> Function:
     def errors(X: Matrix, y: Labels, fold: Rows, Cs: Vector) -> Labels:
         wrong = np.zeros(len(Cs), dtype=int)
         for k in np.unique(fold):
             seen, held = (fold != k) | (leak == "fit"), fold == k
-            Z = _standardised(X, X if leak == "scale" else X[seen])
+            Z = X if leak == "raw" else _standardised(X, X if leak == "scale" else X[seen], ddof)
             for i, C in enumerate(Cs):
                 model = SVC(C=C, gamma=0.5).fit(Z[seen], y[seen])
                 wrong[i] += np.sum(model.predict(Z[held]) != y[held])
@@ -43,8 +51,8 @@ def _folds(rows: Rows, fold: Any, Cs: list[float]) -> dict[str, Any]:
     return named("X y fold Cs", _X[rows], _Y[rows], fold, Cs)
 
 
-def _share(f: Vector, y: Labels, power: int = 1) -> float:
-    low, high = f[y < 0].std() ** power, f[y > 0].std() ** power
+def _share(f: Vector, y: Labels, power: int = 1, ddof: int = 0) -> float:
+    low, high = (f[side].std(ddof=ddof) ** power for side in (y < 0, y > 0))
     return float(low / (low + high))
 
 
@@ -59,6 +67,7 @@ EXERCISES = [
             "six new Chinstraps": named("X y X_new", _X[:-6], _Y[:-6], _X[-6:]),
             "one new bird": named("X y X_new", _X[1:], _Y[1:], _X[:1]),
             "a column that never varies": named("X y X_new", _YEAR[1::2], _Y[1::2], _YEAR[::60]),
+            "a batch with a mistyped bill": named("X y X_new", _X[:-3], _Y[:-3], _MISTYPED),
         },
         right=_repaired,
         slips={
@@ -68,6 +77,7 @@ EXERCISES = [
             "Scale the new rows by the training rows' mean and spread, not by their own.": (
                 lambda X, y, X_new: _repaired(X, y, X_new, like=X_new)
             ),
+            "The new rows had a say in the scaling, so one odd bird spoils it for the rest.": _pooled,
         },
         hint="Apply one and the same change to X and to X_new.",
         moral="The means and spreads are part of the model. A pipeline keeps them with it.",
@@ -81,7 +91,9 @@ EXERCISES = [
             ),
         },
         right=_errors(),
+        also=[_errors(ddof=1)],
         slips={
+            "The columns were not standardised.": _errors("raw"),
             "Each fold was in its own training set. Fit to the other folds.": _errors("fit"),
             "The held-out fold had a say in the scaling. Scale inside the loop.": _errors("scale"),
         },
@@ -96,16 +108,19 @@ EXERCISES = [
             "unequal classes": named("f y", [-1, -1.5, -3, -1.2, 1, 2], [-1, -1, -1, -1, 1, 1]),
         },
         right=lambda f, y: _threshold(f, y, _share(f, y)),
+        also=[lambda f, y: _threshold(f, y, _share(f, y, ddof=1))],
         slips={
             "The wide class should get the larger part of the gap.": (
                 lambda f, y: _threshold(f, y, 1 - _share(f, y))
             ),
-            "Use standard deviations, not variances.": lambda f, y: _threshold(f, y, _share(f, y, 2)),
+            "Use standard deviations, not variances.": lambda f, y: _threshold(
+                f, y, _share(f, y, 2)
+            ),
             "Here the gap does not run from −1 to 1. Find its ends.": (
                 lambda f, y: 2 * _share(f, y) - 1
             ),
         },
-        hint="Start at the negative class's end of the gap. Use np.std as it comes.",
+        hint="Start at the negative class's end of the gap.",
         moral="With equal spreads this is the middle, and the SVM is unchanged.",
     ),
 ]

@@ -33,7 +33,7 @@ def _judge_turned(answer: Any, X: Matrix, y: Labels, alpha: Vector) -> str:
         if tuple(row) not in wanted:
             return f"{show(row)} is no support vector turned one place. Did np.roll get an axis?"
         if wanted[tuple(row)] != label:
-            return f"{show(row)} has the wrong label. Copy the labels in the rows' order."
+            return f"{show(row)} has the wrong label. Turn along axis 1, and keep labels in step."
     if lost := sorted(set(wanted) - set(map(tuple, rows))):
         return f"{show(list(lost[0]))} is missing. Keep the originals, and turn them both ways."
     return ""
@@ -45,6 +45,8 @@ def _weights(kernel: Kernel, X: Matrix, c: Vector, Z: Matrix) -> Vector:
 
 def _judge_weights(answer: Any, kernel: Kernel, X: Matrix, c: Vector, Z: Matrix) -> str:
     beta = numbers(answer)
+    if beta is None and isinstance(answer, tuple):
+        return "lstsq returns four things. The weights are the first, [0]."
     if beta is None or beta.shape != (len(Z),) or not np.isfinite(beta).all():
         return f"Return one finite weight for each of the {len(Z)} rows of Z."
     if np.allclose(kernel(Z, Z) @ beta, dots := kernel(Z, X) @ c, atol=1e-6):
@@ -95,7 +97,7 @@ EXERCISES = [
         },
         right=_weights,
         judge=_judge_weights,
-        moral="w′ is the projection of w. With the linear kernel, d points rebuild it exactly.",
+        moral="w′ is the projection of w. With the linear kernel, d independent points rebuild it.",
     ),
     Exercise(
         "gappy_kernel",
@@ -109,6 +111,9 @@ EXERCISES = [
         slips={
             "Neighbours have j − i = 1, so they add one factor of decay.": (
                 lambda *case: _gappy(*case, offset=-1)
+            ),
+            "The power is j − i: the distance, and not the number of letters spanned.": (
+                lambda *case: _gappy(*case, offset=1)
             ),
             "The pairs are ordered: st is not ts.": lambda *case: _gappy(*case, ordered=False),
         },
