@@ -112,6 +112,28 @@ def test_any_right_answer_is_accepted():
     assert check(anchored_qp)
 
 
+@pytest.mark.parametrize("forgotten", range(4))
+def test_each_wall_of_the_pair_step_is_checked(forgotten):
+    def pair_update(K, y, alpha, C, i, j):
+        c, lo, hi = y * alpha, np.minimum(0, C * y), np.maximum(0, C * y)
+        r = y - K @ c
+        walls = [lo[i] - c[i], c[j] - hi[j], hi[i] - c[i], c[j] - lo[j]]
+        walls[forgotten] = np.inf if forgotten > 1 else -np.inf
+        s = (r[i] - r[j]) / (K[i, i] + K[j, j] - 2 * K[i, j])
+        s = np.clip(s, max(walls[:2]), min(walls[2:]))
+        return y[i] * (c[i] + s), y[j] * (c[j] - s)
+
+    assert not check(pair_update)
+
+
+def test_endless_chunking_is_stopped():
+    def chunking(fit, X, y, size):
+        while True:
+            fit(X[:size], y[:size])
+
+    assert "test only other rows" in words(check(chunking))
+
+
 def test_misuse():
     with pytest.raises(ValueError, match=r"no exercise called '<lambda>'.*count_outside"):
         check(lambda: 1)

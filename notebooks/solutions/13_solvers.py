@@ -7,7 +7,7 @@ def pair_update(K, y, alpha, C, i, j):
     c = y * alpha
     lo, hi = np.minimum(0, C * y), np.maximum(0, C * y)
     r = y - K @ c
-    s = (r[i] - r[j]) / (K[i, i] + K[j, j] - 2 * K[i, j])
+    s = (r[i] - r[j]) / max(K[i, i] + K[j, j] - 2 * K[i, j], 1e-12)
     # c[i] + s and c[j] − s must both stay in their boxes, whichever way s points.
     s = np.clip(s, max(lo[i] - c[i], c[j] - hi[j]), min(hi[i] - c[i], c[j] - lo[j]))
     return y[i] * (c[i] + s), y[j] * (c[j] - s)

@@ -75,7 +75,7 @@ EXERCISES = [
                 lambda P: min(filter(None, _margins(P)))
             ),
         },
-        hint="Try every labelling that has both classes.",
+        hint="Try every labelling that has both classes, with a hard margin.",
         moral="The tetrahedron has R²/Δ² = 3, so its four points meet the bound exactly.",
     ),
     Exercise(
@@ -125,7 +125,9 @@ EXERCISES = [
         slips={
             "A wide Gaussian is also lower. Keep the factor in front of exp.": _bayes(power=0),
             "The factor in front of exp has one σ for each dimension.": _bayes(power=1),
-            "A rare class needs more evidence: use the priors.": _bayes(use_priors=False),
+            "A rare class needs more evidence: add the log of each prior.": _bayes(
+                use_priors=False
+            ),
         },
         hint="Add the logarithms of the prior and of the density, and take the largest.",
         moral="This rule needs the true densities. An SVM aims at its boundary without them.",

@@ -1,5 +1,6 @@
 """Checks for 13_solvers."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,13 +14,14 @@ from svmlab.models import SVC
 
 _X, _Y = datasets.seven_overlapping()
 _MOONS = datasets.moons(30, noise=0.6)
+_MIDWAY = [0.2, 0.3, 0.4, 0.3, 0.4, 0.1, 0.1]
 _PAIR = "K y alpha C i j"
 
 
 def _update(arguments: tuple[Any, ...], clip: str = "both", labels: bool = True) -> tuple[Any, Any]:
     K, y, alpha, C, i, j = arguments
     r = y - K @ (alpha * y)
-    s = (r[i] - r[j]) / (K[i, i] + K[j, j] - 2 * K[i, j])
+    s = (r[i] - r[j]) / max(K[i, i] + K[j, j] - 2 * K[i, j], 1e-12)
     rows, d = [i, j], np.array([y[i], -y[j]] if labels else [1, -1])
     if clip == "both":
         ends = np.sort([-alpha[rows] / d, (C - alpha[rows]) / d], axis=0)
@@ -57,16 +59,31 @@ def _smo(K: Matrix, y: Labels, C: float, _tol: float) -> tuple[Vector, float]:
     return model.alpha_, model.intercept_[0]
 
 
-def _chunks(n: int, seed: int, size: int) -> dict[str, Any]:
-    X, y = datasets.moons(n, noise=0.3, seed=seed)
-    order = np.random.default_rng(seed).permutation(n)
+@dataclass(repr=False)
+class _Fit:
+    """The student's `fit`. Each trial gets its own copy, so the count starts from zero."""
 
-    def fit(X: Matrix, y: Labels) -> SVC:
-        if len(y) > 2 * n // 3:
+    most_rows: int
+    calls: int = 0
+
+    def __call__(self, X: Matrix, y: Labels) -> SVC:
+        self.calls += 1
+        if self.calls > 200:
+            raise ValueError(
+                "200 fits, and no end. A support vector may score below 1: test only other rows"
+            )
+        if len(y) > self.most_rows:
             raise ValueError(f"{len(y)} rows are too many at once. Drop those whose α is 0")
         return _machine().fit(X, y)
 
-    return named("fit X y size", fit, X[order], y[order], size)
+    def __repr__(self) -> str:
+        return "fit"
+
+
+def _chunks(n: int, seed: int, size: int) -> dict[str, Any]:
+    X, y = datasets.moons(n, noise=0.3, seed=seed)
+    order = np.random.default_rng(seed).permutation(n)
+    return named("fit X y size", _Fit(2 * n // 3), X[order], y[order], size)
 
 
 def _machine() -> SVC:
@@ -81,7 +98,8 @@ def _judge_chunking(answer: Any, _fit: Function, X: Matrix, y: Labels, _size: in
     if len(lost := np.setdiff1d(right, rows)):
         return (
             f"Row {lost[0]} is a support vector too. After each fit, recheck every row that is "
-            "not in it, also those dropped earlier. And `support_` counts within the chunk."
+            "not in it, also those dropped earlier, against 1 itself. And `support_` counts "
+            "within the chunk."
         )
     if len(extra := np.setdiff1d(rows, right)):
         return f"Row {extra[0]:.0f} has α = 0 in the last fit. Return only the support vectors."
@@ -94,7 +112,11 @@ EXERCISES = [
         cases={
             "opposite labels": named(_PAIR, _X @ _X.T, _Y, [0] * 7, 1.0, 4, 1),
             "a step that meets C": named(_PAIR, _X @ _X.T, _Y, [0, 0.6, 0, 0.6, 0, 0, 0], 1, 3, 2),
-            "equal labels": named(_PAIR, _X @ _X.T, _Y, [0.1, 0.7, 0, 0.8, 0, 0, 0], 1.0, 0, 2),
+            "equal labels": named(_PAIR, _X @ _X.T, _Y, _MIDWAY, 1.0, 0, 2),
+            "the same pair, swapped": named(_PAIR, _X @ _X.T, _Y, _MIDWAY, 1.0, 2, 0),
+            "a step that j cuts short": named(_PAIR, _X @ _X.T, _Y, _MIDWAY, 1.0, 3, 5),
+            "that pair, swapped": named(_PAIR, _X @ _X.T, _Y, _MIDWAY, 1.0, 5, 3),
+            "two equal points": named(_PAIR, [[1, 1], [1, 1]], [1, -1], [0.5, 0.5], 2.0, 0, 1),
             "a negative step": named(_PAIR, RBF(0.3)(_X), _Y, [0, 0, 0.5, 0, 0.5, 0, 0], 2, 1, 4),
         },
         right=lambda *arguments: _update(arguments),
@@ -107,7 +129,7 @@ EXERCISES = [
                 lambda *a: _update(a, labels=False)
             ),
         },
-        hint="Change to c = y·alpha, step, and change back. Here s may be negative.",
+        hint="Change to c = y·alpha, step, and change back. s has two walls each way, and η may be 0.",
         moral="With opposite labels the two α move together; with equal ones, one pays the other.",
     ),
     Exercise(

@@ -13,7 +13,7 @@ from svmlab.models import SVC
 _TABLE, _SPECIES = datasets.penguins(["Adelie", "Chinstrap"], ["bill_length_mm", "body_mass_g"])
 _X, _Y = _TABLE.to_numpy(), np.where(_SPECIES == "Adelie", -1, 1)
 _YEAR = np.column_stack([_X, np.full(len(_X), 2007.0)])
-_MISTYPED = np.vstack([_X[-3:], [4950, 3800]])
+_MISTYPED = np.array([[50.8, 4100], [44.5, 3000], [38.0, 3700], [42.0, 3900], [495, 3800]])
 _SHUFFLED = np.random.default_rng(0).permutation(len(_X))
 
 
@@ -67,7 +67,7 @@ EXERCISES = [
             "six new Chinstraps": named("X y X_new", _X[:-6], _Y[:-6], _X[-6:]),
             "one new bird": named("X y X_new", _X[1:], _Y[1:], _X[:1]),
             "a column that never varies": named("X y X_new", _YEAR[1::2], _Y[1::2], _YEAR[::60]),
-            "a batch with a mistyped bill": named("X y X_new", _X[:-3], _Y[:-3], _MISTYPED),
+            "a batch with a mistyped bill": named("X y X_new", _X, _Y, _MISTYPED),
         },
         right=_repaired,
         slips={
@@ -77,7 +77,7 @@ EXERCISES = [
             "Scale the new rows by the training rows' mean and spread, not by their own.": (
                 lambda X, y, X_new: _repaired(X, y, X_new, like=X_new)
             ),
-            "The new rows had a say in the scaling, so one odd bird spoils it for the rest.": _pooled,
+            "The new rows had a say in the scaling, so one odd bird spoils the rest.": _pooled,
         },
         hint="Apply one and the same change to X and to X_new.",
         moral="The means and spreads are part of the model. A pipeline keeps them with it.",

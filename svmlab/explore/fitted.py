@@ -92,6 +92,11 @@ class Fitted(LiveFigure, Generic[Model]):
         P[handle] = to
         return {"P": P}
 
+    def _draw_unsolved(self) -> str:
+        marks.classes(self._ax, self._state["P"], self._state["y"])
+        marks.mark(self._ax, "wrong", self._state["P"][self._conflict])
+        return self._summary("")
+
     def _summary(self, size: str) -> str:
         """Return the usual read-out. `size` is the figure's own first item."""
         if self.model is None:
@@ -119,9 +124,7 @@ class FittedClassifier(Fitted[SVC]):
     def _draw(self) -> str:
         P, y = self._state["P"], self._state["y"]
         if self.model is None:
-            marks.classes(self._ax, P, y)
-            marks.mark(self._ax, "wrong", P[self._conflict])
-            return self._summary("")
+            return self._draw_unsolved()
         draw_classifier(self._ax, self.model, P, y, detail=2 if self._resting else 1)
         return self._summary(f"margin Δ = {self.model.margin_:.3g}".replace("inf", "∞"))
 
@@ -141,9 +144,7 @@ class FittedRegressor(Fitted[SVR]):
     def _draw(self) -> str:
         P = self._state["P"]
         if self.model is None:
-            marks.classes(self._ax, P, self._state["y"])
-            marks.mark(self._ax, "wrong", P[self._conflict])
-            return self._summary("")
+            return self._draw_unsolved()
         draw_regressor(self._ax, self.model, P)
         return self._summary(
             f"ε = {self.model.epsilon:.3g}    1/‖w‖ = {self.model.margin_:.3g}".replace("inf", "∞")

@@ -68,9 +68,9 @@ class TuningMap(FittedClassifier):
         (i, j), P, y = self._state["cell"], self._state["P"], self._state["y"]
         square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]) * 0.47
         marks.mark(self._axes[1], "boundary", square + np.array([j, i]), lw=3)
-        marks.classes(self._ax, P, y)
         if self.model is None:
-            return self._summary("")
+            return self._draw_unsolved()
+        marks.classes(self._ax, P, y)
         draw_surface(self._ax, self.model._evaluate, 2 if self._resting else 1)
         trained = np.mean(y * self.model._record.f > 0)
         return (
