@@ -129,7 +129,7 @@ EXERCISES = [
                 lambda *a: _update(a, labels=False)
             ),
         },
-        hint="Change to c = y·alpha, step, and change back. s has two walls each way, and η may be 0.",
+        hint="Work in c = y·alpha, and change back. s has two walls each way, and η may be 0.",
         moral="With opposite labels the two α move together; with equal ones, one pays the other.",
     ),
     Exercise(

@@ -103,6 +103,8 @@ class Stepper(LiveFigure):
         note = "solved!" if self.gaps[-1] < _CLOSED * self.gaps[0] else ""
         if pair and not note and self.gaps[-1] == self.gaps[-2]:
             note = f"{min(pair)} and {max(pair)} cannot gain"
+        if self._state["picked"] is not None:
+            note = f"{self._state['picked']} and which other?"
         return f"step {steps}     Q = {Q:.3f}     gap {self.gaps[-1]:z.3f}     {note}"
 
 

@@ -41,12 +41,11 @@ def responds(page, canvas):
         return frames(canvas), pixels(canvas), (readout(canvas), handles(canvas))
 
     before = signs_of_life()
-    step = 25 if spots else 70  # A slider with few values needs a longer pull.
     if not spots:
         knob = page.locator("section.present > section.present .noUi-handle").first.bounding_box()
         spots = [(knob["x"] + knob["width"] / 2, knob["y"] + knob["height"] / 2)]
     x, y = spots[0]
-    drag(page, (x, y), (x + step, y + 12), steps=2)
+    drag(page, (x, y), (x + 70, y + 12), steps=2)  # Far enough for a control with few values.
     try:
         until(lambda: all(map(operator.ne, signs_of_life(), before)), seconds=8)
     except AssertionError:
