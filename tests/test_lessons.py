@@ -38,6 +38,11 @@ def test_every_cell_has_a_slide_type(path):
     assert {"slide", "notes"} <= kinds <= {"slide", "subslide", "fragment", "-", "notes", "skip"}
 
 
+def test_every_slide_starts_with_a_heading(path):
+    starts = [c for c in read(path).cells if "slide" in c.metadata.slideshow.slide_type]
+    assert [cell.source for cell in starts if not cell.source.startswith("#")] == []
+
+
 def test_every_figure_is_described_and_shows_on_a_static_page(path):
     pictures = [o for o in outputs(path) if "image/png" in o.get("data", {})]
     descriptions = [picture.metadata["image/png"]["alt"] for picture in pictures]

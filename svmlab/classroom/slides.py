@@ -46,7 +46,6 @@ def serve(notebook: Path, port: int, *, open_browser: bool) -> None:
         },
         VoilaExecutor={
             "allow_errors": True,
-            "coalesce_streams": True,
             "on_cell_executed": _report_failure,
         },
     )

@@ -59,7 +59,7 @@ def _judge_weights(answer: Any, kernel: Kernel, X: Matrix, c: Vector, Z: Matrix)
     return f"That leaves ‖w − w′‖² = {show(got)}, and {show(best)} is possible. {hint}"
 
 
-def _gappy(s: str, t: str, decay: float, offset: int = 0, ordered: bool = True) -> float:
+def _gappy(s: str, t: str, decay: float, *, offset: int = 0, ordered: bool = True) -> float:
     return float(
         sum(
             decay ** (j - i + offset) * decay ** (m - k + offset)

@@ -83,7 +83,7 @@ class ShiftImage(LiveFigure):
         right, down = self._state["by"]
         first, second = self.verdicts
         moved = f"moved {right:z.1f} right and {down:z.1f} down"
-        return f"class {label}, {moved}     before: {first}     after: {second}"
+        return f"class {label}, {moved}     read as {first}, then as {second}"
 
 
 def shift_image(

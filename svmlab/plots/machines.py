@@ -143,9 +143,11 @@ def _drawn(ax: Axes, key: dict[str, str], hard: bool = False) -> dict[str, str]:
     return {name: text for name, text in key.items() if name in names}
 
 
-def _unwrap(model: Any, kind: type, X: Any) -> tuple[Any, Function | None]:
+def _unwrap(model: Any, kind: Any, X: Any) -> tuple[Any, Function | None]:
     """Return the machine, and its f in the units of X if a Pipeline changes them on the way."""
-    before, model = (model[:-1], model[-1]) if isinstance(model, Pipeline) else ([], model)
+    before: Any = []
+    if isinstance(model, Pipeline):
+        before, model = model[:-1], model[-1]
     if not isinstance(model, kind):
         raise ValueError(f"Expected a fitted svmlab.{kind.__name__}; got {type(model)}.")
     check_is_fitted(model)

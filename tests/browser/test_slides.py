@@ -129,3 +129,11 @@ def test_progress_and_a_failing_cell_in_a_notebook_with_no_slide_types(new_page,
         assert "Cell 3 (1 / 0) failed with ZeroDivisionError" in server.output
         page.keyboard.press("Space")
         expect(page.locator("section.present > section.present")).to_contain_text("42")
+
+
+def test_text_printed_in_pieces_is_one_block(new_page, tmp_path):
+    cell = "for word in 'one ', 'line\\n', 'two':\n    print(word, end='', flush=True)"
+    with svmlab("slides", write_notebook(tmp_path / "own.ipynb", cell), cwd=tmp_path) as server:
+        page = new_page()
+        open_deck(page, server.url)
+        assert page.locator(".output").all_inner_texts() == ["one line\ntwo"]
