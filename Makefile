@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --disable-pip-version-check --quiet -c constraints.txt
 LESSONS = notebooks/$(LESSON)*.ipynb
 
-.PHONY: help lab author slides book test test-slides test-book test-install lint notebooks bench bench-qp bench-live lock
+.PHONY: help lab author slides book test test-slides test-book test-install lint notebooks bench bench-qp bench-live animation lock
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
 
@@ -49,6 +49,9 @@ bench-qp: $(VENV)/course ## Time the solver against the textbook cvxopt call
 
 bench-live: $(VENV)/tools ## Time the live figure against interact + matplotlib
 	PYTHONPATH=tests/browser $(BIN)/python benchmarks/live_figures.py
+
+animation: $(VENV)/tools ## Record docs/drag.gif from a live figure
+	PYTHONPATH=tests/browser $(BIN)/python book/record_drag.py
 
 lock: ## Rewrite constraints.txt from pyproject.toml (needs uv)
 	uv pip compile --quiet --universal --python-version 3.11 --extra dev --extra bench --extra book \

@@ -85,7 +85,7 @@ EXERCISES = [
             "24 points of two Gaussians": _trials(*datasets.two_gaussians(24), C=100, gamma=0.5),
             "the seven points": _trials(*SEVEN, kernel="linear", C=np.inf),
         },
-        right=lambda fit, X, y: _mistakes(fit, X, y).sum() / len(y),
+        right=lambda fit, X, y: float(_mistakes(fit, X, y).sum()) / len(y),
         slips={
             "That is the bound. Refit, and see which are really mistakes.": (
                 lambda fit, X, y: len(fit(X, y).support_) / len(y)
@@ -94,7 +94,7 @@ EXERCISES = [
                 lambda *case: _mistakes(*case).mean()
             ),
             "Refit on all the other rows. With one support vector gone, new ones take over.": (
-                lambda fit, X, y: _mistakes(fit, X, y, among_support=True).sum() / len(y)
+                lambda fit, X, y: float(_mistakes(fit, X, y, among_support=True).sum()) / len(y)
             ),
         },
         hint="For each support vector, fit to all the other rows, and test on that one.",

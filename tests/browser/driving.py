@@ -54,25 +54,19 @@ class Server:
         return found
 
 
-def svmlab(*arguments, cwd):
-    return serve("svmlab", *arguments, cwd=cwd)
+def svmlab(*arguments, cwd, python=sys.executable):
+    return serve("svmlab", *arguments, cwd=cwd, python=python)
 
 
 @contextmanager
-def serve(*arguments, cwd):
+def serve(*arguments, cwd, python=sys.executable):
     """Run a module in `cwd`, with Jupyter's own files kept there too."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     folders = "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"
     environment = os.environ | {name: str(cwd / ".jupyter" / name) for name in folders}
-    command = [
-        sys.executable,
-        "-m",
-        *map(str, arguments),
-        "--no-browser",
-        f"--port={port}",
-    ]
+    command = [python, "-m", *map(str, arguments), "--no-browser", f"--port={port}"]
     with (cwd / "server.log").open("w") as log:
         process = subprocess.Popen(
             command,

@@ -1,0 +1,62 @@
+"""Read the built book from its folder, on a phone. `make test-book` builds it first."""
+
+from pathlib import Path
+from urllib.parse import urldefrag
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from svmlab import course
+
+pytestmark = pytest.mark.book
+ROOT = Path(__file__).parents[2]
+BOOK = ROOT / "build" / "book"
+PAGES = ["index", "api", *(f"docs/{path.stem}" for path in sorted(ROOT.glob("docs/*.md")))]
+FAULTS = """async () => {
+    await window.MathJax?.startup?.promise;
+    const article = document.querySelector("article"), faults = [];
+    article.querySelectorAll("details").forEach(fold => fold.open = true);
+    if (document.documentElement.scrollWidth > innerWidth) faults.push("wider than the screen");
+    if (article.querySelector("[data-mjx-error], [fill=red], .problematic")) faults.push("error");
+    for (const img of article.querySelectorAll("img"))
+        if (!img.naturalWidth || !img.alt.includes(" ")) faults.push(`picture ${img.src}`);
+    const text = article.cloneNode(true);
+    text.querySelectorAll("mjx-container, pre, code, .sig").forEach(node => node.remove());
+    const raw = text.textContent.match(/.{0,30}(\\$|\\*\\*|\\\\[a-zA-Z(\\[]).{0,30}/);
+    return raw ? [...faults, `raw markup: ${raw[0]}`] : faults;
+}"""
+
+
+def read(page, name):
+    page.goto((BOOK / f"{name}.html").as_uri())
+    assert page.evaluate(FAULTS) == []
+    links = page.locator("article a").evaluate_all("links => links.map(link => link.href)")
+    files = {path.as_uri() for path in BOOK.rglob("*")}
+    assert {urldefrag(link).url for link in links if link.startswith("file:")} <= files
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_page(name, new_page):
+    read(new_page(360, 740), name)
+
+
+@pytest.mark.parametrize("lesson", course.lessons(), ids=lambda path: path.stem)
+def test_chapter(lesson, new_page):
+    page, cells = new_page(360, 740), nbformat.read(lesson, 4).cells
+    page.goto((BOOK / "notebooks" / f"{lesson.stem}.html").as_uri())
+    exercises = sum("exercise" in cell.metadata.get("tags", []) for cell in cells)
+    assert page.locator("details.solution:not([open]) pre").count() == exercises
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    alts = [o.metadata["image/png"]["alt"] for o in outputs if "image/png" in o.get("data", {})]
+    assert [img.get_attribute("alt") for img in page.locator("article img:visible").all()] == alts
+    read(page, f"notebooks/{lesson.stem}")
+    assert page.locator("mjx-container svg").count() > 0
+
+
+def test_search(new_page):
+    page = new_page()
+    page.goto((BOOK / "index.html").as_uri())
+    page.get_by_placeholder("Search").fill("chunking")
+    page.keyboard.press("Enter")
+    expect(page.locator("#search-results a[href*='13_solvers']").first).to_be_visible()
