@@ -10,6 +10,7 @@ nb_execution_mode = "off"
 nb_code_prompt_show, nb_code_prompt_hide = "Show the code", "Hide the code"
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
+smartquotes = False
 default_role = "literal"
 autodoc_typehints = "none"
 autodoc_member_order = "bysource"

@@ -7,6 +7,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+import svmlab
 from svmlab import course
 
 pytestmark = pytest.mark.book
@@ -18,6 +19,8 @@ FAULTS = """async () => {
     const article = document.querySelector("article"), faults = [];
     article.querySelectorAll("details").forEach(fold => fold.open = true);
     if (document.documentElement.scrollWidth > innerWidth) faults.push("wider than the screen");
+    for (const formula of article.querySelectorAll("div.math svg"))
+        if (formula.getBoundingClientRect().right > innerWidth) faults.push("a formula is cut off");
     if (article.querySelector("[data-mjx-error], [fill=red], .problematic")) faults.push("error");
     for (const img of article.querySelectorAll("img"))
         if (!img.naturalWidth || !img.alt.includes(" ")) faults.push(`picture ${img.src}`);
@@ -52,6 +55,16 @@ def test_chapter(lesson, new_page):
     assert [img.get_attribute("alt") for img in page.locator("article img:visible").all()] == alts
     read(page, f"notebooks/{lesson.stem}")
     assert page.locator("mjx-container svg").count() > 0
+
+
+def test_the_api_page_has_every_public_name(new_page):
+    page = new_page()
+    page.goto((BOOK / "api.html").as_uri())
+    shown = set(page.locator("dt.sig").evaluate_all("terms => terms.map(term => term.id)"))
+    for name in svmlab.__all__:
+        inner = getattr(getattr(svmlab, name), "__all__", None)
+        assert {f"svmlab.{name}.{n}" for n in inner or []} <= shown
+        assert inner or f"svmlab.{name}" in shown
 
 
 def test_search(new_page):
