@@ -47,8 +47,8 @@ bench: $(VENV)/peers ## Time large fits against scikit-learn (about 6 minutes)
 bench-qp: $(VENV)/course ## Time the solver against the textbook cvxopt call
 	$(BIN)/python benchmarks/dense_qp.py
 
-bench-live: $(VENV)/tools ## Time the live figure against interact + matplotlib
-	PYTHONPATH=tests/browser $(BIN)/python benchmarks/live_figures.py
+bench-live: $(VENV)/tools ## Time the live figure against interact (about 15 minutes)
+	PYTHONPATH=tests/browser $(BIN)/python benchmarks/live_figures.py $(ARGS)
 
 animation: $(VENV)/tools ## Record docs/drag.gif from a live figure
 	PYTHONPATH=tests/browser $(BIN)/python book/record_drag.py

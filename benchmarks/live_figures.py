@@ -13,6 +13,7 @@ Playwright lets go of the browser while the clock runs. Attached, it has every w
 copied to it, which no student's browser does.
 """
 
+import argparse
 import os
 import statistics
 import subprocess
@@ -180,13 +181,27 @@ def compare(browser: Browser, folder: Path, n: int) -> dict[str, tuple[float, ..
     return results
 
 
+def medians(browser: Browser, n: int, rounds: int) -> dict[str, list[float]]:
+    """Return the median of each result, over rounds in which the figures take turns."""
+    runs = []
+    for _ in range(rounds):
+        with tempfile.TemporaryDirectory() as folder:
+            runs.append(compare(browser, Path(folder), n))
+    return {
+        label: [statistics.median(v) for v in zip(*(run[label] for run in runs), strict=True)]
+        for label in runs[0]
+    }
+
+
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--rounds", type=int, default=3)
+    rounds = parser.parse_args().rounds
     print("| Points | Figure | Latency | Ratio | Frames at 60 Hz | Ratio | At 120 Hz | Ratio |")
     print("|--:|---|--:|--:|--:|--:|--:|--:|")
     with chromium() as browser:
         for n in 60, 600:
-            with tempfile.TemporaryDirectory() as folder:
-                results = compare(browser, Path(folder), n)
+            results = medians(browser, n, rounds)
             slow, *usual = next(iter(results.values()))
             for label, (ms, *rates) in results.items():
                 cells = [str(n), label, f"{ms:.0f} ms", f"{ms / slow:.2f}"]
