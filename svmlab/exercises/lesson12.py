@@ -1,6 +1,7 @@
 """Checks for 12_generalisation."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -48,6 +49,10 @@ def _mistakes(fit: Function, X: Matrix, y: Labels, among_support: bool = False) 
     return np.array(wrong)
 
 
+def _error(fit: Function, X: Matrix, y: Labels, among_support: bool = False) -> float:
+    return float(_mistakes(fit, X, y, among_support).sum() / len(y))
+
+
 def _bayes(power: int | None = None, use_priors: bool = True) -> Callable[..., Rows]:
     def rule(X: Matrix, means: Matrix, sigmas: Vector, priors: Vector) -> Rows:
         d = X.shape[1] if power is None else power
@@ -85,7 +90,7 @@ EXERCISES = [
             "24 points of two Gaussians": _trials(*datasets.two_gaussians(24), C=100, gamma=0.5),
             "the seven points": _trials(*SEVEN, kernel="linear", C=np.inf),
         },
-        right=lambda fit, X, y: float(_mistakes(fit, X, y).sum()) / len(y),
+        right=_error,
         slips={
             "That is the bound. Refit, and see which are really mistakes.": (
                 lambda fit, X, y: len(fit(X, y).support_) / len(y)
@@ -94,7 +99,7 @@ EXERCISES = [
                 lambda *case: _mistakes(*case).mean()
             ),
             "Refit on all the other rows. With one support vector gone, new ones take over.": (
-                lambda fit, X, y: float(_mistakes(fit, X, y, among_support=True).sum()) / len(y)
+                partial(_error, among_support=True)
             ),
         },
         hint="For each support vector, fit to all the other rows, and test on that one.",
