@@ -124,7 +124,7 @@ def menu(page, name, item):
 
 
 def open_deck(page, url):
-    page.goto(url)
+    page.goto(url, timeout=180_000)  # The page loads only once its lesson has run.
     page.locator("body[data-deck=ready]").wait_for()
 
 
