@@ -28,7 +28,7 @@ class ShiftImage(LiveFigure):
         after._read(X)
         if len(before.classes_) < 3 or not np.array_equal(before.classes_, after.classes_):
             raise ValueError("The two models must have the same classes, three or more of them.")
-        super().__init__("An image to move, and two machines' scores for each class.", (1, 1, 1))
+        super().__init__("An image to move, and two machines' outputs for each class.", (1, 1, 1))
         self._middle = (np.array(shape[::-1]) - 1) / 2
         self._ax.set(xlim=(-0.5, shape[1] - 0.5), ylim=(shape[0] - 0.5, -0.5), aspect="equal")
         self._ax.set(xticks=[], yticks=[], title="drag the image")
