@@ -44,6 +44,8 @@ def run_cell(page, containing):
     before = prompt.inner_text()
     page.keyboard.press("Control+Enter")
     until(lambda: prompt.inner_text() != before and re.search(r"\d", prompt.inner_text()))
+    # The prompt and the output travel on different channels, and either may come first.
+    until(lambda: cell.locator(".jp-OutputArea").inner_text().strip())
     return cell.locator(".jp-OutputArea")
 
 
