@@ -79,6 +79,13 @@ def numbers(answer: Any) -> Any:
         return None
 
 
+def two_parts(answer: Any) -> tuple[Any, Any]:
+    """Return the `numbers` of an answer that is a pair, or else None twice."""
+    if isinstance(answer, tuple | list) and len(answer) == 2:
+        return numbers(answer[0]), numbers(answer[1])
+    return None, None
+
+
 def show(value: Any) -> str:
     """Return a value on one line, rounded, and cut short if it is long."""
     if isinstance(value, tuple):

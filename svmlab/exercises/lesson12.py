@@ -1,7 +1,7 @@
 """Checks for 12_generalisation."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from typing import Any
 
@@ -29,9 +29,11 @@ def _margins(P: Matrix) -> list[float]:
 
 
 def _trials(X: Matrix, y: Labels, **settings: Any) -> dict[str, Any]:
+    whole = cache(lambda: SVC(**settings).fit(X, y))
+
     def fit(kept: Matrix, labels: Labels) -> SVC:
         absent = ~(X[:, None] == np.asarray(kept)).all(axis=2).any(axis=1)
-        if absent.sum() == 1 and not SVC(**settings).fit(X, y).alpha_[absent].any():
+        if absent.sum() == 1 and not whole().alpha_[absent].any():
             raise ValueError(f"row {absent.argmax()} has α = 0, so its refit is needless")
         return SVC(**settings).fit(kept, labels)
 

@@ -8,7 +8,7 @@ import numpy as np
 from svmlab import datasets
 from svmlab.arrays import Labels, Matrix, Vector
 from svmlab.exercises.cases import named
-from svmlab.exercises.exercise import Exercise, Function, numbers, show
+from svmlab.exercises.exercise import Exercise, Function, numbers, show, two_parts
 from svmlab.kernels import RBF
 from svmlab.models import SVC
 
@@ -31,8 +31,7 @@ def _update(arguments: tuple[Any, ...], clip: str = "both", labels: bool = True)
 
 
 def _judge_smo(answer: Any, K: Matrix, y: Labels, C: float, tol: float) -> str:
-    sized = isinstance(answer, tuple | list) and len(answer) == 2
-    alpha, b = map(numbers, answer) if sized else (None, None)
+    alpha, b = two_parts(answer)
     if alpha is None or b is None or alpha.shape != y.shape or b.shape:
         return "Return alpha, b: one multiplier for each row, and a number."
     if not (alpha.min() >= -1e-9 and alpha.max() <= C + 1e-9):

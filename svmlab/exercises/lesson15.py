@@ -8,7 +8,7 @@ import numpy as np
 from svmlab import datasets
 from svmlab.arrays import Labels, Matrix, Vector
 from svmlab.exercises.cases import named
-from svmlab.exercises.exercise import Exercise, numbers, show
+from svmlab.exercises.exercise import Exercise, numbers, show, two_parts
 from svmlab.kernels import RBF, Kernel, Linear
 
 _X, _ = datasets.seven_points()
@@ -22,8 +22,7 @@ def _turned(X: Matrix, y: Labels, alpha: Vector) -> tuple[Matrix, Labels]:
 
 
 def _judge_turned(answer: Any, X: Matrix, y: Labels, alpha: Vector) -> str:
-    sized = isinstance(answer, tuple | list) and len(answer) == 2
-    rows, labels = map(numbers, answer) if sized else (None, None)
+    rows, labels = two_parts(answer)
     if rows is None or labels is None or labels.ndim != 1 or rows.shape != (len(labels), len(X.T)):
         return "Return X, y: a matrix with the same columns, and one label for each of its rows."
     wanted = {tuple(row): label for row, label in zip(*_turned(X, y, alpha), strict=True)}

@@ -112,10 +112,8 @@ def draw_surface(ax: Axes, f: Function, detail: int = 4) -> dict[int, list[Any]]
 def draw_regressor(ax: Axes, model: SVR, P: Matrix, f: Function | None = None) -> None:
     """Add the marks of `regressor` for the points P = (x, y), and nothing else."""
     x = np.linspace(*ax.get_xlim(), 300)
-    curve, up = (
-        np.column_stack([x, (f or model._evaluate)(x[:, None])]),
-        np.array([0, model.epsilon]),
-    )
+    curve = np.column_stack([x, (f or model._evaluate)(x[:, None])])
+    up = np.array([0, model.epsilon])
     marks.shade(ax, "tube", np.vstack([curve - up, curve[::-1] + up]))
     marks.strokes(ax, "margin", [curve - up, curve + up])
     marks.mark(ax, "boundary", curve)
