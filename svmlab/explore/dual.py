@@ -4,14 +4,13 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.path import Path
 
 from svmlab.arrays import Matrix, Vector
 from svmlab.explore.figure import LiveFigure
 from svmlab.models import SVC
 from svmlab.plots import marks
 from svmlab.plots.page import frame
-from svmlab.plots.planes import across, band, draw_hulls, hull, number
+from svmlab.plots.planes import across, band, draw_hulls, hull, nearest_in, number
 from svmlab.plots.sample import two_classes
 from svmlab.plots.style import GREEN, PURPLE
 
@@ -98,7 +97,7 @@ class HullSegment(LiveFigure):
         return [(self._ax, np.array([self._state["A"], self._state["B"]]))]
 
     def _drag(self, handle: int, to: Vector) -> dict[str, Any]:
-        return {"AB"[handle]: _nearest_in(self._hulls[handle], to)}
+        return {"AB"[handle]: nearest_in(self._hulls[handle], to)}
 
     def _draw(self) -> str:
         ax, P, y, c = self._ax, self._sample.P, self._sample.y, -self._u @ (self.A + self.B) / 2
@@ -116,15 +115,6 @@ class HullSegment(LiveFigure):
         verdict = "the SVM!" if self.margin > 0.95 * self._half else ""
         half = f"half of ‖A − B‖ = {self._half:.2f}"
         return f"{half}     the bisector's margin = {self.margin:.2f}     {verdict}"
-
-
-def _nearest_in(polygon: Matrix, point: Vector) -> Vector:
-    if len(polygon) > 2 and Path(polygon).contains_point((point[0], point[1])):
-        return point
-    edges = np.roll(polygon, -1, axis=0) - polygon
-    along = ((point - polygon) * edges).sum(axis=1) / np.maximum((edges**2).sum(axis=1), 1e-300)
-    feet = polygon + np.clip(along, 0, 1)[:, None] * edges
-    return np.asarray(feet[np.linalg.norm(feet - point, axis=1).argmin()])
 
 
 def dual_by_hand(X: Any, y: Any) -> DualByHand:

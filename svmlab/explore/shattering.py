@@ -10,7 +10,7 @@ from svmlab.arrays import Matrix, Vector
 from svmlab.explore import controls
 from svmlab.explore.figure import LiveFigure
 from svmlab.plots import marks
-from svmlab.plots.planes import clip
+from svmlab.plots.planes import clip, nearest_in
 
 _LABELLINGS = np.array(sorted(product([-1, 1], repeat=3), key=lambda y: (y[0], abs(sum(y)), y)))
 _TURN = np.linspace(0, 2 * np.pi, 61)
@@ -22,8 +22,8 @@ def _widest(P: Matrix, y: Vector) -> tuple[float, Vector, Vector]:
     """Return the best margin, and the two nearest points of the hulls: a point and a segment."""
     if abs(y.sum()) == 3:
         return np.inf, P[0], P[0]  # The line can be as far away as we like.
-    (lone,), (a, b) = P[y != y.sum()], P[y == y.sum()]
-    foot = a + np.clip((lone - a) @ (b - a) / max((b - a) @ (b - a), 1e-300), 0, 1) * (b - a)
+    (lone,) = P[y != y.sum()]
+    foot = nearest_in(P[y == y.sum()], lone)
     return float(np.linalg.norm(lone - foot)) / 2, lone, foot
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.path import Path
 from numpy.typing import ArrayLike
 from scipy.spatial import ConvexHull
 
@@ -65,6 +66,16 @@ def draw_hulls(ax: Axes, P: Matrix, y: Labels) -> None:
 def hull(P: Matrix) -> Matrix:
     """Return the corners of the convex hull, in order. "QJ" copes with points in a row."""
     return P if len(P) < 3 else np.asarray(P[ConvexHull(P, qhull_options="QJ").vertices])
+
+
+def nearest_in(polygon: Matrix, point: Vector) -> Vector:
+    """Return the spot of a polygon, or of a segment, that is nearest to the point."""
+    if len(polygon) > 2 and Path(polygon).contains_point((point[0], point[1])):
+        return point
+    edges = np.roll(polygon, -1, axis=0) - polygon
+    along = ((point - polygon) * edges).sum(axis=1) / np.maximum((edges**2).sum(axis=1), 1e-300)
+    feet = polygon + np.clip(along, 0, 1)[:, None] * edges
+    return np.asarray(feet[np.linalg.norm(feet - point, axis=1).argmin()])
 
 
 def read_normal(w: ArrayLike) -> Vector:
