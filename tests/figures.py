@@ -1,16 +1,41 @@
 """Work a live figure through the messages that its page would send, and read what it drew."""
 
 import numpy as np
+from sklearn.datasets import load_digits
 
+from svmlab import SVC, datasets, explore
 from svmlab.explore.pointer import fractions
 
+IMAGES, DIGITS = (part[:100] for part in load_digits(n_class=3, return_X_y=True))
+READERS = SVC().fit(IMAGES, DIGITS), SVC(kernel="linear").fit(IMAGES, DIGITS)
+ARGUMENTS = {
+    "bumps": (np.arange(4.0)[:, None], [0, 1, 1, 0]),
+    "distance": ([3, 4], -10, [4, 3]),
+    "kernel_cost": datasets.moons(60, noise=0.4),
+    "lift": (),
+    "line_by_hand": (*datasets.seven_points(), ([0, 1], -3.5)),
+    "outlier": datasets.six_targets(),
+    "regressor": datasets.wave(),
+    "saddle": (),
+    "shatter": (),
+    "shift_image": (*READERS, IMAGES, DIGITS),
+    "spectrum": datasets.xor(),
+    "tube_forces": datasets.wave(25),
+    "tuning_map": datasets.moons(30, noise=0.4),
+}
 
-def send(figure, *events, sharp=0):
+
+def example(name):
+    """Return the explorer of this name, on some data that suit it."""
+    return getattr(explore, name)(*ARGUMENTS.get(name, datasets.seven_points()))
+
+
+def send(figure, *events, **wishes):
     """Send (phase, position) pairs, positions in fractions of the figure. Return the replies."""
     replies = []
     figure._canvas.send = lambda header, buffers=(): replies.append((header, buffers))
     events = [{"phase": phase, "x": x, "y": y, "reach": 0.02} for phase, (x, y) in events]
-    figure._canvas._handle_custom_msg({"view": 1, "events": events, "sharp": sharp}, [])
+    figure._canvas._handle_custom_msg({"view": 1, "events": events, **wishes}, [])
     return replies
 
 

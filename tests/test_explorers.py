@@ -2,9 +2,8 @@
 
 import numpy as np
 import pytest
-from figures import arrows, drag, drawn, send, tap
+from figures import DIGITS, IMAGES, READERS, arrows, drag, drawn, example, send, tap
 from numpy.testing import assert_allclose
-from sklearn.datasets import load_digits
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 
 from svmlab import SVC, datasets, explore
@@ -213,10 +212,6 @@ def test_a_click_on_the_map_fits_that_model():
         explore.tuning_map(P, labels, gammas=[0, 1])
 
 
-IMAGES, DIGITS = (part[:100] for part in load_digits(n_class=3, return_X_y=True))
-READERS = SVC().fit(IMAGES, DIGITS), SVC(kernel="linear").fit(IMAGES, DIGITS)
-
-
 def test_an_image_follows_the_pointer():
     figure = explore.shift_image(*READERS, IMAGES, DIGITS)
     figure.controls["row"].value = 2
@@ -228,26 +223,9 @@ def test_an_image_follows_the_pointer():
         explore.shift_image(*READERS, IMAGES, DIGITS, shape=(4, 4))
 
 
-FIGURES = {
-    "bumps": (np.arange(4.0)[:, None], [0, 1, 1, 0]),
-    "distance": ([3, 4], -10, [4, 3]),
-    "kernel_cost": datasets.moons(60, noise=0.4),
-    "lift": (),
-    "line_by_hand": (X, y, ([0, 1], -3.5)),
-    "outlier": datasets.six_targets(),
-    "regressor": datasets.wave(),
-    "saddle": (),
-    "shatter": (),
-    "shift_image": (*READERS, IMAGES, DIGITS),
-    "spectrum": datasets.xor(),
-    "tube_forces": datasets.wave(25),
-    "tuning_map": datasets.moons(30, noise=0.4),
-}
-
-
 @pytest.mark.parametrize("name", explore.__all__)
 def test_extremes_draw_and_reset_restores(name):
-    figure = getattr(explore, name)(*FIGURES.get(name, (X, y)))
+    figure = example(name)
     first = figure.readout
     for control in figure.controls.values():
         for end in [control.min, control.max] if hasattr(control, "max") else []:

@@ -13,7 +13,6 @@ from PIL import Image
 from sklearn.base import clone
 
 from svmlab import datasets, explore, kernels
-from svmlab.explore.canvas import Patcher
 
 pytestmark = pytest.mark.filterwarnings("error")
 X, y = datasets.seven_points()
@@ -125,7 +124,7 @@ def test_a_held_slider_moves_the_model_but_is_not_moved_back(figure):
     figure.controls["hard"].value = False
     for at in 0, -1:
         event = {"phase": "slide", "slider": 0, "at": at}
-        figure._canvas._handle_custom_msg({"view": 1, "events": [event], "sharp": 0}, [])
+        figure._canvas._handle_custom_msg({"view": 1, "events": [event]}, [])
     assert (figure.model.C, figure.controls["C"].value) == (0.1, 10)
     figure.controls["C"].value = 0.1  # It is let go.
     figure.undo()
@@ -133,25 +132,31 @@ def test_a_held_slider_moves_the_model_but_is_not_moved_back(figure):
 
 
 def test_each_request_gets_one_reply(figure):
-    ((_, nothing),) = tap(figure, [-2, 6])
-    ((_, quick),) = drag(figure, X[4], [3, 3])
-    ((header, sharp),) = send(figure, sharp=2)
-    images = [Image.open(io.BytesIO(buffers[0])) for buffers in (quick, sharp)]
-    assert nothing == ()
-    assert [(i.format, i.size) for i in images] == [("JPEG", (800, 440)), ("PNG", (1600, 880))]
-    assert_allclose(header["handles"][4], spot(figure, [3, 3]), atol=1e-4)
+    assert tap(figure, [-2, 6]) == [({"view": 1}, ())]
+    ((moving, (_,)),) = drag(figure, X[4], [3, 3])
+    ((resting, (_,)),) = send(figure, rest=True)
+    ((_, (_, backdrop)),) = send(figure, rest=True, density=2)
+    assert moving["shapes"][-1]["text"] == figure.readout
+    assert_allclose(resting["handles"][4], spot(figure, [3, 3]), atol=1e-4)
+    assert Image.open(io.BytesIO(backdrop)).size == (1600, 880)
+
+
+def test_a_frame_puts_the_marks_where_the_model_has_them(figure):
+    ((header, (numbers,)),) = drag(figure, X[4], [3, 3])
+    *_, rings = (shape for shape in header["shapes"] if shape["kind"] == "markers")
+    spots = np.frombuffer(numbers, "<f4")[slice(*rings["spots"])].reshape(-1, 2) / [800, 440]
+    assert_allclose(spots, [spot(figure, point) for point in ([0, 3], [6, 0], [3, 3])], atol=1e-6)
 
 
 def test_frames_leave_no_artists_or_pixels_behind(figure):
     def state():
-        picture = send(figure, sharp=1)[0][1][0]
-        return picture, len(figure._camera.figure.findobj())
+        return send(figure, rest=True, density=1), len(figure._camera.figure.findobj())
 
     drag(figure, X[4], [2, 0.5])
     figure.undo()
     before = state()
     drag(figure, X[4], [2, 0.5])
-    send(figure, sharp=2)
+    send(figure, rest=True, density=2)
     figure._repr_mimebundle_()
     figure.undo()
     assert state() == before
@@ -179,25 +184,3 @@ def test_the_readout_counts_bound_points_under_class_weights():
     overlapping = datasets.seven_overlapping()
     figure = explore.classifier(*overlapping, kernel="linear", C=2, class_weight={-1: 0.5, 1: 0.5})
     assert "4 support vectors (2 bound)" in figure.readout
-
-
-def test_patches_add_up_to_the_whole_frame():
-    rng, patcher = np.random.default_rng(0), Patcher()
-    frame = rng.integers(256, size=(70, 100, 4), dtype=np.uint8)
-    page, corner = patcher.cut(Image.frombytes("RGBX", (100, 70), frame.tobytes()))
-    assert corner is None
-    for rows, columns, size in (slice(20, 40), 5, (16, 32)), (69, 99, (4, 6)), ([], [], (16, 16)):
-        frame[rows, columns] += 1
-        patch, corner = patcher.cut(Image.frombytes("RGBX", (100, 70), frame.tobytes()))
-        page.paste(patch, tuple(corner))
-        assert (patch.size, page.tobytes()) == (size, frame.tobytes())
-
-
-def test_a_sharp_frame_is_followed_by_a_whole_one(figure):
-    def corners():
-        return [header["at"] for header, _ in drag(figure, figure.X[2], figure.X[2] + 0.1)]
-
-    assert corners() == [None]
-    assert corners() != [None]
-    send(figure, sharp=2)
-    assert corners() == [None]

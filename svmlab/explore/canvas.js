@@ -3,7 +3,7 @@
 // the latest. A second request may set off while the kernel is still at work on the first, timed
 // to arrive as it finishes. So the kernel never idles, and nothing waits in a queue.
 
-const REST_MS = 250; // of stillness, before asking for a sharp frame
+const REST_MS = 250; // of stillness, before asking for a finely drawn frame
 const PATIENCE_MS = 2500; // before saying that the kernel is not answering
 
 function render({ model, el }) {
@@ -19,6 +19,7 @@ function render({ model, el }) {
   el.classList.add("svmlab-canvas");
   el.append(canvas, notice);
 
+  const painter = new Painter(canvas);
   const view = Math.random();
   let events = [];
   let handles = [];
@@ -26,8 +27,8 @@ function render({ model, el }) {
   let kernelMs = 0; // how long the last frame took to make
   let nextAt = 0;
   let pointerId = null;
-  let sharpAt = 0; // the density of the frame on show, or 0 for a quick one
-  let painted = Promise.resolve();
+  let rested = false; // whether the frame on show is a finely drawn one
+  let backdropAt = 1; // the density of the backdrop
   let restTimer, patienceTimer, paceTimer;
 
   function density() {
@@ -35,10 +36,10 @@ function render({ model, el }) {
     return Math.min(3, Math.max(1, Math.ceil(wanted * 4 - 0.05) / 4));
   }
 
-  function request(sharp) {
+  function request(wishes) {
     if (!inFlight++) bePatient();
-    nextAt = performance.now() + (sharp || !kernelMs ? PATIENCE_MS : kernelMs);
-    model.send({ view, events, sharp });
+    nextAt = performance.now() + (wishes || !kernelMs ? PATIENCE_MS : kernelMs);
+    model.send({ view, events, ...wishes });
     events = [];
   }
 
@@ -53,29 +54,18 @@ function render({ model, el }) {
     if (!events.length || inFlight > 1) return;
     const wait = inFlight ? nextAt - performance.now() : 0;
     if (wait > 1) paceTimer = setTimeout(flush, wait);
-    else request(0);
+    else request();
+  }
+
+  function sharpen() {
+    const wanted = density();
+    if (inFlight || (rested && wanted <= backdropAt)) return;
+    request(wanted > backdropAt ? { rest: true, density: wanted } : { rest: true });
   }
 
   function sharpenSoon() {
     clearTimeout(restTimer);
-    restTimer = setTimeout(() => !inFlight && sharpAt < density() && request(density()), REST_MS);
-  }
-
-  // A frame may be a patch at a position on the one before, so they are drawn strictly in order.
-  function paint(bytes, at) {
-    const decoding = createImageBitmap(new Blob([bytes]));
-    const draw = async () => {
-      const bitmap = await decoding;
-      // Resizing clears a canvas, so it happens in the same task as the drawing.
-      if (!at && canvas.width !== bitmap.width) {
-        Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
-      }
-      const context = canvas.getContext("2d", { alpha: false, willReadFrequently: true });
-      context.drawImage(bitmap, ...(at ?? [0, 0]));
-      canvas.dataset.frame++;
-      bitmap.close();
-    };
-    painted = painted.then(draw, draw);
+    restTimer = setTimeout(sharpen, REST_MS);
   }
 
   function receive(message, buffers) {
@@ -85,9 +75,13 @@ function render({ model, el }) {
       bePatient();
       flush();
     }
-    if (buffers.length) {
-      sharpAt = message.sharp;
-      paint(buffers[0], message.at);
+    if (message.density > backdropAt) {
+      backdropAt = message.density;
+      painter.setBackdrop(buffers[1]);
+    }
+    if (message.shapes) {
+      rested = message.rest;
+      painter.setFrame(message.shapes, buffers[0]);
       canvas.setAttribute("aria-label", `${model.get("alt")} ${message.readout}`);
     }
     if (message.handles) {
@@ -113,15 +107,13 @@ function render({ model, el }) {
     flush();
   }
 
-  // A slider reports to the kernel itself only when it is let go. Until then its moves come here.
   function followSlider({ target }) {
     const track = target.closest?.(".noUi-target");
     if (!track?.noUiSlider || !track.closest(".svmlab-figure")?.contains(el)) return;
+    if (track.closest(".svmlab-held")) return; // A second finger must not restart the first.
     const slider = [...el.closest(".svmlab-figure").querySelectorAll(".noUi-target")].indexOf(track);
-    track.noUiSlider.off(".svmlab");
-    track.noUiSlider.on("slide.svmlab", (_text, _handle, [at]) => send("slide", { slider, at }));
-    // Sent now, the last move cannot arrive after some later change.
-    track.noUiSlider.on("change.svmlab", () => events.length && request(0));
+    // Sent on release, the last move cannot arrive after some later change.
+    follow(track, (at) => send("slide", { slider, at }), () => events.length && request());
   }
 
   function hover(event) {
@@ -156,8 +148,9 @@ function render({ model, el }) {
   window.addEventListener("resize", sharpenSoon);
   document.addEventListener("pointerdown", followSlider, true);
   model.on("msg:custom", receive);
-  // The poster shows while the kernel is still busy with later cells.
-  paint(model.get("poster"));
+  const poster = model.get("poster");
+  painter.setFrame(poster.shapes, poster.numbers);
+  painter.setBackdrop(poster.backdrop);
   sharpenSoon();
 
   return () => {

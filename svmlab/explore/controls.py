@@ -8,7 +8,7 @@ import ipywidgets as widgets
 from svmlab.arrays import Vector
 from svmlab.parameters import require_number
 
-# While a slider is held, its moves travel with the canvas's requests. See canvas.js.
+# While a slider is held, its moves travel with the canvas's requests. See sliders.js.
 _ON_RELEASE = {"continuous_update": False}
 
 

@@ -15,7 +15,8 @@ from matplotlib.axes import Axes
 
 from svmlab.arrays import Matrix, Vector
 from svmlab.explore import controls
-from svmlab.explore.canvas import Camera, Canvas, Patcher, encode
+from svmlab.explore.camera import Camera
+from svmlab.explore.canvas import Canvas
 from svmlab.explore.cells import close_on_rerun
 from svmlab.explore.pointer import Pointer, fractions
 from svmlab.plots import marks
@@ -44,7 +45,7 @@ class LiveFigure:
         self.controls: dict[str, Any] = {}
         self.readout = self.message = ""
         self._alt = alt
-        self._camera, self._patcher = Camera(), Patcher()
+        self._camera = Camera()
         self._axes = lay_out(self._camera.figure, panels)
         self._ax = self._axes[0]
         self._state: dict[str, Any] = {}
@@ -65,7 +66,9 @@ class LiveFigure:
             ax.apply_aspect()
         self._solve()
         self._redraw(resting=True)
-        poster = encode(self._camera.shoot(self._moving, self.readout, 1), sharp=True)
+        shapes, numbers = self._camera.frame(self._moving, self.readout)
+        backdrop = self._camera.backdrop(self._moving, 1)
+        poster = {"shapes": shapes, "numbers": numbers, "backdrop": backdrop}
         self._canvas = Canvas(alt=self._alt, poster=poster)
         self._canvas.on_msg(self._receive)
         for name, control in inputs.items():
@@ -109,8 +112,8 @@ class LiveFigure:
             self._closed = True
             controls.close(self.widget)
             self._history.clear()
-            self._canvas.poster = b""
-            del self._camera, self._patcher, self._axes, self._ax, self._moving
+            self._canvas.poster = {}
+            del self._camera, self._axes, self._ax, self._moving
 
     def _change(self, changes: dict[str, Any], gesture: object) -> None:
         if gesture != self._gesture:
@@ -151,8 +154,8 @@ class LiveFigure:
                 self._apply(**event)
             if self._state is not before:
                 self._publish(request["view"])
-            elif request["sharp"]:
-                self._send(request["view"], request["sharp"])
+            elif request.get("rest"):
+                self._send(request["view"], rest=True, density=request.get("density", 0))
             else:
                 self._canvas.send({"view": request["view"]})
         except BaseException:
@@ -171,7 +174,7 @@ class LiveFigure:
         with one_thread():  # A spinning BLAS thread would take the browser's core.
             self._solve()
             if not self._closed:
-                self._send(view, sharp=0)
+                self._send(view)
 
     def _redraw(self, *, resting: bool) -> None:
         self._resting = resting
@@ -193,21 +196,18 @@ class LiveFigure:
     def _visible(self) -> list[Artist]:
         return [artist for ax in self._axes for artist in ax.get_children() if artist.get_visible()]
 
-    def _send(self, view: float | None, sharp: float) -> None:
-        self._redraw(resting=bool(sharp))
-        shot = self._camera.shoot(self._moving, self.readout, sharp or 1)
-        header: dict[str, Any] = {"view": view, "sharp": sharp}
-        if sharp:
-            self._patcher.forget()
-        else:
-            shot, header["at"] = self._patcher.cut(shot)
-        image = encode(shot, sharp=bool(sharp))
+    def _send(self, view: float | None, *, rest: bool = False, density: float = 0) -> None:
+        """Send a frame: drawn finely and with its handles at `rest`; with a backdrop if asked."""
+        self._redraw(resting=rest)
+        shapes, numbers = self._camera.frame(self._moving, self.readout)
+        header: dict[str, Any] = {"view": view, "shapes": shapes, "rest": rest, "density": density}
         header["readout"] = f"{self.readout} {self.message}".strip()
-        if sharp:
+        if rest:
             header["handles"] = self._handle_fractions().round(4).tolist()
         elif view is not None:
             header["ms"] = 1000 * (time.perf_counter() - self._asked_at)
-        self._canvas.send(header, [image])
+        backdrop = [self._camera.backdrop(self._moving, density)] if density else []
+        self._canvas.send(header, [numbers, *backdrop])
 
     @staticmethod
     def _button(text: str, action: Callable[[], None]) -> Any:
@@ -232,7 +232,7 @@ class LiveFigure:
             zorder=10,
         )
         data, metadata = picture(
-            self._camera.shoot([*self._moving, hint], self.readout, 2), 2, repr(self)
+            self._camera.still([*self._moving, hint], self.readout, 2), 2, repr(self)
         )
         hint.remove()
         view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}

@@ -70,7 +70,7 @@ class ShiftImage(LiveFigure):
         return {"by": np.clip(to - self._grip, -_REACH, _REACH)}
 
     def _draw(self) -> str:
-        picture = AxesImage(self._ax, cmap="gray_r", interpolation="nearest")
+        picture = AxesImage(self._ax, cmap="gray_r", interpolation="none")
         picture.set_data(self.image.reshape(self._shape))
         picture.set_clim(0, self._X.max())
         self._ax.add_image(picture)

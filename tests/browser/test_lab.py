@@ -1,10 +1,12 @@
 """The student's way: from `svmlab start` to a dragged point, in real JupyterLab."""
 
+import io
 import json
 import re
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
+import numpy as np
 import pytest
 from driving import (
     drag,
@@ -19,7 +21,9 @@ from driving import (
     wait_for_kernel,
     write_notebook,
 )
+from PIL import Image
 from playwright.sync_api import expect
+from scipy.ndimage import gaussian_filter
 
 from svmlab import SVC, datasets
 
@@ -124,6 +128,45 @@ def test_touch_edits_an_impossible_margin_and_a_sharp_picture(lab, new_page, tmp
     assert json.loads(run_cell(page, "figure.y").inner_text()) == [1, -1, -1, 1, 1, 1, 1]
     page.get_by_role("button", name="Reset").tap()
     assert json.loads(run_cell(page, "figure.y").inner_text()) == [-1, -1, -1, -1, 1, 1, 1]
+
+
+def test_a_held_slider_is_followed_without_laying_out_the_page(lab, new_page, tmp_path):
+    page = new_page(1400, 1000)
+    source = FIGURE.replace('float("inf")', "0.1")
+    canvas = open_own(page, lab, tmp_path, source, "print(figure.model.C)")
+    handles(canvas)
+    slider = page.locator(".widget-hslider:visible")
+    knob, rail = slider.locator(".noUi-handle"), slider.locator(".noUi-target").bounding_box()
+    tools = page.context.new_cdp_session(page)
+    tools.send("Performance.enable")
+
+    def layouts():
+        metrics = tools.send("Performance.getMetrics")["metrics"]
+        return next(metric["value"] for metric in metrics if metric["name"] == "LayoutCount")
+
+    def slide(to):
+        before = frames(canvas)
+        page.mouse.move(rail["x"] + to * rail["width"], rail["y"])
+        until(lambda: frames(canvas) > before)
+
+    def picture():
+        return np.asarray(Image.open(io.BytesIO(slider.screenshot())).convert("L"), float)
+
+    knob.hover()
+    page.mouse.down()
+    slide(0.25)
+    first, text = layouts(), readout(canvas)
+    for step in range(6, 17):
+        slide(step / 20)
+    assert layouts() - first < 5
+    assert readout(canvas) != text
+    held = picture()
+    page.mouse.up()
+    expect(slider.locator("canvas")).to_have_count(0)
+    expect(knob).to_be_focused()
+    assert np.abs(gaussian_filter(held - picture(), 4)).max() < 20
+    assert float(slider.locator(".widget-readout").inner_text()) == pytest.approx(100, rel=0.1)
+    assert float(run_cell(page, "figure.model.C").inner_text()) == pytest.approx(100, rel=0.1)
 
 
 def test_no_queue_of_frames_and_no_growth_on_rerun(lab, new_page, tmp_path):
