@@ -4,6 +4,7 @@ import io
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -29,7 +30,7 @@ class _Readout(Artist):
     def draw(self, renderer: RendererBase) -> None:
         gc = renderer.new_gc()
         gc.set_foreground(INK)
-        x, y = renderer.points_to_pixels(9), renderer.points_to_pixels(17.5)
+        x, y = np.asarray(renderer.points_to_pixels(np.array([9, 17.5]))).tolist()
         if not renderer.flipy():
             y = renderer.get_canvas_width_height()[1] - y
         renderer.draw_text(gc, x, y, self._text, _READOUT_FONT, 0)  # type: ignore[arg-type]

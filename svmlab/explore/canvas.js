@@ -27,7 +27,9 @@ function render({ model, el }) {
   let kernelMs = 0; // how long the last frame took to make
   let nextAt = 0;
   let pointerId = null;
-  let rested = false; // whether the frame on show is a finely drawn one
+  let unseen = false; // whether the screen has yet to show what was last painted
+  let nextFrame = null;
+  let rested = false; // whether the latest frame is a finely drawn one
   let backdropAt = 1; // the density of the backdrop
   let restTimer, patienceTimer, paceTimer;
 
@@ -68,7 +70,7 @@ function render({ model, el }) {
     restTimer = setTimeout(sharpen, REST_MS);
   }
 
-  function receive(message, buffers) {
+  function receive(message, [numbers, backdrop]) {
     if (message.view === view) {
       inFlight--;
       kernelMs = message.ms ?? kernelMs;
@@ -77,18 +79,29 @@ function render({ model, el }) {
     }
     if (message.density > backdropAt) {
       backdropAt = message.density;
-      painter.setBackdrop(buffers[1]);
+      painter.setBackdrop(backdrop);
     }
     if (message.shapes) {
       rested = message.rest;
-      painter.setFrame(message.shapes, buffers[0]);
-      canvas.setAttribute("aria-label", `${model.get("alt")} ${message.readout}`);
-    }
-    if (message.handles) {
-      handles = message.handles;
-      canvas.dataset.handles = JSON.stringify(handles);
+      nextFrame = { ...message, numbers };
+      if (!unseen) show();
     }
     sharpenSoon();
+  }
+
+  // Frames come unevenly. One that would cover another before the screen has shown it waits for
+  // the next refresh, or else the picture would skip a step and then stand still for one.
+  function show() {
+    unseen = Boolean(nextFrame);
+    if (!nextFrame) return;
+    painter.setFrame(nextFrame.shapes, nextFrame.numbers);
+    canvas.setAttribute("aria-label", `${model.get("alt")} ${nextFrame.readout}`);
+    if (nextFrame.handles) {
+      handles = nextFrame.handles;
+      canvas.dataset.handles = JSON.stringify(handles);
+    }
+    nextFrame = null;
+    requestAnimationFrame(() => setTimeout(show));
   }
 
   // Fractions of the bounding box are right under any CSS scaling, as on a slide.
