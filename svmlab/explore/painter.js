@@ -3,6 +3,9 @@
 const [MOVE, LINE, QUADRATIC, CUBIC, CLOSE] = [1, 2, 3, 4, 79]; // matplotlib's path codes
 const SPARE_FONTS = "Verdana, sans-serif"; // Verdana is close to matplotlib's DejaVu Sans.
 
+// This keeps a canvas off the graphics card, which may lose it when a projector is plugged in.
+const IN_MEMORY = { willReadFrequently: true };
+
 function trace(context, codes, xy) {
   context.beginPath();
   for (let i = 0; i < codes.length; i++) {
@@ -25,7 +28,8 @@ function ink(context, { pen, dashes }) {
 }
 
 function newContext(width, height) {
-  return Object.assign(document.createElement("canvas"), { width, height }).getContext("2d");
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  return canvas.getContext("2d", IN_MEMORY);
 }
 
 class Painter {
@@ -37,7 +41,7 @@ class Painter {
   constructor(canvas) {
     this.canvas = canvas;
     this.width = canvas.width;
-    this.context = canvas.getContext("2d", { alpha: false });
+    this.context = canvas.getContext("2d", { alpha: false, ...IN_MEMORY });
     this.#paint();
   }
 

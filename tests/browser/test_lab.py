@@ -130,8 +130,9 @@ def test_touch_edits_an_impossible_margin_and_a_sharp_picture(lab, new_page, tmp
     assert json.loads(run_cell(page, "figure.y").inner_text()) == [-1, -1, -1, -1, 1, 1, 1]
 
 
-def test_a_held_slider_is_followed_without_laying_out_the_page(lab, new_page, tmp_path):
-    page = new_page(1400, 1000)
+@pytest.mark.parametrize("touch", [False, True], ids=["mouse", "finger"])
+def test_a_held_slider_is_followed_without_laying_out_the_page(lab, new_page, tmp_path, touch):
+    page = new_page(1400, 1000, has_touch=touch)
     source = FIGURE.replace('float("inf")', "0.1")
     canvas = open_own(page, lab, tmp_path, source, "print(figure.model.C)")
     handles(canvas)
@@ -144,26 +145,35 @@ def test_a_held_slider_is_followed_without_laying_out_the_page(lab, new_page, tm
         metrics = tools.send("Performance.getMetrics")["metrics"]
         return next(metric["value"] for metric in metrics if metric["name"] == "LayoutCount")
 
+    def point(phase, along):
+        at = {"x": rail["x"] + along * rail["width"], "y": rail["y"] + rail["height"] / 2}
+        if touch:
+            event = {"type": f"touch{phase}", "touchPoints": [] if phase == "End" else [at]}
+            tools.send("Input.dispatchTouchEvent", event)
+        else:
+            page.mouse.move(**at)
+            {"Start": page.mouse.down, "Move": lambda: None, "End": page.mouse.up}[phase]()
+
     def slide(to):
         before = frames(canvas)
-        page.mouse.move(rail["x"] + to * rail["width"], rail["y"])
+        point("Move", to)
         until(lambda: frames(canvas) > before)
 
     def picture():
         return np.asarray(Image.open(io.BytesIO(slider.screenshot())).convert("L"), float)
 
-    knob.hover()
-    page.mouse.down()
-    slide(0.25)
+    point("Start", 0.2)
+    slide(0.3)
     first, text = layouts(), readout(canvas)
-    for step in range(6, 17):
+    for step in range(7, 17):
         slide(step / 20)
     assert layouts() - first < 5
     assert readout(canvas) != text
     held = picture()
-    page.mouse.up()
+    point("End", 0.8)
     expect(slider.locator("canvas")).to_have_count(0)
-    expect(knob).to_be_focused()
+    if not touch:
+        expect(knob).to_be_focused()
     assert np.abs(gaussian_filter(held - picture(), 4)).max() < 20
     assert float(slider.locator(".widget-readout").inner_text()) == pytest.approx(100, rel=0.1)
     assert float(run_cell(page, "figure.model.C").inner_text()) == pytest.approx(100, rel=0.1)
