@@ -41,7 +41,7 @@ def record(page: Page) -> list[Image.Image]:
     for step in range(1, STEPS + 1):
         turn = 2 * math.pi * step / STEPS
         page.mouse.move(x0 + 60 * math.sin(turn), y0 + 45 * (1 - math.cos(turn)))
-        page.wait_for_timeout(600)  # The sharp frame comes once the pointer rests.
+        page.wait_for_timeout(600)  # The finer frame comes once the pointer rests.
         pictures.append(Image.open(io.BytesIO(canvas.screenshot())).convert("RGB"))
     return pictures
 

@@ -33,7 +33,7 @@ class _Readout(Artist):
         x, y = np.asarray(renderer.points_to_pixels(np.array([9, 17.5]))).tolist()
         if not renderer.flipy():
             y = renderer.get_canvas_width_height()[1] - y
-        renderer.draw_text(gc, x, y, self._text, _READOUT_FONT, 0)  # type: ignore[arg-type]
+        renderer.draw_text(gc, x, y, self._text, _READOUT_FONT, 0)
 
 
 class Camera:

@@ -12,7 +12,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.colors import to_hex
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontProperties, weight_dict
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Transform
 from numpy.typing import ArrayLike
@@ -75,10 +75,8 @@ class Recorder(RendererBase):
         if ismath or angle:
             super().draw_text(gc, x, y, s, prop, angle, ismath, mtext)  # It arrives as a path.
             return
-        size = self.points_to_pixels(prop.get_size_in_points())
-        font = f'{prop.get_style()} {prop.get_weight()} {size:.2f}px "{_name(prop)}"'
-        at = [float(x), float(y)]
-        self._add(gc, "text", {"text": s, "at": at, "font": font, "fill": _css(gc.get_rgb())})
+        at, font = [float(x), float(y)], _font(prop, self.points_to_pixels(1))
+        self._add(gc, "text", {"text": s, "at": at, "font": font, "fill": _colour(gc.get_rgb())})
 
     def draw_image(
         self, gc: GraphicsContextBase, x: float, y: float, im: Any, transform: Any = None
@@ -121,8 +119,8 @@ class Recorder(RendererBase):
             face = (*face[:3], gc.get_alpha())
         pixels = self.points_to_pixels
         pen = {
-            "fillStyle": None if face is None else _css(tuple(face)),
-            "strokeStyle": _css(gc.get_rgb()) if gc.get_linewidth() else None,
+            "fillStyle": None if face is None else _colour(tuple(face)),
+            "strokeStyle": _colour(gc.get_rgb()) if gc.get_linewidth() else None,
             "lineWidth": pixels(gc.get_linewidth()),
             "lineCap": gc.get_capstyle().replace("projecting", "square"),
             "lineJoin": gc.get_joinstyle(),
@@ -133,10 +131,12 @@ class Recorder(RendererBase):
 
 
 @lru_cache(maxsize=16)
-def _name(font: FontProperties) -> str:
-    return font.get_name()
+def _font(font: FontProperties, pixels_a_point: float) -> str:
+    weight = weight_dict.get(str(font.get_weight()), font.get_weight())  # CSS has no "light".
+    size = font.get_size_in_points() * pixels_a_point
+    return f'{font.get_style()} {weight} {size:.2f}px "{font.get_name()}"'
 
 
 @lru_cache(maxsize=256)
-def _css(rgba: Any) -> str | None:
+def _colour(rgba: Any) -> str | None:
     return to_hex(rgba, keep_alpha=True) if rgba[3] else None

@@ -37,7 +37,7 @@ def responds(page, canvas):
     spots = handles(canvas)
 
     def signs_of_life():
-        # New pixels alone prove nothing: they may be a sharper frame of the same state.
+        # New pixels alone prove nothing: they may be a finer frame of the same state.
         return frames(canvas), pixels(canvas), (readout(canvas), handles(canvas))
 
     before = signs_of_life()

@@ -5,10 +5,10 @@ import io
 from importlib.resources import files
 from pathlib import Path
 
+import matplotlib.style
 import numpy as np
 import pytest
 from figures import drag, example, send
-from matplotlib import rc_context
 from matplotlib.font_manager import findfont
 from PIL import Image
 from scipy.ndimage import gaussian_filter
@@ -42,7 +42,7 @@ def page(browser):
     return page
 
 
-@rc_context({"text.hinting": "no_hinting"})
+@matplotlib.rc_context({"text.hinting": "no_hinting"})
 def difference(page, figure, spoil=lambda shapes: shapes):
     """Return how far the browser's picture is from matplotlib's, where they differ most."""
     ((header, buffers),) = send(figure, rest=True, density=2)
@@ -63,6 +63,12 @@ def test_a_message(page):
     drag(figure, X[4], [2, 0.5])
     assert figure.message
     assert difference(page, figure) < ALLOWED
+
+
+@pytest.mark.parametrize("style", ["ggplot", "fivethirtyeight", {"font.weight": "book"}])
+def test_the_users_own_matplotlib_settings(page, style):
+    with matplotlib.style.context(style):
+        assert difference(page, example("forces")) < ALLOWED
 
 
 def test_the_comparison_misses_no_shape(page):
