@@ -92,16 +92,16 @@ function render({ model, el }) {
   // Frames come unevenly. One that would cover another before the screen has shown it waits for
   // the next refresh, or else the picture would skip a step and then stand still for one.
   function show() {
-    unseen = Boolean(nextFrame);
-    if (!nextFrame) return;
-    painter.setFrame(nextFrame.shapes, nextFrame.numbers);
-    canvas.setAttribute("aria-label", `${model.get("alt")} ${nextFrame.readout}`);
-    if (nextFrame.handles) {
-      handles = nextFrame.handles;
+    const frame = nextFrame;
+    [nextFrame, unseen] = [null, Boolean(frame)];
+    if (!frame) return;
+    requestAnimationFrame(() => setTimeout(show));
+    painter.setFrame(frame.shapes, frame.numbers);
+    canvas.setAttribute("aria-label", `${model.get("alt")} ${frame.readout}`);
+    if (frame.handles) {
+      handles = frame.handles;
       canvas.dataset.handles = JSON.stringify(handles);
     }
-    nextFrame = null;
-    requestAnimationFrame(() => setTimeout(show));
   }
 
   // Fractions of the bounding box are right under any CSS scaling, as on a slide.

@@ -1,7 +1,7 @@
 """A matplotlib renderer that lists shapes for painter.js to paint, and makes no pixels itself.
 
 Filling pixels, compressing them and unpacking them again would take longer than the fit does.
-A list of shapes is also a few kilobytes long, and sharp on any screen.
+A list of shapes is also smaller than a picture, and sharp on any screen.
 """
 
 from collections.abc import Iterable

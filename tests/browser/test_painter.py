@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 from importlib.resources import files
 from pathlib import Path
 
@@ -46,7 +47,8 @@ def page(browser):
 def difference(page, figure, spoil=lambda shapes: shapes):
     """Return how far the browser's picture is from matplotlib's, where they differ most."""
     ((header, buffers),) = send(figure, rest=True, density=2)
-    png = base64.b64decode(page.evaluate(PAINT, [spoil(header["shapes"]), *map(encoded, buffers)]))
+    shapes = json.loads(json.dumps(spoil(header["shapes"]), allow_nan=False))
+    png = base64.b64decode(page.evaluate(PAINT, [shapes, *map(encoded, buffers)]))
     painted = np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), float)
     gap = painted - np.asarray(figure._camera.still(figure._moving, figure.readout, 2))
     return np.abs(gaussian_filter(gap, (5, 5, 0))).max()
@@ -54,7 +56,14 @@ def difference(page, figure, spoil=lambda shapes: shapes):
 
 @pytest.mark.parametrize("name", explore.__all__)
 def test_every_explorer(page, name):
-    assert difference(page, example(name)) < ALLOWED
+    figure = example(name)
+    assert difference(page, figure) < ALLOWED
+    for control in figure.controls.values():
+        if hasattr(control, "max"):
+            control.value = control.max
+    for handle in figure._handle_fractions()[:1]:
+        send(figure, ("down", handle), ("move", (1, 1)))
+    assert difference(page, figure) < ALLOWED
 
 
 def test_a_message(page):
