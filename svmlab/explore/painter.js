@@ -1,6 +1,7 @@
 // Paint the shapes that recorder.py lists, over a picture of the parts that never move.
 
 const [MOVE, LINE, QUADRATIC, CUBIC, CLOSE] = [1, 2, 3, 4, 79]; // matplotlib's path codes
+const CURVE_POINTS = { [QUADRATIC]: 2, [CUBIC]: 3 };
 const SPARE_FONTS = "Verdana, sans-serif"; // Verdana is close to matplotlib's DejaVu Sans.
 
 // This keeps a canvas off the graphics card, which may lose it when a projector is plugged in.
@@ -8,13 +9,14 @@ const IN_MEMORY = { willReadFrequently: true };
 
 function trace(context, codes, xy) {
   context.beginPath();
-  for (let i = 0; i < codes.length; i++) {
+  for (let i = 0; i < codes.length; i += CURVE_POINTS[codes[i]] ?? 1) {
     const code = codes[i];
-    if (code === LINE) context.lineTo(xy[2 * i], xy[2 * i + 1]);
-    else if (code === MOVE) context.moveTo(xy[2 * i], xy[2 * i + 1]);
+    const at = 2 * i;
+    if (code === LINE) context.lineTo(xy[at], xy[at + 1]);
+    else if (code === MOVE) context.moveTo(xy[at], xy[at + 1]);
     else if (code === CLOSE) context.closePath();
-    else if (code === QUADRATIC) context.quadraticCurveTo(...xy.subarray(2 * i, 2 * (i += 1) + 2));
-    else if (code === CUBIC) context.bezierCurveTo(...xy.subarray(2 * i, 2 * (i += 2) + 2));
+    else if (code === QUADRATIC) context.quadraticCurveTo(...xy.subarray(at, at + 4));
+    else if (code === CUBIC) context.bezierCurveTo(...xy.subarray(at, at + 6));
   }
 }
 
