@@ -47,7 +47,7 @@ bench: $(VENV)/peers ## Time large fits against scikit-learn (about 6 minutes)
 bench-qp: $(VENV)/course ## Time the solver against the textbook cvxopt call
 	$(BIN)/python benchmarks/dense_qp.py
 
-bench-live: $(VENV)/tools ## Time the live figure against interact (about 17 minutes)
+bench-live: $(VENV)/tools ## Time the live figure against interact (about 20 minutes)
 	PYTHONPATH=tests/browser $(BIN)/python benchmarks/live_figures.py $(ARGS)
 
 animation: $(VENV)/tools ## Record docs/drag.gif from a live figure

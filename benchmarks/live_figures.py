@@ -83,11 +83,13 @@ MEASURE = """(area, {x, y, radius, sliding, capped, taps, pause, sustain}) => {
             latencies.push(performance.now() - start);
         }
         await sleep(pause);
-        const [first, start] = [count, performance.now()];
+        const began = performance.now();
         let moving = true;
-        const step = () => moving && move(0.0048 * (performance.now() - start));
+        const step = () => moving && move(0.0048 * (performance.now() - began));
         const refresh = () => { step(); if (moving) requestAnimationFrame(refresh); };
         const timer = capped ? refresh() : setInterval(step, 8);
+        await sleep(pause); // Counting the wait for the first picture would wrong a slow figure.
+        const [first, start] = [count, performance.now()];
         await sleep(sustain);
         const rate = (1000 * (count - first)) / (performance.now() - start);
         moving = false;
@@ -182,7 +184,7 @@ def measure(browser: Browser, name: str, slider: str | None) -> tuple[list[float
     taps = TAPS * browser.capped
     path = {"x": x, "y": y, "radius": radius, "sliding": bool(slider), "capped": browser.capped}
     area.evaluate(MEASURE, path | {"taps": taps, "pause": PAUSE, "sustain": SUSTAIN})
-    browser.leave_alone(taps * (PAUSE + 0.3) + 2 * PAUSE + SUSTAIN)
+    browser.leave_alone(taps * (PAUSE + 0.3) + 3 * PAUSE + SUSTAIN)
     page = browser.tab(name)
     latencies, rate = page.evaluate("window.measured")
     page.mouse.down()
