@@ -24,7 +24,8 @@ def gather() -> None:
         (SOURCE / folder).mkdir(parents=True)
     shutil.copy(ROOT / CREDITS, SOURCE / CREDITS)
     for lesson in course.lessons():
-        notebook = for_reading(nbformat.read(lesson, as_version=4), int(lesson.name[:2]))
+        stored = nbformat.read(lesson, as_version=4)
+        notebook = for_reading(stored, int(lesson.name[:2]), SOURCE / "notebooks")
         nbformat.write(notebook, SOURCE / "notebooks" / lesson.name)
 
 

@@ -1,17 +1,17 @@
-"""Turn a stored lesson into a chapter: described pictures, and folded solutions and plotting."""
+"""Turn a stored lesson into a chapter: described pictures, and folded solutions and drawing."""
 
 import ast
+import base64
+from pathlib import Path
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from svmlab.exercises.feedback import solution_source
 
-_SHORT = 6  # lines of code that are not worth folding
 
-
-def for_reading(notebook: NotebookNode, number: int) -> NotebookNode:
-    """Change the notebook in place, and return it."""
+def for_reading(notebook: NotebookNode, number: int, folder: Path) -> NotebookNode:
+    """Change the notebook in place, and return it. Attached pictures become files in `folder`."""
     cells, notebook.cells = notebook.cells, []
     cells[0].source = cells[0].source.replace("# ", f"# {number}. ", 1)
     for cell in cells:
@@ -20,11 +20,15 @@ def for_reading(notebook: NotebookNode, number: int) -> NotebookNode:
         if "exercise" in tags:
             cell.outputs = []
             notebook.cells.append(_solution(cell.source))
+        for name, data in cell.pop("attachments", {}).items():
+            file = folder / f"{number:02}-{cell.id}-{name}"
+            file.write_bytes(base64.b64decode(data["image/png"]))
+            cell.source = cell.source.replace(f"attachment:{name}", file.name)
         for output in cell.get("outputs", []):
             if picture := output.get("metadata", {}).pop("image/png", None):
                 cell.metadata["mystnb"] = {"image": {"alt": picture["alt"]}}
-                if "show-code" not in tags and cell.source.count("\n") >= _SHORT:
-                    tags.append("hide-input")
+        if cell.metadata.get("jupyter", {}).get("source_hidden"):
+            tags.append("hide-input")
     return notebook
 
 

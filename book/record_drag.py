@@ -30,7 +30,7 @@ STEPS = 48
 
 
 def record(page: Page) -> list[Image.Image]:
-    """Lead a support vector round a loop that crosses the street."""
+    """Lead a support vector round a loop that crosses the margin."""
     canvas = page.locator("canvas.svmlab-live")
     X, y = (part[::5] for part in datasets.penguins())
     x0, y0 = driving.handles(canvas)[SVC(kernel="linear", C=10).fit(X, y).support_[0]]

@@ -79,7 +79,8 @@ def test_a_typical_wrong_answer_gets_its_hint(name):
 def test_every_slip_is_caught_and_told_apart(name):
     exercise = catalogue()[name][0]
     for right in exercise.right, *exercise.also:
-        assert check(named(name, right))
+        feedback = check(named(name, right))
+        assert "yours to write" in feedback.text if exercise.by_hand else feedback
     for hint, slip in exercise.slips.items():
         assert hint in words(check(named(name, slip)))
 

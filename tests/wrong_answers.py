@@ -30,16 +30,26 @@ def unclipped(K, y, alpha, C, i, j):
 
 WRONG = {
     "count_outside": (lambda y, f, e: np.count_nonzero(y > f + e), "below as well as above"),
+    "level_tube": (lambda y: (np.mean(y), max(abs(y - np.mean(y)))), "about the mean"),
     "signed_distance": (lambda X, w, b: [x @ w + b for x in X], "only after dividing"),
     "line_margin": (lambda X, y, w, b: abs(X @ w + b).min() / norm(w), "hides a point"),
     "canonical": (lambda X, y, w, b: (w / norm(w), b / norm(w)), "That makes ‖w‖ = 1"),
     "best_shift": (lambda X, y, w: -(X[y > 0].mean(0) + X[y < 0].mean(0)) @ w / 2, "means"),
-    "unit_form": (lambda w, b: [w / norm(w), b, 1 / norm(w)], "offset is rescaled"),
+    "shortest_move": (
+        lambda X, y, w, b: (i := np.argmin(abs(X @ w + b)), -(X[i] @ w + b) * w / norm(w)),
+        "appears twice",
+    ),
+    "unit_form": (lambda w, b: [w / norm(w), b, 1 / norm(w)], "bias is rescaled"),
     "anchored_qp": (
         lambda X, y, a: (np.eye(len(a)), 0 * a, y[:, None] * (X - a), np.ones(len(y))),
         "change sign",
     ),
     "smallest_subset": (tight_rows, "2 are enough"),
+    "halving_point": (lambda X, y: X[y > 0].mean(axis=0), "half their distance"),
+    "nearest_feasible": (
+        lambda p, a, c: (p + (t := (c - a @ p) / norm(a) ** 2) * a, t),
+        "cannot be negative",
+    ),
     "lagrangian": (lambda X, y, w, b, a: w @ w / 2 + sum(a * (y * (X @ w + b) - 1)), "subtracted"),
     "recover_line": (lambda X, y, a: (X.T @ (a * y), np.mean(y - X @ X.T @ (a * y))), "α > 0"),
     "violated": (lambda X, y, w, b, a: "none" if all(a > 0) else "dual", "α ≥ 0"),
@@ -49,6 +59,11 @@ WRONG = {
         "only for a feasible w",
     ),
     "best_multiple": (lambda X, y, a: sum(a) / (2 * norm(X.T @ (a * y)) ** 2), "no 2 is left"),
+    "dual_through_origin": (
+        lambda X, y: SVC(kernel="linear", C=1e6).fit(X, y).alpha_,
+        "Which unknown",
+    ),
+    "distance_to_hull": (lambda P, x: min(norm(p - x) for p in P), "nearest corner"),
     "hull_points": (lambda X, y, b: [(b * y)[y == s] @ X[y == s] for s in (1, -1)], "label's sign"),
     "alpha_from_beta": (lambda X, y, b: b / (norm(X.T @ (b * y)) / 2) ** 2, "twice too large"),
     "common_point": (lambda X, y: X[y < 0][0], "outside the positive hull"),
@@ -58,9 +73,21 @@ WRONG = {
     ),
     "regimes": (
         lambda a, s, C: ["none" if v == 0 else "free" if v < C else "wrong" for v in a],
-        "only if its score is negative",
+        "only if its y f is negative",
     ),
     "intercept": (lambda X, y, a, C: np.mean((y - X @ X.T @ (a * y))[a > 0]), "α = C are in your"),
+    "unequal_costs": (
+        lambda X, y, a, b: SVC(kernel="linear", class_weight={-1: a, 1: b}).fit(X, y).coef_[0],
+        "swapped",
+    ),
+    "impossible_labels": (lambda X: np.sign(X[:, 0] - X[:, 0].mean()), "two hulls"),
+    "subset_kernel": (lambda x, v: (1 + x @ v) ** len(x), "higher powers"),
+    "representer_weights": (lambda F, w: F @ w, "linear system"),
+    "best_offset": (lambda X, y, w, e: np.mean(y - X @ w), "points above the tube"),
+    "squared_slack_fit": (
+        lambda K, y, C: (np.linalg.inv(K + np.eye(len(y)) / C) @ y, 0),
+        "b is an unknown too",
+    ),
     "ring_features": (lambda X: X**2, "linear terms too"),
     "lifted_bias": (lambda F, y, a: (F.T @ (a * y))[0], "It is not b"),
     "solve_all_tight": (lambda K, y: (y * np.linalg.solve(K, y), 0.0), "the shortcut again"),
@@ -79,7 +106,7 @@ WRONG = {
         lambda x, v, g, p: sum((2 * g * x @ v) ** i / factorial(i) for i in range(p + 1)),
         "Now divide",
     ),
-    "tanh_counterexample": (lambda gamma, theta: [1, 2], "not negative"),
+    "tanh_counterexample": (lambda gamma, theta: [1, 2], "Make x smaller"),
     "tube_objective": (
         lambda X, y, w, b, C, e: w @ w / 2 + C * sum(np.clip(abs(y - X @ w + b) - e, 0, None)),
         "all of f is subtracted",
@@ -106,7 +133,7 @@ WRONG = {
     "pair_update": (unclipped, "leaves the box"),
     "smo": (lambda K, y, C, tol: (np.zeros(len(y)), 0.0), "can still improve"),
     "chunking": (lambda fit, X, y, size: fit(X[:size], y[:size]).support_, "recheck"),
-    "shattering_margin": (lambda P: 1.5, "whole street"),
+    "shattering_margin": (lambda P: 1.5, "whole band"),
     "leave_one_out": (lambda fit, X, y: len(fit(X, y).support_) / len(y), "That is the bound"),
     "bayes_rule": (
         lambda X, m, s, p: np.argmin(np.linalg.norm(X[:, None] - m, axis=2) / s, axis=1),

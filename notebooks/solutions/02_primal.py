@@ -21,14 +21,25 @@ def smallest_subset(X, y):
 
     from svmlab import SVC
 
-    def line(rows):  # The lesson's widest_street(X[rows], y[rows]) would do as well.
+    def line(rows):  # The lesson's widest_margin(X[rows], y[rows]) would do as well.
         model = SVC(kernel="linear", C=np.inf).fit(X[rows], y[rows])
         return np.append(model.coef_, model.intercept_)
 
-    # Keeping all tight points is safe but can be wasteful: of a square's four corners, two that
+    # Keeping all the active points is safe but can be wasteful: of a square's four corners, two that
     # face each other are enough. Trying small subsets first means the first match is a smallest.
     everything = list(range(len(y)))
     for size in range(2, len(y) + 1):
         for rows in map(list, combinations(everything, size)):
             if len(set(y[rows])) == 2 and np.allclose(line(rows), line(everything), atol=1e-3):
                 return rows
+
+
+def halving_point(X, y):
+    from svmlab import SVC
+
+    model = SVC(kernel="linear", C=np.inf).fit(X, y)  # or the lesson's widest_margin
+    w = model.coef_[0]
+    # Go a distance Δ = 1/‖w‖ along w from a negative support vector, to the old boundary. The old
+    # direction still has an empty band Δ wide. No direction has more, as the two are only Δ apart.
+    negatives = X[y < 0]
+    return negatives[np.argmax(negatives @ w)] + w / (w @ w)

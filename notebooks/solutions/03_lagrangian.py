@@ -4,7 +4,7 @@ import numpy as np
 
 
 def lagrangian(X, y, w, b, alpha):
-    # A broken constraint has negative room, so subtracting α times the room is a fine.
+    # A broken constraint has negative room, so subtracting α times the room is a penalty.
     room = y * (X @ w + b) - 1
     return w @ w / 2 - alpha @ room
 
@@ -29,3 +29,10 @@ def violated(X, y, w, b, alpha):
     if np.abs(alpha * room).max() > 1e-9:
         return "slackness"
     return "none"
+
+
+def nearest_feasible(p, a, c):
+    # L = ½‖z − p‖² − α(a·z − c), so stationarity says z = p + αa. If p is feasible, α = 0 meets
+    # every condition. If not, the constraint is active, and a·(p + αa) = c gives a positive α.
+    alpha = max(0, (c - a @ p) / (a @ a))
+    return p + alpha * a, alpha

@@ -12,7 +12,7 @@ def dual_value(K, y, alpha):
 def bracket(X, y, alpha):
     w = (alpha * y) @ X
     lower = alpha.sum() - w @ w / 2
-    # With the boundary centred, the worst point of each class scores m. Dividing w and b by m
+    # With the boundary centred, the worst point of each class has y f = m. Dividing w and b by m
     # lifts that to 1, which makes the line feasible. That needs m to be positive.
     m = (np.min(X[y > 0] @ w) - np.max(X[y < 0] @ w)) / 2
     return lower, (w @ w / 2 / m**2 if m > 0 else np.inf)
@@ -22,3 +22,11 @@ def best_multiple(X, y, alpha):
     # Q(tα) = t Σα − ½t²‖w‖², a parabola whose derivative Σα − t‖w‖² is zero at the top.
     w = (alpha * y) @ X
     return alpha.sum() / (w @ w)
+
+
+def dual_through_origin(X, y):
+    from svmlab.formulations import solve_qp
+
+    # Σαy = 0 came from minimising L over b. With no b it is gone, and the rest is unchanged.
+    N = len(y)
+    return solve_qp(np.outer(y, y) * (X @ X.T), -np.ones(N), -np.eye(N), np.zeros(N))

@@ -23,3 +23,16 @@ def common_point(X, y):
     # If the shortest segment has no length, its two ends are the point that we want.
     A, B = beta[y > 0] @ X[y > 0], beta[y < 0] @ X[y < 0]
     return A if np.linalg.norm(A - B) < 1e-3 else "separable"
+
+
+def distance_to_hull(P, x):
+    from svmlab.formulations import solve_qp
+
+    # One point is its own hull, so this is the hull problem with x as the whole positive class.
+    X, y = np.vstack([x, P]), np.append(1, -np.ones(len(P)))
+    N, totals = len(y), np.array([y, np.ones(len(y))])
+    # This line is the lesson's closest_weights(X, y).
+    beta = solve_qp(
+        np.outer(y, y) * (X @ X.T), np.zeros(N), -np.eye(N), np.zeros(N), totals, [0, 2]
+    )
+    return np.linalg.norm((beta * y) @ X)

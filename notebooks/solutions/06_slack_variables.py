@@ -11,7 +11,7 @@ def hinge_objective(X, y, w, b, C):
 
 def regimes(alpha, scores, C):
     # The multiplier tells three kinds apart. It cannot say how far a bound point has strayed,
-    # since the force is C at any distance, so there we need the score.
+    # since the force is C at any distance, so there we need y f.
     return [
         "none" if a == 0 else "free" if a < C else "wrong" if score < 0 else "inside"
         for a, score in zip(alpha, scores, strict=True)
@@ -27,3 +27,14 @@ def intercept(X, y, alpha, C):
     # reverses that, and so does being negative.
     floor = (y > 0) == (alpha == 0)
     return (on_margin[floor].max() + on_margin[~floor].min()) / 2
+
+
+def unequal_costs(X, y, C_positive, C_negative):
+    from svmlab.formulations import solve_qp
+
+    # Slack i now has the coefficient Cᵢ − αᵢ − μᵢ in L, so its box is 0 ≤ αᵢ ≤ Cᵢ. Q is unchanged.
+    N = len(y)
+    G = np.vstack([-np.eye(N), np.eye(N)])
+    h = np.concatenate([np.zeros(N), np.where(y > 0, C_positive, C_negative)])
+    alpha = solve_qp(np.outer(y, y) * (X @ X.T), -np.ones(N), G, h, A=y, a=0)
+    return (alpha * y) @ X

@@ -31,3 +31,13 @@ def chance_separable(N, d):
     # With the bias there are m = d + 1 adjustable numbers, so k runs from 0 to d. All 2^N
     # labellings are equally likely.
     return 2 * sum(comb(N - 1, k) for k in range(d + 1)) / 2**N
+
+
+def impossible_labels(X):
+    from scipy.linalg import null_space
+
+    # Σc = 0 and Σcx = 0 are d + 1 equations in d + 2 unknowns, so they have a solution c ≠ 0. Move
+    # its negative terms to the other side and divide by their total: a weighted average of the
+    # points with c > 0 equals one of the points with c < 0. So those two hulls meet.
+    c = null_space(np.vstack([X.T, np.ones(len(X))]))[:, 0]
+    return np.where(c > 0, 1, -1)

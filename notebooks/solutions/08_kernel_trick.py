@@ -18,3 +18,9 @@ def cubic_features(X):
 def feature_distance(kernel, x, v):
     # ‖φ(x) − φ(v)‖² multiplies out into three dot products, and each is a kernel value.
     return np.sqrt(kernel(x, x) - 2 * kernel(x, v) + kernel(v, v))
+
+
+def subset_kernel(x, v):
+    # Multiply out (1 + x₁v₁)(1 + x₂v₂)…: each term takes either 1 or xⱼvⱼ from every bracket, so
+    # there is one term for each subset, and it is that subset's feature of x times that of v.
+    return np.prod(1 + x * v)

@@ -23,3 +23,9 @@ def tanh_counterexample(gamma, theta):
     # For a huge v, both K(x, v) and K(v, v) are 1, so the squared distance is K(x, x) − 1, which
     # is negative. Dividing by √γ cancels γ, so that K(x, x) does not round to 1 as well.
     return np.array([0.5, 100]) / np.sqrt(gamma)
+
+
+def representer_weights(F, w):
+    # Σcφ gives the outputs Kc, and they must equal w's. The proof of the theorem shows that this
+    # system has a solution. A repeated point gives it many, and lstsq picks one of them.
+    return np.linalg.lstsq(F @ F.T, F @ w)[0]

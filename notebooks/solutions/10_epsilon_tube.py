@@ -26,3 +26,10 @@ def thinnest_tube(X, y):
     line = np.column_stack([X, np.ones(N)])
     G = np.column_stack([np.vstack([-line, line]), -np.ones(2 * N)])
     return solve_qp(np.zeros((d + 2, d + 2)), [0] * (d + 1) + [1], G, np.concatenate([-y, y]))[-1]
+
+
+def best_offset(X, y, w, epsilon):
+    # Point i is above the tube while b < rᵢ − ε, and below it once b > rᵢ + ε. So the loss starts
+    # with the slope −N, which rises by 1 at each of those 2N values. It is zero at their median.
+    r = y - X @ w
+    return np.median(np.concatenate([r - epsilon, r + epsilon]))

@@ -30,3 +30,14 @@ def sparsest_good(train, held, Cs, epsilons):
     # The limit is known only when every pair has been tried. Tuples compare by their first entry.
     limit = 1.05 * min(error for _, error, _, _ in results)
     return min(result for result in results if result[1] <= limit)[2:]
+
+
+def squared_slack_fit(K, y, C):
+    # L = ½‖w‖² + ½CΣξ² − Σc(ξ − y + w·φ + b). The constraints are equalities, so c has any sign.
+    # Stationarity gives w = Σcφ, Σc = 0 and ξ = c/C. Then y − f = ξ reads (K + I/C)c + b = y.
+    N = len(y)
+    system = np.zeros((N + 1, N + 1))
+    system[:N, :N] = K + np.eye(N) / C
+    system[:N, N] = system[N, :N] = 1
+    answer = np.linalg.solve(system, np.append(y, 0))
+    return answer[:N], answer[N]

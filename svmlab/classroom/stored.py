@@ -3,7 +3,8 @@
 A live figure's output holds a widget and a still picture. JupyterLab prefers the widget even when
 its kernel is long gone, and then shows an error. So on disk only the picture is kept.
 
-`python -m svmlab.classroom.stored NOTEBOOK…` runs lessons afresh and stores them in this form.
+`python -m svmlab.classroom.stored NOTEBOOK…` runs lessons afresh and stores them in this form,
+with a new picture in each "What you should see".
 """
 
 import sys
@@ -34,11 +35,28 @@ def before_save(model: dict[str, Any], **_context: Any) -> None:
         keep_stills(model["content"])
 
 
+def _posing_cells(notebook: Any) -> list[tuple[Any, Any]]:
+    """Pair each cell that has `moves` with code that makes them in the live figure before it."""
+    pairs, count = [], 0
+    for cell in notebook.cells:
+        count += cell.cell_type == "code"
+        if "moves" in cell.metadata:
+            source = "from svmlab.explore.posing import picture_after\n"
+            source += f"print(picture_after(Out[{count}], {cell.metadata.moves!r}))"
+            pairs.append((cell, nbformat.v4.new_code_cell(source)))
+    return pairs
+
+
 def refresh(path: Path) -> None:
     """Run a lesson and store it, with nothing that depends on the machine or the hour."""
     notebook = nbformat.read(path, as_version=4)
     notebook.metadata = nbformat.from_dict(_METADATA)
+    posing = _posing_cells(notebook)
+    notebook.cells += [poser for _, poser in posing]
     NotebookClient(notebook, record_timing=False, coalesce_streams=True).execute(cwd=path.parent)
+    for answer, poser in posing:
+        notebook.cells.remove(poser)
+        answer.attachments = {"answer.png": {"image/png": poser.outputs[0].text.strip()}}
     notebook.metadata = nbformat.from_dict(_METADATA)
     keep_stills(notebook)
     nbformat.write(notebook, path)

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any
@@ -26,6 +27,7 @@ class Exercise:
     moral : what to say when it is right.
     judge : for exercises with many right answers. It takes an answer and the arguments, and
         returns what is wrong with the answer, or "".
+    by_hand : the exercise is to write a solver, so an answer may not call one.
     """
 
     name: str
@@ -37,20 +39,31 @@ class Exercise:
     slips: Mapping[str, Function] = field(default_factory=dict)
     judge: Callable[..., str] | None = None
     tolerance: float = 1e-7
+    by_hand: bool = False
 
-    def fault(self, answer: Any, arguments: Mapping[str, Any]) -> str:
-        """Return what is wrong with an answer, or "" if it is right."""
+    def fault(self, function: Function, answer: Any, arguments: Mapping[str, Any]) -> str:
+        """Return what is wrong with the answer that a function gave, or "" if it is right."""
         if self.judge is not None:
             return self.judge(answer, *arguments.values())
         expected = call(self.right, arguments)
         fair = [expected, *(call(other, arguments) for other in self.also)]
         if any(self._same(answer, right) for right in fair):
             return ""
-        verdict = f"It should be {show(expected)}."
-        for hint, slip in self.slips.items():
-            if self._same(answer, call(slip, arguments)):
-                return f"{verdict} {hint}"
-        return f"{verdict} {_wrong_form(answer, expected) or self.hint}"
+        hints = [h for h, slip in self.slips.items() if self._same(answer, call(slip, arguments))]
+        if len(hints) > 1:  # Slips that agree on this input are told apart by the others.
+            hints.sort(key=lambda hint: -self._agreements(function, self.slips[hint]))
+        pair = isinstance(expected, tuple) and len(expected) == 2
+        if pair and self._same(answer, expected[::-1]):
+            hints.append("Those are the right two things, in the other order.")
+        hint = hints[0] if hints else _wrong_form(answer, expected) or self.hint
+        return f"It should be {show(expected)}. {hint}"
+
+    def _agreements(self, function: Function, slip: Function) -> int:
+        count = 0
+        for arguments in self.cases.values():
+            with suppress(Exception):  # A second fault is reported once the first is mended.
+                count += self._same(call(function, arguments), call(slip, arguments))
+        return count
 
     def _same(self, answer: Any, expected: Any) -> bool:
         if _wrong_form(answer, expected):

@@ -4,6 +4,7 @@ import ast
 import pkgutil
 import textwrap
 import traceback
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from svmlab import course
 from svmlab.exercises.exercise import Exercise, Function, call, show
+from svmlab.exercises.watch import solvers_called
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,8 @@ def _verdict(exercise: Exercise, function: Function) -> tuple[bool, list[str]]:
     for case, arguments in exercise.cases.items():
         given = [f"{key} = {show(value)}" for key, value in arguments.items()]
         try:
-            answer = call(function, arguments)
+            with solvers_called() if exercise.by_hand else nullcontext([]) as solvers:
+                answer = call(function, arguments)
         except Exception as error:
             frames = [
                 frame for frame in traceback.extract_tb(error.__traceback__) if frame.name == name
@@ -96,6 +99,8 @@ def _verdict(exercise: Exercise, function: Function) -> tuple[bool, list[str]]:
             return False, [f"○ {name} is waiting for you. Replace the ... and run the cell again."]
         if answer is None:
             return False, [f"✗ {name} gave nothing back on {case}. Is a `return` missing?"]
-        if fault := exercise.fault(answer, arguments):
+        if solvers:
+            return False, [f"✗ {name} calls {solvers[0]}. Here the solver is yours to write."]
+        if fault := exercise.fault(function, answer, arguments):
             return False, [f"✗ {name} gave {show(answer)} on {case}:", *given, fault]
     return True, [f"✓ {name} is right on all {len(exercise.cases)} inputs. {exercise.moral}"]

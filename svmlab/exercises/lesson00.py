@@ -29,5 +29,24 @@ EXERCISES = [
         },
         hint="Compare each distance |y − f| with ε, and add up the Trues.",
         moral="Each of those points is a support vector.",
-    )
+    ),
+    Exercise(
+        "level_tube",
+        cases={
+            "five targets": {"y": np.array([2.0, 1, 9, 3, 2])},
+            "targets below zero": {"y": np.array([-4.0, -7, -4.5, -1.5])},
+            "one target": {"y": np.array([3.0])},
+        },
+        right=lambda y: ((y.max() + y.min()) / 2, np.ptp(y) / 2),
+        slips={
+            "A tube about the mean holds them, but it has room to spare on one side.": (
+                lambda y: (y.mean(), abs(y - y.mean()).max())
+            ),
+            "The tube reaches ε to each side, so ε is half its width.": (
+                lambda y: ((y.max() + y.min()) / 2, np.ptp(y))
+            ),
+        },
+        hint="The thinnest tube touches a target with each of its edges. Which two?",
+        moral="The highest and the lowest target decide it, and the others have no effect.",
+    ),
 ]

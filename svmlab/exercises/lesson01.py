@@ -1,5 +1,7 @@
 """Checks for 01_margins."""
 
+from functools import partial
+
 from numpy.linalg import norm
 
 from svmlab.arrays import Labels, Matrix, Vector
@@ -21,6 +23,11 @@ def _middle(X: Matrix, y: Labels, w: Vector) -> float:
     return float((X[y > 0] @ w).min() + (X[y < 0] @ w).max()) / 2
 
 
+def _move(X: Matrix, y: Labels, w: Vector, b: float, power: int = 2) -> tuple[int, Vector]:
+    i = int((y * (X @ w + b)).argmin())
+    return i, -(X[i] @ w + b) * w / norm(w) ** power
+
+
 EXERCISES = [
     Exercise(
         "signed_distance",
@@ -40,15 +47,24 @@ EXERCISES = [
     ),
     Exercise(
         "line_margin",
-        cases=LINES | {"a line that makes mistakes": named("X y w b", *SEVEN, [0, 2], -9.0)},
+        cases=LINES
+        | {
+            "a line that makes mistakes": named("X y w b", *SEVEN, [0, 2], -9.0),
+            "a line with a worse mistake": named("X y w b", *SEVEN, [0, 1], -5.2),
+        },
         right=lambda X, y, w, b: min(y * (X @ w + b)) / norm(w),
         slips={
-            "That is the smallest score. Divide by ‖w‖.": lambda X, y, w, b: min(y * (X @ w + b)),
+            "That is the smallest functional margin. Divide by ‖w‖.": lambda X, y, w, b: min(
+                y * (X @ w + b)
+            ),
             "An absolute value hides a point on the wrong side. Multiply by y instead.": (
                 lambda X, y, w, b: min(abs(X @ w + b)) / norm(w)
             ),
-            "Without y, the farthest negative point wins the minimum.": (
+            "Without y, the farthest negative point gives the minimum.": (
                 lambda X, y, w, b: min(X @ w + b) / norm(w)
+            ),
+            "That is the nearest point. The margin is decided by the worst one.": (
+                lambda X, y, w, b: min(y * (X @ w + b), key=abs) / norm(w)
             ),
             "The margin is the half-width.": lambda X, y, w, b: 2 * min(y * (X @ w + b)) / norm(w),
         },
@@ -66,7 +82,7 @@ EXERCISES = [
             "Scale b as well, or the line moves.": (
                 lambda X, y, w, b: (w / min(y * (X @ w + b)), b)
             ),
-            "Divide by the smallest score, not by the smallest distance.": (
+            "Divide by the smallest functional margin, not by the smallest distance.": (
                 lambda X, y, w, b: _over(w, b, min(y * (X @ w + b)) / norm(w))
             ),
         },
@@ -83,7 +99,26 @@ EXERCISES = [
                 lambda X, y, w: -((X[y > 0] @ w).mean() + (X[y < 0] @ w).mean()) / 2
             ),
         },
-        hint="Put the boundary halfway between the lowest positive and the highest negative w·x.",
+        hint="Put f = 0 halfway between the lowest w·x in class +1 and the highest in class −1.",
         moral="So b is easy once w is known. The real search is for a direction.",
+    ),
+    Exercise(
+        "shortest_move",
+        cases={
+            "the seven points": named("X y w b", *SEVEN, [1, 2], -9.5),
+            "a weak negative point": named("X y w b", *SEVEN, [3, 4], -19.0),
+            "five points in three dimensions": LINES["five points in three dimensions"],
+        },
+        right=_move,
+        slips={
+            "A step of one unit is w/‖w‖, so ‖w‖ appears twice.": partial(_move, power=1),
+            "f(x) is not a distance. Use (1.4) and (1.5).": partial(_move, power=0),
+            "That goes away from the boundary.": lambda *a: (_move(*a)[0], -_move(*a)[1]),
+            "A negative point has to move along w, and not against it.": (
+                lambda X, y, w, b: (_move(X, y, w, b)[0], -min(y * (X @ w + b)) * w / (w @ w))
+            ),
+        },
+        hint="The weakest point has the smallest y f(x). The step takes it to its projection.",
+        moral="The length of that step is the margin: no shorter move can cause a mistake.",
     ),
 ]

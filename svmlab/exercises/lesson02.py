@@ -7,8 +7,9 @@ import numpy as np
 from numpy.linalg import norm
 
 from svmlab.arrays import Labels, Matrix, Vector
+from svmlab.errors import NotSeparableError
 from svmlab.exercises.cases import SEPARABLE, SEVEN, SPACE, linear, named
-from svmlab.exercises.exercise import Exercise, numbers
+from svmlab.exercises.exercise import Exercise, numbers, show
 from svmlab.exercises.programs import Program, judge_program
 
 
@@ -45,12 +46,36 @@ def _judge_subset(answer: Any, X: Matrix, y: Labels) -> str:
     if given is None or given.ndim != 1 or not set(given) <= set(range(len(y))):
         return f"Return a list of row numbers, from 0 to {len(y) - 1}."
     if not _same_line(given.astype(int).tolist(), X, y):
-        return (
-            "Those points alone give a different line, so one that holds up the street is missing."
-        )
+        return "Those points alone give a different line, so a support vector is missing."
     if len(given) > (fewest := len(_smallest(X, y))):
-        return f"They give the same line, but {fewest} are enough. A tight point may not be needed."
+        return (
+            f"They give the same line, but {fewest} are enough. A point on the margin may be spare."
+        )
     return ""
+
+
+def _halving(X: Matrix, y: Labels) -> Vector:
+    model = linear(X, y)
+    negative = X[(model.alpha_ > 0) & (y < 0)][0]
+    return np.asarray(negative + model.coef_[0] * model.margin_**2)
+
+
+def _judge_halving(answer: Any, X: Matrix, y: Labels) -> str:
+    point, half = numbers(answer), linear(X, y).margin_ / 2
+    if point is None or point.shape != X.shape[1:] or not np.isfinite(point).all():
+        return f"Return one point, as {X.shape[1]} numbers."
+    try:
+        margin = linear(np.vstack([X, point]), np.append(y, 1)).margin_
+    except NotSeparableError:
+        return "With that point, no hyperplane separates the classes."
+    if np.isclose(margin, half, rtol=1e-3):
+        return ""
+    advice = (
+        "Two opposite points limit the margin to half their distance, whichever way the line turns."
+        if margin > half
+        else "It is too near the negative class. The new band must be Δ wide in all."
+    )
+    return f"The margin becomes {show(margin)}, and not {show(half)}. {advice}"
 
 
 EXERCISES = [
@@ -58,17 +83,17 @@ EXERCISES = [
         "unit_form",
         cases={
             "the seven points' line": named("w b", [0.4, 0.8], -3.4),
-            "a narrow street": named("w b", [3, -4], 10.0),
+            "a narrow margin": named("w b", [3, -4], 10.0),
             "three dimensions": named("w b", [1, 2, 2], -6.0),
         },
         right=lambda w, b: (w / norm(w), b / norm(w), 1 / norm(w)),
         slips={
-            "The offset is rescaled along with w.": lambda w, b: (w / norm(w), b, 1 / norm(w)),
+            "The bias is rescaled along with w.": lambda w, b: (w / norm(w), b, 1 / norm(w)),
             "Δ is the half-width.": lambda w, b: (w / norm(w), b / norm(w), 2 / norm(w)),
-            "A long w means a narrow street.": lambda w, b: (w / norm(w), b / norm(w), norm(w)),
+            "A long w means a narrow margin.": lambda w, b: (w / norm(w), b / norm(w), norm(w)),
         },
         hint="Get Δ from step 2, and then undo w = u/Δ and b = c/Δ.",
-        moral="The two forms describe the same street.",
+        moral="The two forms describe the same line.",
     ),
     Exercise(
         "anchored_qp",
@@ -79,7 +104,7 @@ EXERCISES = [
         },
         right=_anchored_qp,
         judge=_judge_qp,
-        moral="With less freedom, its street can never be wider than the best of all.",
+        moral="With less freedom, its margin can never be wider than the best of all.",
     ),
     Exercise(
         "smallest_subset",
@@ -94,6 +119,14 @@ EXERCISES = [
         },
         right=_smallest,
         judge=_judge_subset,
-        moral="Where points tie, more may touch the street than are needed to hold it.",
+        moral="Where points tie, more may lie on the margin than are needed to hold it.",
+    ),
+    Exercise(
+        "halving_point",
+        cases={name: named("X y", *data) for name, data in SEPARABLE.items()}
+        | {"the seven points, with their labels swapped": named("X y", SEVEN[0], -SEVEN[1])},
+        right=_halving,
+        judge=_judge_halving,
+        moral="The old direction still gives Δ/2, and two points that are Δ apart allow no more.",
     ),
 ]

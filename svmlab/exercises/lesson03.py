@@ -24,9 +24,14 @@ def _violated(X: Matrix, y: Labels, w: Vector, b: float, alpha: Vector, slip: st
         "primal": room.min() < -1e-9 - (slip == "zero"),
         "dual": alpha.min() < (1e-9 if slip == "strict" else -1e-9),
         "stationarity": np.abs([*(w - (alpha * y) @ X), balance]).max() > 1e-9,
-        "slackness": np.abs(alpha * room).max() > 1e-9,
+        "slackness": np.abs(alpha * room).max() > 1e-9
+        or (slip == "both" and (np.maximum(alpha, room) < 1e-9).any()),
     }
     return next((name for name in failed if failed[name]), "none")
+
+
+def _moved(p: Vector, a: Vector, alpha: float) -> tuple[Vector, float]:
+    return p + alpha * a, alpha
 
 
 EXERCISES = [
@@ -76,7 +81,8 @@ EXERCISES = [
             "the square, one way": named(_ALL, *_SQUARE, [1, 0], 0.0, [0.75, -0.25, 0.75, -0.25]),
             "the square, a second way": named(_ALL, *_SQUARE, [1, 0], 0.0, [0.5, 0.5, 0, 0]),
             "the square, a third way": named(_ALL, *_SQUARE, [1, 0], 0.0, [0.5, 0, 0, 0.5]),
-            "a point inside the street": named(
+            "the square, a fourth way": named(_ALL, *_SQUARE, [1, 0], 0.0, [0.5, 0, 0.5, 0]),
+            "a point inside the band": named(
                 _ALL, [[-1, 0], [1, 0], [0.5, 1]], [-1, 1, 1], [1, 0], 0.0, [0.5, 0.5, 0]
             ),
             "a doubled w": named(_ALL, *_SQUARE, [2, 0], 0.0, [0.5, 0.5, 0.5, 0.5]),
@@ -84,14 +90,36 @@ EXERCISES = [
         right=_violated,
         slips={
             "A multiplier may be zero: the condition is α ≥ 0.": partial(_violated, slip="strict"),
-            "Being on the correct side is not enough: every score must reach 1.": (
+            "Being on the correct side is not enough: every y f must reach 1.": (
                 partial(_violated, slip="zero")
             ),
-            "Stationarity is two equations. Did you test Σαy = 0?": (
+            "Both factors may be zero: a point on the margin need not have α > 0.": (
+                partial(_violated, slip="both")
+            ),
+            "Stationarity also says Σαy = 0. Test the absolute value of that sum.": (
                 partial(_violated, slip="balance")
             ),
         },
-        hint="Test each row of the table, and both halves of stationarity, to within 1e-9.",
+        hint="Test each row of the table, and both halves of stationarity. Use absolute values.",
         moral="You can now check any solver's answer without trusting it.",
+    ),
+    Exercise(
+        "nearest_feasible",
+        cases={
+            "a p that breaks the constraint": named("p a c", [1, -1], [1, 2], 9.0),
+            "three dimensions": named("p a c", [0, 1, 2], [2, -1, 2], 6.0),
+            "a p that is feasible": named("p a c", [5, 5], [1, 2], 10.0),
+        },
+        right=lambda p, a, c: _moved(p, a, max(0, c - a @ p) / (a @ a)),
+        slips={
+            "A multiplier cannot be negative. What if the constraint is inactive?": (
+                lambda p, a, c: _moved(p, a, (c - a @ p) / (a @ a))
+            ),
+            "Put z = p + αa into a·z = c: α is multiplied by a·a, and not by ‖a‖.": (
+                lambda p, a, c: _moved(p, a, max(0, c - a @ p) / (a @ a) ** 0.5)
+            ),
+        },
+        hint="Stationarity gives z = p + αa. Then either α = 0, or the constraint is active.",
+        moral="Stationarity gave the form of z, and complementary slackness the two cases.",
     ),
 ]

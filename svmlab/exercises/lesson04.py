@@ -3,12 +3,14 @@
 import numpy as np
 
 from svmlab.arrays import Labels, Matrix, Vector
-from svmlab.exercises.cases import SEVEN, SPACE, named, squared_norm
+from svmlab.exercises.cases import SEVEN, SPACE, linear, named, squared_norm
 from svmlab.exercises.exercise import Exercise
+from svmlab.formulations import solve_qp
 
 GUESSES = {
-    "a fair guess": named("X y alpha", *SEVEN, [0.1, 0.1, 0, 0, 0.1, 0.1, 0]),
+    "a reasonable α": named("X y alpha", *SEVEN, [0.1, 0.1, 0, 0, 0.1, 0.1, 0]),
     "a guess that does not separate": named("X y alpha", *SEVEN, [0.1, 0, 0, 0, 0.1, 0, 0]),
+    "a guess with m = 0": named("X y alpha", [[0, 0], [1, 0], [0, 1]], [-1, 1, 1], [1, 1, 0]),
     "three dimensions": named("X y alpha", *SPACE, [0.25, 0, 0.05, 0.2, 0.1]),
 }
 
@@ -17,6 +19,11 @@ def _bracket(X: Matrix, y: Labels, alpha: Vector, power: int = 2, guard: bool = 
     along, half = X @ ((alpha * y) @ X), squared_norm(X, y, alpha) / 2
     m = (along[y > 0].min() - along[y < 0].max()) / 2
     return np.array([alpha.sum() - half, np.inf if guard and m <= 0 else half / m**power])
+
+
+def _through_origin(X: Matrix, y: Labels) -> Vector:
+    N = len(y)
+    return solve_qp(np.outer(y, y) * (X @ X.T), -np.ones(N), -np.eye(N), np.zeros(N)).round(4)
 
 
 EXERCISES = [
@@ -50,7 +57,7 @@ EXERCISES = [
                 lambda X, y, a: _bracket(X, y, a, guard=False)
             ),
         },
-        hint="Return Q(α) and ½‖w‖²/m², where m is half the gap between the classes' w·x.",
+        hint="Return Q(α) and ½‖w‖²/m², where m is half the difference between the classes' w·x.",
         moral="A solver can stop as soon as these two are close enough.",
     ),
     Exercise(
@@ -65,5 +72,24 @@ EXERCISES = [
         },
         hint="One term of Q(tα) grows as t, and the other as t². Set the derivative to zero.",
         moral="The size is easy, so only the proportions are hard. Lesson 5 draws them.",
+    ),
+    Exercise(
+        "dual_through_origin",
+        cases={
+            "two points": named("X y", [[2, 1], [1, -1]], [1, -1]),
+            "the seven points, moved": named("X y", SEVEN[0] - [2, 3], SEVEN[1]),
+            "five points in three dimensions": named("X y", *SPACE),
+        },
+        right=_through_origin,
+        slips={
+            "That is the usual dual. Which unknown gave Σαy = 0?": lambda X, y: linear(X, y).alpha_,
+            "Every α is zero. cvxopt minimises −Q, so q is −1.": lambda X, y: 0 * y,
+            "Some of those are negative. The constraints α ≥ 0 remain.": (
+                lambda X, y: np.linalg.lstsq(np.outer(y, y) * (X @ X.T), np.ones(len(y)))[0]
+            ),
+        },
+        hint="Return α, and not w. P, q, G and h are those of section 4.6. What about A?",
+        moral="Each unknown in which L is linear gives the dual one equality constraint.",
+        tolerance=1e-3,
     ),
 ]

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.optimize import linprog, nnls
 
 from svmlab import datasets
-from svmlab.arrays import Labels, Matrix
+from svmlab.arrays import Labels, Matrix, Vector
+from svmlab.errors import NotSeparableError
 from svmlab.exercises.cases import SEPARABLE, SEVEN, SPACE, linear, named, squared_norm
 from svmlab.exercises.exercise import Exercise, numbers
 
@@ -32,6 +33,13 @@ def _judge_point(answer: Any, X: Matrix, y: Labels) -> str:
                 f"That is outside the {name} hull. Return A itself, built from one class's weights."
             )
     return ""
+
+
+def _to_hull(P: Matrix, x: Vector) -> float:
+    try:
+        return 2 * linear(np.vstack([x, P]), np.append(1, -np.ones(len(P)))).margin_
+    except NotSeparableError:
+        return 0.0
 
 
 EXERCISES = [
@@ -76,5 +84,26 @@ EXERCISES = [
         right=_common,
         judge=_judge_point,
         moral="One point rules out every line at once.",
+    ),
+    Exercise(
+        "distance_to_hull",
+        cases={
+            "a point beside an edge": named("P x", [[0, 0], [4, 0], [0, 4]], [3, 3]),
+            "a point beyond a corner": named("P x", [[0, 0], [4, 0], [0, 4]], [7, -4]),
+            "a point inside": named("P x", [[0, 0], [4, 0], [0, 4], [5, 5]], [1, 2]),
+            "three dimensions": named("P x", [[3, 0, 0], [0, 3, 0], [0, 0, 3]], [2, 2, 2]),
+        },
+        right=_to_hull,
+        slips={
+            "That is the nearest corner. The nearest spot may be on an edge.": (
+                lambda P, x: np.linalg.norm(P - x, axis=1).min()
+            ),
+            "That is the margin between them, which is half the distance.": (
+                lambda P, x: _to_hull(P, x) / 2
+            ),
+        },
+        hint="A single point is its own convex hull. Make x one class, and P the other.",
+        moral="The margin between one point and a class is half its distance from the hull.",
+        tolerance=1e-3,
     ),
 ]

@@ -37,7 +37,9 @@ def _judge_ring(answer: Any, X: Matrix) -> str:
     try:
         linear(F.reshape(len(X), -1), _RING_LABELS)
     except NotSeparableError:
-        return "No plane separates those features. A circle off the origin has linear terms too."
+        return (
+            "No plane separates those. A circle needs squares, and off the origin linear terms too."
+        )
     return ""
 
 
@@ -49,6 +51,20 @@ def _all_tight(K: Matrix, y: Labels) -> tuple[Vector, float]:
 
 def _cover(N: int, m: int) -> int:
     return 2 * sum(comb(N - 1, k) for k in range(m))
+
+
+def _judge_impossible(answer: Any, X: Matrix) -> str:
+    y = numbers(answer)
+    if y is None or y.shape != X.shape[:1] or set(y) != {-1, 1}:
+        return f"Return {len(X)} labels, each +1 or −1. Σc = 0 makes both signs appear."
+    try:
+        linear(X, y)
+    except NotSeparableError:
+        return ""
+    return (
+        "A hyperplane separates those. Find numbers c, not all zero, with Σc = 0 and Σcx = 0, "
+        "and move the negative terms to the other side. What does that say about two hulls?"
+    )
 
 
 EXERCISES = [
@@ -98,6 +114,20 @@ EXERCISES = [
             "That is the count. Divide by the number of labellings.": lambda N, d: _cover(N, d + 1),
         },
         hint="The sum runs from k = 0 to m − 1, over comb(N − 1, k), and is doubled.",
-        moral="At N = 2(d + 1) the odds are exactly even.",
+        moral="At N = 2(d + 1) the probability is exactly one half.",
+    ),
+    Exercise(
+        "impossible_labels",
+        cases={
+            "a square": named("X", _CORNERS),
+            "a point inside a triangle": named("X", [[0, 0], [1, 1], [4, 0], [0, 5]]),
+            "three points on a line": named("X", [[5], [1], [2]]),
+            "nine points in seven dimensions": named(
+                "X", np.random.default_rng(0).normal(size=(9, 7)).round(1)
+            ),
+        },
+        right=lambda X: np.sign(np.linalg.svd(np.vstack([X.T, np.ones(len(X))]))[2][-1]),
+        judge=_judge_impossible,
+        moral="So no hyperplane can give d + 2 points every labelling. This is Radon's theorem.",
     ),
 ]

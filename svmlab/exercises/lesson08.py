@@ -42,6 +42,9 @@ EXERCISES = [
         right=lambda k, X, y, a, b, new: k(new, X) @ (a * y) + b,
         slips={
             "The expansion keeps b.": lambda k, X, y, a, b, new: k(new, X) @ (a * y),
+            "Return f itself, and not its sign.": (
+                lambda k, X, y, a, b, new: np.sign(k(new, X) @ (a * y) + b)
+            ),
             "Each vote is signed by its label.": lambda k, X, y, a, b, new: k(new, X) @ a + b,
         },
         hint="Multiply the table kernel(new, X) by the vector alpha * y.",
@@ -71,5 +74,23 @@ EXERCISES = [
         },
         hint="Multiply out (φ(x) − φ(v))·(φ(x) − φ(v)), and name each dot product.",
         moral="Under the RBF kernel, no two points are more than √2 apart.",
+    ),
+    Exercise(
+        "subset_kernel",
+        cases={
+            "one input": named("x v", [2], [3]),
+            "two inputs": named("x v", [1, 2], [3, -1]),
+            "four inputs": named("x v", [1, 0.5, -2, 3], [2, 2, 1, 0.5]),
+            "sixteen inputs": named("x v", np.linspace(-1, 1, 16), np.linspace(0.9, 0.2, 16)),
+        },
+        right=lambda x, v: np.prod(1 + x * v),
+        slips={
+            "The empty subset counts too: its feature is 1.": lambda x, v: np.prod(1 + x * v) - 1,
+            "That kernel also has squares and higher powers among its features.": (
+                lambda x, v: (1 + x @ v) ** len(x)
+            ),
+        },
+        hint="Write out the four terms for d = 2, and factorise them. Each input is in or out.",
+        moral="The quick formula is the product of the d factors 1 + xⱼvⱼ.",
     ),
 ]

@@ -19,7 +19,9 @@ def _features(K: Matrix) -> Matrix:
 def _judge_gram(answer: Any, K: Matrix) -> str:
     fault, F = judge_features(answer, K), numbers(answer)
     if fault and F is not None and np.isnan(F).any():
-        return "A rounded eigenvalue fell just below zero. Clip it before the square root."
+        return "A rounded eigenvalue fell just below zero. Take np.maximum(values, 0) first."
+    if fault and F is not None and not judge_features(F.T, K):
+        return "That is the transpose. Each point must be a row."
     return fault and f"{fault} Scale each column of eigenvectors by the root of its eigenvalue."
 
 
@@ -35,9 +37,33 @@ def _judge_tanh(answer: Any, gamma: float, theta: float) -> str:
     lowest = np.linalg.eigvalsh(np.tanh(gamma * np.outer(x, x) + theta))[0]
     if lowest < -1e-9:
         return ""
+    verdict = f"The lowest eigenvalue is {show(lowest)}, which is not below −1e-9."
+    if len(x) != 2:
+        return f"{verdict} Start with two numbers, where (9.1) shows what is needed."
+    small, large = sorted(x, key=abs)
+    products = gamma * np.array([small * small, small * large, large * large])
+    if products[0] > 3:
+        advice = "Even K(x, x) is almost 1. Make x smaller"
+    elif small == 0:
+        advice = "With x = 0, K(x, v) cannot grow"
+    else:
+        advice = "K(x, v) is not yet at the end of the tanh's range. Make v much larger"
     return (
-        f"The lowest eigenvalue is {show(lowest)}, which is not negative. You need γx² near 1 "
-        "and γxv large, whatever γ is. Try making both numbers multiples of 1/√γ."
+        f"{verdict} With x = {show(small)} and v = {show(large)}, K(x, x), K(x, v) and K(v, v) are "
+        f"{show(np.tanh(products + theta))}. {advice}. What counts is γx² and γxv, so use "
+        "multiples of 1/√γ."
+    )
+
+
+def _judge_representer(answer: Any, F: Matrix, w: Vector) -> str:
+    c = numbers(answer)
+    if c is None or c.shape != F.shape[:1]:
+        return f"Return one coefficient for each of the {len(F)} points. From lstsq, take [0]."
+    if np.allclose(F @ (c @ F), F @ w, atol=1e-6):
+        return ""
+    return (
+        f"Σcφ gives the outputs {show(F @ (c @ F))}, but w gives {show(F @ w)}. Write the first "
+        "with the Gram matrix. Making them equal is a linear system for c."
     )
 
 
@@ -47,7 +73,7 @@ EXERCISES = [
         cases={
             "XOR's Gram matrix": named("K", Polynomial(2)(datasets.xor()[0])),
             "an RBF kernel": named("K", RBF(0.1)(SEVEN[0])),
-            "a matrix of rank 2": named("K", Linear()(SEVEN[0])),
+            "a matrix with zero eigenvalues": named("K", Linear()(SEVEN[0])),
         },
         right=_features,
         judge=_judge_gram,
@@ -71,7 +97,7 @@ EXERCISES = [
                 lambda x, v, g, p: WeightedPolynomial(p, 2 * g)(x, v) / np.exp(g * (x @ x + v @ v))
             ),
         },
-        hint="Write a helper for the sum from i = 0 to p, and call it three times.",
+        hint="Write a helper for the sum from k = 0 to p, and call it three times.",
         moral="By degree 15, the last input agrees with the RBF kernel to eight decimals.",
     ),
     Exercise(
@@ -82,6 +108,19 @@ EXERCISES = [
         },
         right=lambda gamma, theta: np.array([0.5, 100]) / np.sqrt(gamma),
         judge=_judge_tanh,
-        moral="No choice of γ and θ makes the tanh a kernel on all data.",
+        moral="One set of points is enough to show that a function is not a kernel.",
+    ),
+    Exercise(
+        "representer_weights",
+        cases={
+            "two points in three dimensions": named("F w", [[1, 0, 0], [1, 1, 0]], [2, 3, 4]),
+            "two points in four dimensions": named(
+                "F w", [[1, 2, 0, -1], [0, 1, 3, 1]], [1, -1, 2, 5]
+            ),
+            "a repeated point": named("F w", [[1, 1, 2], [1, 1, 2], [0, 1, 0]], [3, 0, 1]),
+        },
+        right=lambda F, w: np.linalg.lstsq(F @ F.T, F @ w)[0],
+        judge=_judge_representer,
+        moral="The same outputs on the training points, from a shorter w.",
     ),
 ]

@@ -7,7 +7,7 @@ from scipy.optimize import linprog
 
 from svmlab.arrays import Matrix, Vector
 from svmlab.exercises.cases import TARGETS, named
-from svmlab.exercises.exercise import Exercise
+from svmlab.exercises.exercise import Exercise, numbers, show
 from svmlab.exercises.programs import Program, judge_program
 
 
@@ -20,8 +20,11 @@ def _hard_tube(X: Matrix, y: Vector, epsilon: float) -> Program:
 def _judge_tube(answer: Any, X: Matrix, y: Vector, epsilon: float) -> str:
     def hint(P: Matrix, q: Vector, G: Matrix, h: Vector) -> str:
         if P[-1, -1] != 0:
-            return "Only w is squared: b must be free."
-        return "The upper constraint is y − w·x − b ≤ ε, so both w·x and b have a minus sign."
+            return "Only w is squared: b is not in the objective."
+        return (
+            "The upper constraint y − w·x − b ≤ ε becomes −w·x − b ≤ ε − y: w·x, b and y all "
+            "have a minus sign. Check both G and h."
+        )
 
     return judge_program(answer, _hard_tube(X, y, epsilon), "(w, b)", hint)
 
@@ -38,6 +41,27 @@ def _worst_squares(X: Matrix, y: Vector) -> float:
 
 
 _SIX, _PLANE = TARGETS.values()
+
+
+def _offset(X: Matrix, y: Vector, w: Vector, epsilon: float) -> float:
+    return float(np.median([y - X @ w - epsilon, y - X @ w + epsilon]))
+
+
+def _judge_offset(answer: Any, X: Matrix, y: Vector, w: Vector, epsilon: float) -> str:
+    b = numbers(answer)
+    if b is None or b.ndim or not np.isfinite(b):
+        return "Return one number, b."
+    residuals = y - X @ w - np.array([[b], [_offset(X, y, w, epsilon)]])
+    loss, least = np.maximum(0, abs(residuals) - epsilon).sum(axis=1)
+    if loss <= least + 1e-5:
+        return ""
+    above, below = (residuals[0] > epsilon).sum(), (residuals[0] < -epsilon).sum()
+    return (
+        f"The loss is {show(loss)}, but it can be {show(least)}. With this b, the points above the "
+        f"tube number {above}, and those below it {below}. What does a small move gain?"
+    )
+
+
 EXERCISES = [
     Exercise(
         "tube_objective",
@@ -53,11 +77,11 @@ EXERCISES = [
             "The residual is y − w·x − b: all of f is subtracted.": (
                 lambda X, y, w, b, C, e: w @ w / 2 + C * np.maximum(0, abs(y - X @ w + b) - e).sum()
             ),
-            "A point inside the tube earns no refund.": (
+            "A point inside the tube costs nothing, and never less.": (
                 lambda X, y, w, b, C, e: w @ w / 2 + C * (abs(y - X @ w - b) - e).sum()
             ),
         },
-        hint="Each point pays for the part of |residual| beyond ε. Add ½‖w‖².",
+        hint="Compare each term with (10.5): ½‖w‖², plus C times the sum of the losses.",
         moral="With the slacks filled in like this, there are no constraints left.",
     ),
     Exercise(
@@ -78,8 +102,20 @@ EXERCISES = [
             "That is the whole width. ε is half of it.": lambda X, y: 2 * _thinnest(X, y),
             "Least squares does not make the worst residual as small as it can be.": _worst_squares,
         },
-        hint="The unknowns are (w, b, ε). Move ε to the left of each constraint; its q is 1.",
-        moral="For the six points it is 1.1, just as their three awkward ones said.",
+        hint="The unknowns are (w, b, ε). Only ε is minimised, so P is all zeros, and q ends in 1.",
+        moral="For the six points it is 1.1, as section 10.3 found from three of them.",
         tolerance=1e-3,
+    ),
+    Exercise(
+        "best_offset",
+        cases={
+            "the six points": named("X y w epsilon", *_SIX, [1.5], 0.5),
+            "two inputs": named("X y w epsilon", *_PLANE, [1, -1], 0.25),
+            "an outlier": named("X y w epsilon", [[0], [1], [2], [3]], [0, 1, 2, 90], [1], 1.0),
+            "a wide tube": named("X y w epsilon", *_SIX, [1.0], 3.0),
+        },
+        right=_offset,
+        judge=_judge_offset,
+        moral="The loss is least where as many points pull the tube up as pull it down.",
     ),
 ]

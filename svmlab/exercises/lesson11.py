@@ -46,6 +46,13 @@ def _search(noise: float, seed: int) -> dict[str, Any]:
     return named("train held Cs epsilons", train, held, [0.1, 1, 10], [0.02, 0.1, 0.2, 0.5])
 
 
+def _springs(K: Matrix, y: Vector, ridge: float) -> tuple[Vector, float]:
+    ones = np.ones(len(y))
+    system = np.block([[K + ridge * np.diag(ones), ones[:, None]], [ones, 0]])
+    *c, b = np.linalg.solve(system, [*y, 0])
+    return np.array(c), b
+
+
 EXERCISES = [
     Exercise(
         "tube_dual_value",
@@ -87,7 +94,7 @@ EXERCISES = [
                 lambda K, y, c, C, e: _recover(K, y, c, C, -e)
             ),
         },
-        hint="The forces add up to zero. Put the lost one back, and take b from a free point only.",
+        hint="The c add up to zero. Put the lost one back, and take b from a free point only.",
         moral="As for the classifier, bound points say nothing exact about b.",
     ),
     Exercise(
@@ -103,5 +110,24 @@ EXERCISES = [
         },
         hint="Fit every pair, keep those with error ≤ 1.05 × the least, and compare len(support_).",
         moral="When errors are too close to tell apart, take the simpler model.",
+    ),
+    Exercise(
+        "squared_slack_fit",
+        cases={
+            "the six points": named("K y C", Linear()(_X), _Y, 2.0),
+            "an RBF kernel": named("K y C", RBF(0.5)(_X), _Y, 10.0),
+        },
+        right=lambda K, y, C: _springs(K, y, 1 / C),
+        slips={
+            "Stationarity in ξ gives ξ = c/C, so the diagonal gains 1/C.": _springs,
+            "The derivative of ½Cξ² is Cξ, with no 2.": lambda K, y, C: _springs(K, y, 0.5 / C),
+            "b is an unknown too, and stationarity in b is the extra equation Σc = 0.": (
+                lambda K, y, C: (np.linalg.solve(K + np.eye(len(y)) / C, y), 0.0)
+            ),
+        },
+        hint="Use stationarity to write w and ξ through c. Then the N constraints, with Σc = 0, "
+        "are N + 1 linear equations for c and b.",
+        moral="This is the least-squares SVM. It needs no QP, but it has lost the sparsity.",
+        tolerance=1e-5,
     ),
 ]

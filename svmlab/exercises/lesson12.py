@@ -34,7 +34,10 @@ def _trials(X: Matrix, y: Labels, **settings: Any) -> dict[str, Any]:
     def fit(kept: Matrix, labels: Labels) -> SVC:
         absent = ~(X[:, None] == np.asarray(kept)).all(axis=2).any(axis=1)
         if absent.sum() == 1 and not whole().alpha_[absent].any():
-            raise ValueError(f"row {absent.argmax()} has α = 0, so its refit is needless")
+            raise ValueError(
+                f"row {absent.argmax()} has α = 0, so its refit is needless. Leave out only the "
+                "rows in fit(X, y).support_"
+            )
         return SVC(**settings).fit(kept, labels)
 
     return named("fit X y", fit, X, y)
@@ -77,7 +80,7 @@ EXERCISES = [
         right=lambda P: min(_margins(P)),
         slips={
             "Every labelling must fit, so the worst one decides.": lambda P: max(_margins(P)),
-            "That is the whole street. Δ is half of it.": lambda P: 2 * min(_margins(P)),
+            "That is the width of the whole band. Δ is half of it.": lambda P: 2 * min(_margins(P)),
             "One labelling that no plane fits is enough to spoil it.": (
                 lambda P: min(filter(None, _margins(P)))
             ),
@@ -100,11 +103,17 @@ EXERCISES = [
             "Divide by all N points: the others are trials too, which pass.": (
                 lambda *case: _mistakes(*case).mean()
             ),
+            "That is the number of mistakes. Divide it by N.": lambda *case: _mistakes(*case).sum(),
+            "That is the share that is right.": lambda *case: 1 - _error(*case),
+            "That is the training error. Test each row on a machine that has not seen it.": (
+                lambda fit, X, y: np.mean(fit(X, y).predict(X) != y)
+            ),
             "Refit on all the other rows. With one support vector gone, new ones take over.": (
                 partial(_error, among_support=True)
             ),
         },
-        hint="For each support vector, fit to all the other rows, and test on that one.",
+        hint="For each i in fit(X, y).support_, fit to np.delete(X, i, axis=0) and "
+        "np.delete(y, i), and compare its predict(X[[i]]) with y[i]. Divide the mistakes by N.",
         moral="On the seven points the error is 2/7, and the bound 3/7.",
     ),
     Exercise(

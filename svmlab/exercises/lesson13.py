@@ -69,7 +69,7 @@ class _Fit:
         self.calls += 1
         if self.calls > 200:
             raise ValueError(
-                "200 fits, and no end. A support vector may score below 1: test only other rows"
+                "200 fits, and no end. A support vector may have y f < 1: test only other rows"
             )
         if len(y) > self.most_rows:
             raise ValueError(f"{len(y)} rows are too many at once. Drop those whose α is 0")
@@ -140,6 +140,7 @@ EXERCISES = [
         },
         right=_smo,
         judge=_judge_smo,
+        by_hand=True,
         moral="On the seven points that is lesson 6's α = (0, 0.8, 1, 1, 0.8, 0, 0) and b = −2.8.",
     ),
     Exercise(

@@ -12,7 +12,6 @@ from svmlab.plots import marks
 from svmlab.plots.page import frame
 from svmlab.plots.planes import across, band, draw_hulls, hull, nearest_in, number
 from svmlab.plots.sample import two_classes
-from svmlab.plots.style import GREEN, PURPLE
 
 
 class DualByHand(LiveFigure):
@@ -29,7 +28,7 @@ class DualByHand(LiveFigure):
         self._axes[1].set(xlabel="point", ylabel="α")
         self._axes[2].set(xlim=(0, 1), ylim=(0, self._ceiling), xticks=[], xlabel="bounds")
         key = {"handle": "drag an α", "rival": "upper bound", "measure": "lower bound, Q"}
-        marks.legend(self._ax, key | {"band": "the street"}, below=True)
+        marks.legend(self._ax, {"band": "the line's band"} | key, below=True)
         share = np.where(sample.y > 0, (sample.y > 0).sum(), (sample.y < 0).sum())
         self._start({"alpha": top / 4 / share})
 
@@ -66,10 +65,10 @@ class DualByHand(LiveFigure):
         marks.mark(bars, "handle", self._handles()[0][1], ms=9)
         low, high = np.clip([self.lower, self.upper], 0, self._ceiling)
         marks.mark(gauge, "guide", [(0.5, low), (0.5, high)], lw=2)
-        marks.mark(gauge, "measure", [(0, self.lower), (1, self.lower)], color=GREEN)
-        marks.mark(gauge, "rival", [(0, self.upper), (1, self.upper)], color=PURPLE)
+        marks.mark(gauge, "measure", [(0, self.lower), (1, self.lower)])
+        marks.mark(gauge, "rival", [(0, self.upper), (1, self.upper)])
         gap = self.upper - self.lower
-        verdict = "closed, to within 5%!" if gap < 0.05 * self.lower else ""
+        verdict = "below 5%!" if gap < 0.05 * self.lower else ""
         text = f"{self.lower:.3f} ≤ optimum ≤ {self.upper:.3f}      gap {gap:z.3f}      {verdict}"
         return text.replace("inf", "∞")
 
@@ -82,7 +81,7 @@ class HullSegment(LiveFigure):
         self._sample = sample = two_classes(X, y)
         self._hulls = hull(sample.P[sample.y > 0]), hull(sample.P[sample.y < 0])
         frame(self._ax, sample.P, sample.names, equal=True)
-        key = {"handle": "drag A and B", "boundary": "bisector", "band": "its margin"}
+        key = {"handle": "drag A and B", "boundary": "bisector", "band": "its band"}
         marks.legend(self._ax, sample.key | key | {"wrong": "wrong side"})
         self._start({"A": self._hulls[0].mean(axis=0), "B": self._hulls[1].mean(axis=0)})
 

@@ -93,7 +93,6 @@ class Fitted(LiveFigure, Generic[Model]):
         return {"P": P}
 
     def _draw_unsolved(self) -> str:
-        marks.classes(self._ax, self._state["P"], self._state["y"])
         marks.mark(self._ax, "wrong", self._state["P"][self._conflict])
         return self._summary("")
 
@@ -124,6 +123,7 @@ class FittedClassifier(Fitted[SVC]):
     def _draw(self) -> str:
         P, y = self._state["P"], self._state["y"]
         if self.model is None:
+            marks.classes(self._ax, P, y)
             return self._draw_unsolved()
         draw_classifier(self._ax, self.model, P, y, detail=2 if self._resting else 1)
         return self._summary(f"margin Δ = {self.model.margin_:.3g}".replace("inf", "∞"))
@@ -144,6 +144,7 @@ class FittedRegressor(Fitted[SVR]):
     def _draw(self) -> str:
         P = self._state["P"]
         if self.model is None:
+            marks.mark(self._ax, "target", P, **marks.sized("target", len(P)))
             return self._draw_unsolved()
         draw_regressor(self._ax, self.model, P)
         return self._summary(

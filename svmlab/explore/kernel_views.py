@@ -147,16 +147,18 @@ class Spectrum(FittedClassifier):
             ::-1
         ]
         if "semidefinite" in self.message:
-            self.message = "No feature map has these dot products."
+            self.message = "The dual is not a convex problem."
 
     def _draw(self) -> str:
         super()._draw()
         values = self.eigenvalues.astype(np.float64)
         spots, negative = np.column_stack([range(len(values)), values]), values < -1e-9
-        marks.bars(self._axes[1], values, np.where(negative, -1, 1))
+        bars = [[(k, 0), (k, value)] for k, value in spots]
+        marks.strokes(self._axes[1], "measure", bars, lw=13, solid_capstyle="butt")
         marks.mark(self._axes[1], "dot", spots)
         marks.mark(self._axes[1], "wrong", spots[negative])
-        return f"K = tanh(γ x·v + θ)      lowest eigenvalue {values[-1]:z.3f}"
+        theta = self._state["coef0"]
+        return f"θ = {theta:z.2f}      lowest eigenvalue of the centred K: {values[-1]:z.3f}"
 
 
 def kernel_cost(X: Any, y: Any) -> KernelCost:

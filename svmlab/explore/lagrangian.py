@@ -26,7 +26,7 @@ class Saddle(LiveFigure):
         chart.set(xlim=(-1.5, 4.5), ylim=(-0.15, 2.3), xlabel="w", ylabel="α")
         along_w.set(xlim=(-1.5, 4.5), ylim=(-3, 8), xlabel="w, with α fixed", ylabel="L")
         along_alpha.set(xlim=(0, 2.3), ylim=(-3, 8), xticks=[0, 1, 2], xlabel="α, with w fixed")
-        key = {"positive stroke": "L above the optimum", "negative stroke": "below it"}
+        key = {"measure": "L above its saddle value", "margin": "below it"}
         marks.legend(chart, key | {"guide": "2w = r", "handle": "drag"}, below=True)
         self._start({"at": np.array([0.5, 1.6])}, r=controls.slider("r", 4.0, -2.0, 7.0, 0.1))
 
@@ -48,7 +48,7 @@ class Saddle(LiveFigure):
         w, alpha = np.linspace(-1.5, 4.5, 60), np.linspace(0, 2.3, 40)
         heights: Any = contour_generator(w, alpha, self._lagrangian(w, alpha[:, None]))
         best, steps = max(r, 0) ** 2 / 8, np.array([0.1, 0.5, 1.2, 2.2, 3.5, 5, 7])
-        for name, levels in ("positive stroke", best + steps), ("negative stroke", best - steps):
+        for name, levels in ("measure", best + steps), ("margin", best - steps):
             marks.strokes(chart, name, [c for z in levels for c in heights.lines(z)], lw=1)
         marks.mark(chart, "guide", [(r / 2, 0), (r / 2, 2.3)], lw=1.8)
         marks.mark(chart, "handle", (self.w, self.alpha))
@@ -68,7 +68,7 @@ class Forces(FittedClassifier):
     """See `forces`."""
 
     def __init__(self, X: Any, y: Any) -> None:
-        alt = "A street with an arrow for each support vector's push, beside the KKT table."
+        alt = "A hard margin with an arrow for each support vector's force, beside the KKT table."
         super().__init__(X, y, alt, panels=2)
         first = SVC(C=np.inf, kernel="linear").fit(self._sample.P, self._sample.y)
         self._scale = np.ptp(view(self._ax), axis=0).min() / 3 / first.alpha_.max()
@@ -77,7 +77,7 @@ class Forces(FittedClassifier):
             marks.label(self._axes[1], heading, (x, 0.92), (-1, 1))
         self._axes[1].axhline(0.91, color="grey", lw=1)
         self._axes[1].set(xlim=(0, 1), ylim=(0, 1))
-        key = {"free": "support vector", "measure": "push, in proportion to α"}
+        key = {"free": "support vector", "measure": "force, in proportion to α"}
         marks.legend(self._ax, self._sample.key | key, below=True)
         self._start(self._data)
 
@@ -89,7 +89,7 @@ class Forces(FittedClassifier):
         unit = self.model.coef_[0] * self.model.margin_
         for i in self.model.support_:
             marks.arrow(self._ax, P[i], P[i] - self._scale * alpha[i] * y[i] * unit, GREEN)
-        rows = np.sort(np.argsort(room)[:9])  # As many as fit: those nearest the street.
+        rows = np.sort(np.argsort(room)[:9])  # As many as fit: those nearest the boundary.
         number(P, self._ax)
         columns = [
             (rows, "d"),
@@ -101,7 +101,8 @@ class Forces(FittedClassifier):
             marks.label(
                 self._axes[1], "\n".join(format(v, form) for v in values), (x, 0.88), (-1, -1)
             )
-        return f"total α:   class +1 {alpha[y > 0].sum():.3f},   class −1 {alpha[y < 0].sum():.3f}"
+        up, down = alpha[y > 0].sum(), alpha[y < 0].sum()
+        return f"total α:   {up:.3f} in class +1,   {down:.3f} in class −1"
 
 
 _COLUMNS = 0.14, 0.42, 0.7, 0.99

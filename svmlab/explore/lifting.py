@@ -29,7 +29,9 @@ class Lift(LiveFigure):
         self._ax.set_axis_off()
         self._flat, self.y = datasets.xor()
         key = {"positive": "class +1", "negative": "class −1", "faint": "lifted square"}
-        marks.legend(self._ax, key | {"allowed": "separating\nplane"})
+        marks.legend(
+            self._ax, key | {"measure": "separating\nplane", "boundary": "boundary,\nf = 0"}
+        )
         self._start(
             {},
             lift=controls.slider("lift", 0.0, 0.0, 1.0, 0.01),
@@ -70,16 +72,18 @@ class Lift(LiveFigure):
         )
         for name, tip in ("x₁", [1.6, 0, 0]), ("x₂", [0, 1.6, 0]), ("height", [0, 0, 1.4]):
             marks.mark(ax, "guide", self._seen(np.array([[0, 0, 0], tip])), lw=1.5)
-            marks.label(ax, name, self._seen(tip), (3, 2), GREY)
-        marks.strokes(ax, "slack", [self._seen([point, point * [1, 1, 0]]) for point in self.X])
+            if np.linalg.norm(self._seen(tip)) > 0.3:  # Seen end-on, an axis has no length.
+                marks.label(ax, name, self._seen(tip), (-3 if tip[2] else 3, 2), GREY)
+        marks.strokes(ax, "guide", [self._seen([x, x * [1, 1, 0]]) for x in self.X], lw=2)
         for name, rows in ("negative", self.y < 0), ("positive", self.y > 0):
             marks.mark(ax, name, self._seen(self.X[rows]), ms=15)
         if self.model is None:
             return "height = 0      no plane separates the points"
         w, b = self.model.coef_[0], self.model.intercept_[0]
         plane = self._seen(np.column_stack([_SQUARE, -(_SQUARE @ w[:2] + b) / w[2]]))
-        marks.shade(ax, "allowed", plane)
-        marks.mark(ax, "measure", plane, lw=1.8)
+        marks.mark(ax, "measure", plane)
+        # The plane cuts the lifted square where x₁x₂ = 0.
+        marks.strokes(ax, "boundary", [self._seen([-end, end]) for end in np.eye(2, 3)])
         height = f"height = {self._state['lift']:.2f} x₁x₂"
         return f"{height}      a plane fits, with margin {self.model.margin_:.2f}"
 

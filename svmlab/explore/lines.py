@@ -28,7 +28,7 @@ class LineByHand(LiveFigure):
         w, b = read_normal(rival[0]), rival[1]
         self._to_beat = (sample.y * (sample.P @ w + b)).min() / np.linalg.norm(w)
         frame(self._ax, sample.P, sample.names, equal=True)
-        key = {"boundary": "your line", "band": "its margin", "measure": "nearest point"}
+        key = {"boundary": "your line", "band": "its band", "measure": "nearest point"}
         key |= {"wrong": "wrong side", "rival": "perceptron", "handle": "drag"}
         marks.legend(self._ax, sample.key | key)
         self._line_to_beat = across(self._ax, w, b)

@@ -16,13 +16,13 @@ class WeightPlane(FittedClassifier):
     """See `weight_plane`."""
 
     def __init__(self, X: Any, y: Any) -> None:
-        alt = "Left, points and their widest margin. Right, the allowed w, and the one nearest 0."
+        alt = "Left, points and their widest margin. Right, the feasible w, and the one nearest 0."
         super().__init__(X, y, alt, panels=2)
         w = SVC(C=np.inf, kernel="linear").fit(self._sample.P, self._sample.y).coef_[0]
         reach = 1.15 * np.linalg.norm(w)
         frame(self._axes[1], np.array([w - reach, w + reach]), ("w₁", "w₂"), equal=True)
-        key = {"free": "support vector", "faint": "one pair's limit", "measure": "tight pair"}
-        marks.legend(self._ax, key | {"allowed": "allowed w"}, below=True)
+        key = {"free": "support vector", "faint": "one pair's limit", "measure": "active pair"}
+        marks.legend(self._ax, key | {"allowed": "feasible w"}, below=True)
         self._start(self._data)
 
     def _draw(self) -> str:
@@ -36,7 +36,7 @@ class WeightPlane(FittedClassifier):
         marks.mark(ax, "dot", [0, 0])
         marks.label(ax, "origin", [0, 0], (-5, -5))
         if self.model is None:
-            return "no w is allowed"
+            return "no w is feasible"
 
         w, allowed = self.model.coef_[0], corners(ax)
         for d in limits:

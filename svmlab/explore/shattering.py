@@ -42,7 +42,7 @@ class Shatter(LiveFigure):
         board.set_position((0.36, 0.14, 0.63, 0.76))
         marks.mark(self._ax, "guide", _CIRCLE)
         marks.strokes(board, "faint", [place + 1.2 * _CIRCLE for place in _PLACES])
-        key = {"band": "a street of half-width Δ", "wrong": "no room", "guide": "radius R = 1"}
+        key = {"band": "a margin of Δ", "wrong": "no room", "guide": "radius R = 1"}
         marks.legend(self._ax, key, below=True)
         angles = np.radians([90, 210, 330])
         P = np.column_stack([np.cos(angles), np.sin(angles)])

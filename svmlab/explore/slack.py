@@ -17,12 +17,12 @@ class SoftMargin(FittedClassifier):
 
     def __init__(self, X: Any, y: Any, C: float) -> None:
         require_positive("C", C)
-        super().__init__(X, y, "A soft margin, beside each point's α against its score.", panels=2)
+        super().__init__(X, y, "A soft margin, beside each point's α against y f(x).", panels=2)
         step = self._axes[1]
         step.set(
             xlim=(-2.5, 4), ylim=(-0.1, 1.2), yticks=[0, 0.5, 1], yticklabels=["0", "C/2", "C"]
         )
-        step.set(xlabel="score, y f(x)", ylabel="α")
+        step.set(xlabel="functional margin, y f(x)", ylabel="α")
         marks.mark(step, "faint", [(-2.5, 1), (1, 1), (1, 0), (4, 0)], lw=5)
         key = {"free": "free", "bound": "bound", "slack": "slack"}
         marks.legend(self._ax, self._sample.key | key, below=True)
@@ -51,5 +51,5 @@ class SoftMargin(FittedClassifier):
 
 
 def soft_margin(X: Any, y: Any, C: float = 1.0) -> SoftMargin:
-    """Return a live linear soft margin, beside a plot of each multiplier against its score."""
+    """Return a live linear soft margin, beside a plot of each multiplier against y f(x)."""
     return SoftMargin(X, y, C)

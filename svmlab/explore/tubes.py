@@ -30,7 +30,7 @@ class Outlier(FittedRegressor):
         low, high = view(self._ax)
         room = 2 * high - low  # Somewhere to drag a point away to.
         self._ax.set(xlim=(low[0], room[0]), ylim=(low[1], room[1]))
-        marks.legend(self._ax, {"positive": "data"} | _KEY | {"rival": "least squares"})
+        marks.legend(self._ax, {"target": "data"} | _KEY | {"rival": "least squares"})
         self._start(self._data)
 
     def _machine(self) -> SVR:
@@ -59,7 +59,7 @@ class TubeForces(FittedRegressor):
         low, high = view(self._ax)[:, 1]
         self._longest = (high - low) / 6
         self._ax.set_ylim(low - self._longest / 2, high + self._longest / 2)
-        marks.legend(self._ax, {"positive": "data"} | _KEY | {"measure": "pull, (α − α*)/C"})
+        marks.legend(self._ax, {"target": "data"} | _KEY | {"measure": "pull, (α − α*)/C"})
         self._start(
             self._data,
             epsilon=controls.epsilon_slider(model.epsilon, self._sample.P[:, 1]),

@@ -17,14 +17,14 @@ from svmlab.arrays import Labels, Matrix, Vector
 from svmlab.models import SVC, SVR
 from svmlab.plots import marks
 from svmlab.plots.page import axes, frame, view
-from svmlab.plots.planes import across, clip, corners, explain, points
+from svmlab.plots.planes import across, band, clip, corners, explain, points
 from svmlab.plots.sample import targets, two_classes
 
 Function = Callable[[Matrix], Vector]
 
 SUPPORT_KEY = {"free": "support, free", "bound": "support, bound", "slack": "slack"}
-CLASSIFIER_KEY = {"boundary": "boundary, f = 0", "margin": "margins, f = ±1"} | SUPPORT_KEY
-REGRESSOR_KEY = {"positive": "data", "boundary": "fit, f(x)", "tube": "tube, f ± ε"} | SUPPORT_KEY
+CLASSIFIER_KEY = {"boundary": "boundary, f = 0", "margin": "margin lines, f = ±1"} | SUPPORT_KEY
+REGRESSOR_KEY = {"target": "data", "boundary": "fit, f(x)", "tube": "tube, f ± ε"} | SUPPORT_KEY
 _GRID = np.array([72, 46])  # at a detail of 1, which is for frames in motion
 
 
@@ -85,9 +85,9 @@ def draw_classifier(
 
 def draw_plane(ax: Axes, w: Vector, b: float) -> None:
     """Draw the boundary and margins of f(x) = w·x + b, and tint the two sides."""
-    marks.shade(ax, "negative side", clip(corners(ax), -w, -b - 1))
-    marks.shade(ax, "positive side", clip(corners(ax), w, b - 1))
-    marks.strokes(ax, "margin", [across(ax, w, b + 1), across(ax, w, b - 1)])
+    marks.shade(ax, "negative side", clip(corners(ax), -w, -b))
+    marks.shade(ax, "positive side", clip(corners(ax), w, b))
+    band(ax, w, b, 1 / float(np.linalg.norm(w)))
     marks.mark(ax, "boundary", across(ax, w, b))
 
 
@@ -96,14 +96,14 @@ def draw_surface(ax: Axes, f: Function, detail: int = 4) -> dict[int, list[Any]]
     x1, x2 = np.meshgrid(*map(np.linspace, *view(ax), detail * _GRID))
     values = f(np.column_stack([x1.ravel(), x2.ravel()])).reshape(x1.shape)
     contours: Any = contour_generator(x1, x2, values, fill_type="ChunkCombinedCode")
-    for name, low, high in ("negative side", -np.inf, 0.0), ("positive side", 0.0, np.inf):
-        filled = contours.filled(low, high)
+    # Where w = 0, f is ±1 everywhere, and its contours would trace nothing but rounding.
+    varies = np.ptp(values) > 1e-9
+    zones = {"negative side": (-np.inf, 0.0), "positive side": (0.0, np.inf)}
+    for name, limits in (zones | {"band": (-1.0, 1.0)} if varies else zones).items():
+        filled = contours.filled(*limits)
         if filled[0][0] is not None:
             marks.shade(ax, name, Path(filled[0][0], filled[1][0]))
-    # Where w = 0, f is ±1 everywhere, and its contours would trace nothing but rounding.
-    margins = {
-        side: list(contours.lines(side)) if np.ptp(values) > 1e-9 else [] for side in (-1, 1)
-    }
+    margins = {side: list(contours.lines(side)) if varies else [] for side in (-1, 1)}
     marks.strokes(ax, "margin", margins[-1] + margins[1])
     marks.strokes(ax, "boundary", list(contours.lines(0)))
     return margins
@@ -120,7 +120,7 @@ def draw_regressor(ax: Axes, model: SVR, P: Matrix, f: Function | None = None) -
     short = np.flatnonzero((model.slack_ > 0) & (model._record.c != 0))
     ends = P[short] - np.outer(np.sign(model._record.c[short]) * model.slack_[short], [0, 1])
     marks.strokes(ax, "slack", np.stack([P[short], ends], axis=1), **_thinned(len(short)))
-    marks.mark(ax, "positive", P, **marks.sized("positive", len(P)))
+    marks.mark(ax, "target", P, **marks.sized("target", len(P)))
     draw_support(ax, model, P)
 
 

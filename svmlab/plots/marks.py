@@ -46,7 +46,8 @@ def shade(ax: Axes, name: str, outline: Path | ArrayLike) -> None:
     if not len(path):
         return
     if (patch := _take_spare(ax, name)) is None:
-        settings: dict[str, Any] = {"facecolor": SHADES[name], "lw": 0, "zorder": 0.5, "aa": False}
+        layer = 0.6 if name == "band" else 0.5
+        settings: dict[str, Any] = {"fc": SHADES[name], "lw": 0, "zorder": layer, "aa": False}
         patch = _add(ax, PathPatch(path, gid=name, **settings), name)
     patch.set_path(path)
 
@@ -92,11 +93,11 @@ def sized(name: str, n_points: int) -> dict[str, float]:
     return {"ms": MARKS[name]["ms"] * scale, "mew": MARKS[name]["mew"] * scale}
 
 
-def arrow(ax: Axes, start: Vector, end: Vector, colour: str = INK) -> None:
+def arrow(ax: Axes, start: Vector, end: Vector, colour: str = INK, heads: str = "-|>") -> None:
     """Draw an arrow whose tip is exactly at `end`."""
     if np.linalg.norm(ax.transData.transform(end) - ax.transData.transform(start)) < 1:
         return
-    style: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": 16, "shrinkA": 0, "shrinkB": 0}
+    style: dict[str, Any] = {"arrowstyle": heads, "mutation_scale": 16, "shrinkA": 0, "shrinkB": 0}
     ends: Any = (tuple(start), tuple(end))
     ax.add_artist(FancyArrowPatch(*ends, color=colour, lw=2.2, zorder=6, gid="arrow", **style))
 
@@ -126,7 +127,7 @@ def legend(ax: Axes, entries: Mapping[str, str] | None = None, *, below: bool = 
     """Explain the named marks, and any artist with a label, beside or below the axes."""
     handles, texts = ax.get_legend_handles_labels()
     named = [
-        Line2D([], [], **MARKS[name]) if name in MARKS else Patch(color=SHADES[name])
+        Line2D([], [], **MARKS[name]) if name in MARKS else Patch(facecolor=SHADES[name])
         for name in entries or {}
     ]
     texts = [*(entries or {}).values(), *texts]

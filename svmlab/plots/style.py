@@ -1,10 +1,23 @@
-"""The one look of every figure. Marks are drawn by name, so a legend cannot disagree with them."""
+"""The one look of every figure. Marks are drawn by name, so a legend cannot disagree with them.
+
+A colour has one meaning. Blue and orange are the classes, and their tints the side on which each
+is predicted. Grey shading lies between dashed lines: a margin, or a tube. Purple is slack. Green is
+what a figure is about: a distance, a multiplier, the feasible set. Grey lines are for comparison.
+"""
 
 from typing import Any
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, PURPLE = "#0072B2", "#D55E00", "#009E73", "#B0559B"
 INK, GREY, PALE = "#1B1F23", "#6A737D", "#C6CBD1"
+COLOURS = {
+    "positive": BLUE,
+    "negative": ORANGE,
+    "slack": PURPLE,
+    "measure": GREEN,
+    "boundary": INK,
+    "guide": GREY,
+}
 FONT = 12  # points
 WIDTH, HEIGHT = 8.0, 4.4  # inches
 
@@ -28,6 +41,7 @@ def _stroke(colour: str, width: float, dashes: str = "-", z: float = 3) -> dict[
 MARKS = {
     "negative": _marker("^", 8.5, ORANGE, "white", 0.6, z=5),
     "positive": _marker("o", 8, BLUE, "white", 0.6, z=5),
+    "target": _marker("o", 8, "#444C56", "white", 0.6, z=5),
     "free": _marker("o", 16, "none", INK, 1.8, z=6),
     "bound": _marker("s", 13, "none", GREY, 1.2, z=4),
     "wrong": _marker("x", 15, "none", INK, 2.2, z=7),
@@ -38,18 +52,19 @@ MARKS = {
     "slack": _stroke(PURPLE, 1.6),
     "measure": _stroke(GREEN, 2.6, z=4),
     "other": _stroke(PALE, 2.6),
-    "rival": _stroke(PURPLE, 2.2, "-."),
+    "rival": _stroke(GREY, 2.2, "-."),
     "guide": _stroke(GREY, 1.1, ":"),
     "positive stroke": _stroke(BLUE, 1.8),
     "negative stroke": _stroke(ORANGE, 1.8, "--"),
     "faint": _stroke(PALE, 1.1, z=2),
 }
 
+_VEIL = "#1B1F2314"  # The class tints show through it.
 SHADES = {
     "negative side": "#FDF1E8",
     "positive side": "#E6F1F8",
-    "band": "#E9EBEE",
-    "tube": "#DCEBF5",
+    "band": _VEIL,
+    "tube": _VEIL,
     "positive hull": "#C9E1F0",
     "negative hull": "#F8DCC6",
     "allowed": "#D3EFE5",

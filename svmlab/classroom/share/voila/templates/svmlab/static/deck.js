@@ -32,6 +32,7 @@ const deck = {
       hash: true,
       scrollActivationWidth: null,
     });
+    for (const event of ["fragmentshown", "fragmenthidden"]) Reveal.on(event, showRightOption);
     Reveal.addKeyBinding({ keyCode: 83, key: "S", description: "Speaker notes" }, openNotes);
     document.querySelector("#progress p").textContent = "Starting the figures…";
     await outputsDrawn();
@@ -65,10 +66,25 @@ function buildSlides(cells, slides) {
         part.dataset.fragmentIndex = fragment;
       }
       slide.append(part);
+      if (part.querySelector("details[name]")) putToVote(part, notes);
     }
   }
   if (!slides.children.length) add(slides, "section").textContent = "This notebook shows nothing.";
   cells.remove();
+}
+
+// A question waits for the vote, and one more step opens its right option. A click opens any.
+function putToVote(question, notes) {
+  const copy = notes.appendChild(question.cloneNode(true));
+  // Options that share a name close each other, and the speaker needs them all.
+  copy.querySelectorAll("details").forEach((option) => option.removeAttribute("name"));
+  question.after(Object.assign(document.createElement("span"), { className: "fragment verdict" }));
+}
+
+function showRightOption({ type, fragment }) {
+  if (!fragment.matches(".verdict")) return;
+  for (const option of fragment.previousElementSibling.querySelectorAll("details"))
+    option.open = type === "fragmentshown" && option.textContent.includes("✓");
 }
 
 // Resolves when Voilà has drawn every output. A stubborn one may delay the deck, but not stop it.

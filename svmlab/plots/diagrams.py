@@ -1,0 +1,32 @@
+"""Arrows and words for a labelled diagram, in the colour of what they stand for."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from svmlab.parameters import require_choice
+from svmlab.plots import marks
+from svmlab.plots.style import COLOURS
+
+
+def arrow(
+    start: ArrayLike, end: ArrayLike, ax: Axes, *, kind: str = "measure", both: bool = False
+) -> Axes:
+    """Draw an arrow, with a head at `both` ends for a length. `kind` is a key of `COLOURS`."""
+    require_choice("kind", kind, list(COLOURS))
+    marks.arrow(ax, np.ravel(start), np.ravel(end), COLOURS[kind], "<|-|>" if both else "-|>")
+    return ax
+
+
+def label(
+    text: str,
+    at: ArrayLike,
+    ax: Axes,
+    *,
+    offset: tuple[float, float] = (0, 0),
+    kind: str = "boundary",
+) -> Axes:
+    """Write plain text on a spot, or `offset` points to the side. `kind` is a key of `COLOURS`."""
+    require_choice("kind", kind, list(COLOURS))
+    marks.label(ax, text, at, offset, COLOURS[kind])
+    return ax
