@@ -2,6 +2,7 @@
 
 import ast
 import runpy
+from importlib import import_module
 
 import nbformat
 import numpy as np
@@ -125,6 +126,31 @@ def test_each_wall_of_the_pair_step_is_checked(forgotten):
         return y[i] * (c[i] + s), y[j] * (c[j] - s)
 
     assert not check(pair_update)
+
+
+def test_a_point_on_the_margin_may_have_no_multiplier():
+    def violated(X, y, w, b, alpha):
+        room = y * (X @ w + b) - 1
+        verdict = catalogue()["violated"][0].right(X, y, w, b, alpha)
+        return "slackness" if verdict == "none" and min(alpha[room < 1e-9]) == 0 else verdict
+
+    assert "need not have α > 0" in words(check(violated))
+
+
+def test_a_pair_in_the_wrong_order_is_recognised():
+    swapped = named("level_tube", lambda y: (np.ptp(y) / 2, (y.min() + y.max()) / 2))
+    assert "in the other order" in words(check(swapped))
+
+
+@pytest.mark.parametrize("library", ["svmlab", "sklearn.svm"])
+def test_an_smo_that_calls_a_solver_is_refused(library):
+    def smo(K, y, C, tol):
+        model = import_module(library).SVC(kernel="precomputed", C=C, tol=1e-9).fit(K, y)
+        alpha = np.zeros(len(y))
+        alpha[model.support_] = abs(model.dual_coef_[0])
+        return alpha, model.intercept_[0]
+
+    assert "yours to write" in words(check(smo))
 
 
 def test_endless_chunking_is_stopped():

@@ -46,7 +46,7 @@ def test_weight_plane():
     assert_allclose(allowed[np.linalg.norm(allowed, axis=1).argmin()], w)
     drag(figure, [3, 3.5], X[0])
     assert drawn(plane, "allowed").size == 0
-    assert figure.readout == "no w is allowed"
+    assert figure.readout == "no w is feasible"
 
 
 def test_saddle():
@@ -145,7 +145,7 @@ def test_an_eigenvalue_turns_negative():
     figure.controls["coef0"].value = 1
     assert figure.eigenvalues[-1] == pytest.approx(np.tanh(3) - 3 * np.tanh(1))
     assert figure.model is None
-    assert "No feature map" in figure.message
+    assert "not a convex problem" in figure.message
 
 
 def test_the_tube_resists_a_target_but_not_an_input():

@@ -111,3 +111,14 @@ def test_refusals():
         plots.regressor(SVC().fit(X, y), X, y)
     with pytest.raises(ValueError, match="not both zero"):
         plots.line([0, 0], 1)
+
+
+def test_a_diagram_has_its_arrow_and_its_words_where_they_were_put():
+    ax = plots.axes()
+    plots.label("cost in $ and $", (1, 2), plots.arrow((0, 1), (3, 4), ax), kind="slack")
+    (words,), (arrow,) = ax.texts, ax.patches
+    assert (words.xy, words.get_color()) == ((1, 2), plots.COLOURS["slack"])
+    assert not words.get_parse_math()
+    assert_allclose(arrow.get_path().vertices[0], (0, 1))
+    with pytest.raises(ValueError, match="'slack'"):
+        plots.arrow((0, 1), (3, 4), ax, kind="red")

@@ -25,7 +25,7 @@ def smallest_subset(X, y):
         model = SVC(kernel="linear", C=np.inf).fit(X[rows], y[rows])
         return np.append(model.coef_, model.intercept_)
 
-    # Keeping all the active points is safe but can be wasteful: of a square's four corners, two that
+    # Keeping every active point is safe but can be wasteful: of a square's four corners, two that
     # face each other are enough. Trying small subsets first means the first match is a smallest.
     everything = list(range(len(y)))
     for size in range(2, len(y) + 1):

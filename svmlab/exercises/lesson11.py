@@ -99,7 +99,11 @@ EXERCISES = [
     ),
     Exercise(
         "sparsest_good",
-        cases={"a noisy wave": _search(0.3, 4), "a quieter wave": _search(0.15, 10)},
+        cases={
+            "a noisy wave": _search(0.3, 4),
+            "a quieter wave": _search(0.15, 10),
+            "a third wave": _search(0.3, 11),
+        },
         right=lambda *search: _choose(search, allow=1.05),
         slips={
             "That pair has the lowest error, but another is nearly as good with fewer support "

@@ -68,7 +68,7 @@ class DualByHand(LiveFigure):
         marks.mark(gauge, "measure", [(0, self.lower), (1, self.lower)])
         marks.mark(gauge, "rival", [(0, self.upper), (1, self.upper)])
         gap = self.upper - self.lower
-        verdict = "below 5%!" if gap < 0.05 * self.lower else ""
+        verdict = "closed: below 5%!" if gap < 0.05 * self.lower else ""
         text = f"{self.lower:.3f} ≤ optimum ≤ {self.upper:.3f}      gap {gap:z.3f}      {verdict}"
         return text.replace("inf", "∞")
 

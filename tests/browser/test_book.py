@@ -53,6 +53,12 @@ def test_chapter(lesson, new_page):
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
     alts = [o.metadata["image/png"]["alt"] for o in outputs if "image/png" in o.get("data", {})]
     assert [img.get_attribute("alt") for img in page.locator("article img:visible").all()] == alts
+    folded = sum(cell.metadata.get("jupyter", {}).get("source_hidden", False) for cell in cells)
+    assert page.locator("details.hide:not([open])").count() >= folded
+    for option in page.locator("details[name]").all()[:3]:
+        expect(option.locator("blockquote")).to_be_hidden()
+        option.locator("summary").click()
+        expect(option.locator("blockquote")).to_be_visible()
     read(page, f"notebooks/{lesson.stem}")
     assert page.locator("mjx-container svg").count() > 0
 

@@ -63,9 +63,15 @@ def open_own(page, lab, tmp_path, *cells):
 def test_first_lesson_from_start_to_drag_to_reopening(lab, new_page, tmp_path):
     with pytest.raises(HTTPError, match="403"):
         urlopen(lab.address("/api/contents"))
-    page = new_page(1400, 9000)  # Tall enough for JupyterLab to draw every cell.
+    page = new_page(1400, 12000)  # Tall enough for JupyterLab to draw every cell.
     open_in_lab(page, lab.url)
     expect(page.locator(".jp-RenderedImage img")).to_have_count(4)
+    expect(page.get_by_text("np.linspace(-2.4, 2.4)")).to_be_hidden()
+    expect(page.get_by_text("It is quicker, but all 274")).to_be_hidden()
+    page.get_by_text("To make the training quicker").click()
+    expect(page.get_by_text("It is quicker, but all 274")).to_be_visible()
+    page.get_by_text("What you should see").first.click()
+    until(lambda: page.get_by_alt_text("One Adélie lies").evaluate("image => image.naturalWidth"))
     menu(page, "Run", "Run All Cells")
     expect(page.locator("canvas.svmlab-live")).to_have_count(2, timeout=30_000)
     canvas, tube = page.locator("canvas.svmlab-live").all()

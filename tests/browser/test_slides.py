@@ -4,6 +4,7 @@ import signal
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
+import nbformat
 import pytest
 from driving import drag, handles, open_deck, readout, svmlab, until, write_notebook
 from playwright.sync_api import expect
@@ -137,3 +138,32 @@ def test_text_printed_in_pieces_is_one_block(new_page, tmp_path):
         page = new_page()
         open_deck(page, server.url)
         assert page.locator(".output").all_inner_texts() == ["one line\ntwo"]
+
+
+def test_text_for_the_audience_and_a_vote(new_page, tmp_path):
+    option = '<details name="q"><summary>{}</summary>\n\n> {} Because.\n\n</details>\n\n'
+    question = "md:Which?\n\n" + option.format("A", "✗") + option.format("B", "✓")
+    path = write_notebook(
+        tmp_path / "own.ipynb", ("md:Prose. $$x = 7 \\tag{1.1}$$", "notes"), (question, "subslide")
+    )
+    notebook = nbformat.read(path, 4)
+    notebook.cells[0].metadata.slides = ["## Title\n\n(1.1)", "Afterwards"]
+    notebook.cells[1].metadata.slides = ["### Vote"]
+    nbformat.write(notebook, path)
+    with svmlab("slides", path, cwd=tmp_path) as server:
+        page = new_page()
+        open_deck(page, server.url)
+        slide = page.locator("section.present > section.present")
+        assert page.evaluate("Reveal.getTotalSlides()") == 2
+        expect(slide.locator("> .prose mjx-container")).to_contain_text("7")
+        assert "Prose" not in slide.inner_text()
+        expect(slide.get_by_text("Afterwards")).to_be_hidden()
+        page.keyboard.press("Space")
+        expect(slide.get_by_text("Afterwards")).to_be_visible()
+
+        shown = slide.locator("> .prose details[open]")
+        for key, opened in ("Space", []), ("Space", ["B"]), ("PageUp", []):
+            page.keyboard.press(key)
+            expect(shown.locator("summary")).to_have_text(opened)
+        slide.locator("> .prose summary").first.click()
+        expect(shown).to_contain_text("✗")

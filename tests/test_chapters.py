@@ -1,0 +1,115 @@
+"""The core lessons as a text: their shape, their references, and figures that can be run again."""
+
+import ast
+import re
+from pathlib import Path
+
+import matplotlib
+import nbformat
+import pytest
+from matplotlib import pyplot
+
+from svmlab import course, plots
+from svmlab.classroom.deck import arrange
+from svmlab.explore.figure import LiveFigure
+from svmlab.explore.posing import picture_after
+
+CORE = [path for path in course.lessons() if int(path.name[:2]) <= 11]
+CELLS = {path: nbformat.read(path, 4).cells for path in CORE}
+every_chapter = pytest.mark.parametrize("path", CORE, ids=lambda path: path.stem)
+
+
+def prose(path):
+    return "\n\n".join(cell.source for cell in CELLS[path] if cell.cell_type == "markdown")
+
+
+def numbered(path):
+    return re.findall(r"\\tag\{([\d.]+)\}", prose(path))
+
+
+@every_chapter
+def test_a_few_sections_each_with_prose_and_no_slide_titles(path):
+    levels = re.findall(r"^(#+) ", prose(path), flags=re.M)
+    assert levels[0] == "#"
+    assert set(levels[1:]) == {"##"}
+    assert 5 <= len(levels[1:]) <= 8
+    assert not [c.source for c in CELLS[path] if re.fullmatch(r"#+ .*", c.source)]
+
+
+@every_chapter
+def test_equations_count_up_and_every_reference_has_its_target(path):
+    number = int(path.name[:2])
+    assert numbered(path) == [f"{number}.{k + 1}" for k in range(len(numbered(path)))]
+    known = {tag for earlier in CORE[: number + 1] for tag in numbered(earlier)}
+    text = re.sub(r"\$+[^$]+\$+", "", prose(path))
+    cited = set(re.findall(r"\((\d+\.\d+)\)", text))
+    assert cited <= known
+    sections = {s for p in CORE for s in re.findall(r"^## (\S+)", prose(p), flags=re.M)}
+    assert set(re.findall(r"[Ss]ection (\d+\.\d+)", text)) <= sections
+
+
+@every_chapter
+def test_every_equation_that_a_slide_recalls_is_found(path):
+    notebook = nbformat.read(path, 4)
+    arrange(notebook)
+    shown = [step["source"] for cell in notebook.cells for step in cell.metadata.place["steps"]]
+    assert shown
+    assert not [text for text in shown if re.search(r"^\([\d.]+\)$", text, flags=re.M)]
+
+
+@every_chapter
+def test_each_question_has_one_right_option_and_explains_them_all(path):
+    questions = [c.source for c in CELLS[path] if "question" in c.metadata.get("tags", [])]
+    assert len(questions) >= 5
+    for question in questions:
+        options = re.findall(r"<summary>(.*?)</summary>\n\n> ([✓✗]) \S+ (.*?)\n", question)
+        assert len(options) == question.count("<details") >= 3
+        assert [mark for _, mark, _ in options].count("✓") == 1
+        assert all(len(why.split()) >= 6 for _, _, why in options)
+        assert not [text for text, _, _ in options if "$" in text]  # The book would show raw TeX.
+
+
+@every_chapter
+def test_the_glossary_has_each_new_term(path):
+    glossary = (Path(__file__).parents[1] / "docs" / "glossary.md").read_text(encoding="utf-8")
+    entries = " | ".join(re.findall(r"^- \*\*\[(.*?)\]", glossary, flags=re.M)).lower()
+    terms = re.search(r"\*\*New terms:\*\* (.*)\.", prose(path))[1].lower().split(", ")
+    assert [term for term in terms if term not in entries] == []
+
+
+@every_chapter
+def test_drawing_code_is_folded_and_answers_have_their_pictures(path):
+    for cell in CELLS[path]:
+        if cell.cell_type == "code" and cell.source.startswith("# Draw"):
+            assert cell.metadata.jupyter.source_hidden
+        if "What you should see" in cell.source:
+            assert "](attachment:answer.png)" in cell.source
+            assert cell.metadata.moves
+            assert cell.attachments["answer.png"]["image/png"]
+
+
+@every_chapter
+def test_every_figure_is_the_same_when_run_again_after_the_lesson(path, monkeypatch):
+    matplotlib.use("agg")
+    names, stills = {"__name__": "lesson"}, []
+
+    def show(_alt):
+        pyplot.gcf().canvas.draw()
+        stills.append(bytes(pyplot.gcf().canvas.buffer_rgba()))
+        pyplot.close()
+
+    def pictures(cell):
+        stills.clear()
+        *statements, last = ast.parse(cell.source).body
+        if not isinstance(last, ast.Expr):
+            statements, last = [*statements, last], ast.Expr(ast.Constant(None))
+        exec(compile(ast.Module(statements, []), path.name, "exec"), names)
+        value = eval(ast.unparse(last), names)
+        return [picture_after(value, [])] if isinstance(value, LiveFigure) else stills.copy()
+
+    monkeypatch.setattr(plots, "show", show)
+    monkeypatch.setattr("numpy.set_printoptions", lambda **_: None)
+    first = [(cell, pictures(cell)) for cell in CELLS[path] if cell.cell_type == "code"]
+    figures = [(cell, drawn) for cell, drawn in first if drawn]
+    assert len(figures) >= 3
+    assert [cell.id for cell, drawn in reversed(figures) if pictures(cell) != drawn] == []
