@@ -2,12 +2,18 @@
 
 import ast
 import base64
+import re
 from pathlib import Path
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from svmlab.exercises.feedback import solution_source
+
+# Sphinx wraps a formula of several lines in `split`, which takes no \tag. And a formula that holds
+# its own number cannot shrink to fit a phone.
+_TAGGED = r"\$\$([^$]*)\\tag\{([\d.]+)\}\s*\$\$"
+_NUMBERED = r'<div class="numbered">\n\n$$\1\n$$\n\n<div class="number">(\2)</div></div>'
 
 
 def for_reading(notebook: NotebookNode, number: int, folder: Path) -> NotebookNode:
@@ -17,6 +23,8 @@ def for_reading(notebook: NotebookNode, number: int, folder: Path) -> NotebookNo
     for cell in cells:
         notebook.cells.append(cell)
         tags = cell.metadata.setdefault("tags", [])
+        if cell.cell_type == "markdown":
+            cell.source = re.sub(_TAGGED, _NUMBERED, cell.source)
         if "exercise" in tags:
             cell.outputs = []
             notebook.cells.append(_solution(cell.source))

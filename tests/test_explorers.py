@@ -237,3 +237,13 @@ def test_extremes_draw_and_reset_restores(name):
             assert "nan" not in figure.readout
     figure.reset()
     assert figure.readout == first
+
+
+@pytest.mark.parametrize("name", explore.__all__)
+def test_the_legend_is_inside_the_picture(name):
+    page = example(name)._camera.figure
+    page.canvas.draw()
+    for legend in filter(None, [*page.legends, *(ax.get_legend() for ax in page.axes)]):
+        for text in legend.get_texts():
+            box = text.get_window_extent()
+            assert 0 <= box.x0 < box.x1 <= page.bbox.x1, text.get_text()

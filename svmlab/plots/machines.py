@@ -23,7 +23,7 @@ from svmlab.plots.sample import targets, two_classes
 Function = Callable[[Matrix], Vector]
 
 SUPPORT_KEY = {"free": "support, free", "bound": "support, bound", "slack": "slack"}
-CLASSIFIER_KEY = {"boundary": "boundary, f = 0", "margin": "margin lines, f = ±1"} | SUPPORT_KEY
+CLASSIFIER_KEY = {"boundary": "boundary, f = 0", "margin": "margins, f = ±1"} | SUPPORT_KEY
 REGRESSOR_KEY = {"target": "data", "boundary": "fit, f(x)", "tube": "tube, f ± ε"} | SUPPORT_KEY
 _GRID = np.array([72, 46])  # at a detail of 1, which is for frames in motion
 

@@ -1,5 +1,6 @@
 """Read the built book from its folder, on a phone. `make test-book` builds it first."""
 
+import re
 from pathlib import Path
 from urllib.parse import urldefrag
 
@@ -61,6 +62,8 @@ def test_chapter(lesson, new_page):
         expect(option.locator("blockquote")).to_be_visible()
     read(page, f"notebooks/{lesson.stem}")
     assert page.locator("mjx-container svg").count() > 0
+    numbers = re.findall(r"\\tag\{(.*?)\}", "".join(cell.source for cell in cells))
+    assert page.locator(".numbered > .number").all_inner_texts() == [f"({n})" for n in numbers]
 
 
 def test_the_api_page_has_every_public_name(new_page):
