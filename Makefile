@@ -5,12 +5,15 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --disable-pip-version-check --quiet -c constraints.txt
 LESSONS = notebooks/$(LESSON)*.ipynb
 
-.PHONY: help lab author slides book test test-slides test-book test-install lint notebooks bench bench-qp bench-live animation lock
+.PHONY: help lab update author slides book test test-reruns test-slides test-book test-install lint notebooks bench bench-qp bench-live animation lock
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
 
 lab: $(VENV)/course ## Open the course in JupyterLab, in your own copy (my-course)
 	$(BIN)/svmlab start $(ARGS)
+
+update: $(VENV)/course ## Bring corrections into your copy, keeping your work
+	$(BIN)/svmlab update $(ARGS)
 
 slides: $(VENV)/course ## Present a lesson: make slides LESSON=02
 	$(BIN)/svmlab slides "$(or $(LESSON),00)" $(ARGS)
@@ -25,7 +28,10 @@ notebooks: $(VENV)/course ## Run the lessons and store their outputs (LESSON=02 
 	$(BIN)/python -m svmlab.classroom.stored $(LESSONS)
 
 test: $(VENV)/tools ## Run the unit tests, nbval on every lesson, and the browser tests
-	$(BIN)/python -m pytest tests notebooks --nbval --nbval-current-env -m "not (decks or book or install)"
+	$(BIN)/python -m pytest tests notebooks --nbval --nbval-current-env -m "not (decks or book or install or reruns)"
+
+test-reruns: $(VENV)/tools ## Run every lesson in JupyterLab, and then each of its figures again
+	$(BIN)/python -m pytest tests/browser -m reruns -k "$(LESSON)"
 
 test-slides: $(VENV)/tools ## Walk every deck in a browser; pictures go to build/slides
 	$(BIN)/python -m pytest tests/browser -m decks -k "$(LESSON)"

@@ -9,9 +9,11 @@ dependencies:
   - charset-normalizer>=3.4
   - cvxopt>=1.3.2
   - ipykernel>=6.29
+  - ipython>=8.18
   - ipywidgets>=8.1.5
   - jupyterlab>=4.3
   - matplotlib-base>=3.9
+  - nbformat>=5.10
   - nbval>=0.11
   - numpy>=2.0
   - openpyxl>=3.1.2

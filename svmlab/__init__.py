@@ -1,15 +1,18 @@
 """Support vector machines, solved exactly and drawn live: the companion to the svmlab course."""
 
+import sys
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from svmlab import datasets, formulations, kernels, refine
+from svmlab.blame import shorten_tracebacks
 from svmlab.errors import NotPSDError, NotSeparableError
-from svmlab.models import SVC, SVR
+from svmlab.record import show_progress
 
 if TYPE_CHECKING:
-    from svmlab import explore, plots
+    from svmlab import datasets, explore, formulations, kernels, plots, refine
     from svmlab.exercises import check, solution
+    from svmlab.models import SVC, SVR
 
 __all__ = [
     "SVC",
@@ -23,16 +26,21 @@ __all__ = [
     "kernels",
     "plots",
     "refine",
+    "show_progress",
     "solution",
 ]
+_HOMES = {"SVC": "models", "SVR": "models", "check": "exercises", "solution": "exercises"}
+
+if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
+    shorten_tracebacks(_shell)
 
 
 def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that fitting a model imports neither matplotlib nor the widgets.
-    if name in ("explore", "plots"):
+    # Loaded on first use: a fit imports no drawing, and the command and a new kernel no numerics.
+    if name in _HOMES:
+        return getattr(import_module(f"svmlab.{_HOMES[name]}"), name)
+    if name.isidentifier() and not name.startswith("_") and find_spec(f"svmlab.{name}"):
         return import_module(f"svmlab.{name}")
-    if name in ("check", "solution"):
-        return getattr(import_module("svmlab.exercises"), name)
     raise AttributeError(f"module 'svmlab' has no attribute {name!r}")
 
 

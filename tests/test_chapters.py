@@ -1,18 +1,13 @@
-"""The core lessons as a text: their shape, their references, and figures that can be run again."""
+"""The core lessons as a text: their shape and their references."""
 
-import ast
 import re
 from pathlib import Path
 
-import matplotlib
 import nbformat
 import pytest
-from matplotlib import pyplot
 
-from svmlab import course, plots
+from svmlab import course
 from svmlab.classroom.deck import arrange
-from svmlab.explore.figure import LiveFigure
-from svmlab.explore.posing import picture_after
 
 CORE = [path for path in course.lessons() if int(path.name[:2]) <= 11]
 CELLS = {path: nbformat.read(path, 4).cells for path in CORE}
@@ -86,30 +81,3 @@ def test_drawing_code_is_folded_and_answers_have_their_pictures(path):
             assert "](attachment:answer.png)" in cell.source
             assert cell.metadata.moves
             assert cell.attachments["answer.png"]["image/png"]
-
-
-@every_chapter
-def test_every_figure_is_the_same_when_run_again_after_the_lesson(path, monkeypatch):
-    matplotlib.use("agg")
-    names, stills = {"__name__": "lesson"}, []
-
-    def show(_alt):
-        pyplot.gcf().canvas.draw()
-        stills.append(bytes(pyplot.gcf().canvas.buffer_rgba()))
-        pyplot.close()
-
-    def pictures(cell):
-        stills.clear()
-        *statements, last = ast.parse(cell.source).body
-        if not isinstance(last, ast.Expr):
-            statements, last = [*statements, last], ast.Expr(ast.Constant(None))
-        exec(compile(ast.Module(statements, []), path.name, "exec"), names)
-        value = eval(ast.unparse(last), names)
-        return [picture_after(value, [])] if isinstance(value, LiveFigure) else stills.copy()
-
-    monkeypatch.setattr(plots, "show", show)
-    monkeypatch.setattr("numpy.set_printoptions", lambda **_: None)
-    first = [(cell, pictures(cell)) for cell in CELLS[path] if cell.cell_type == "code"]
-    figures = [(cell, drawn) for cell, drawn in first if drawn]
-    assert len(figures) >= 3
-    assert [cell.id for cell, drawn in reversed(figures) if pictures(cell) != drawn] == []

@@ -81,7 +81,7 @@ def test_every_slip_is_caught_and_told_apart(name):
     exercise = catalogue()[name][0]
     for right in exercise.right, *exercise.also:
         feedback = check(named(name, right))
-        assert "yours to write" in feedback.text if exercise.by_hand else feedback
+        assert feedback
     for hint, slip in exercise.slips.items():
         assert hint in words(check(named(name, slip)))
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from figures import DIGITS, IMAGES, READERS, arrows, drag, drawn, example, send, tap
+from figures import ARGUMENTS, DIGITS, IMAGES, READERS, arrows, drag, drawn, example, send, tap
 from numpy.testing import assert_allclose
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 
@@ -247,3 +247,14 @@ def test_the_legend_is_inside_the_picture(name):
         for text in legend.get_texts():
             box = text.get_window_extent()
             assert 0 <= box.x0 < box.x1 <= page.bbox.x1, text.get_text()
+
+
+@pytest.mark.parametrize(
+    "name", sorted(set(explore.__all__) - {"distance", "lift", "saddle", "shatter"})
+)
+def test_too_many_rows_are_refused(name):
+    arguments = list(ARGUMENTS.get(name, datasets.seven_points()))
+    for at in (2, 3) if name == "shift_image" else (0, 1):
+        arguments[at] = np.resize(arguments[at], (100_001, *np.shape(arguments[at])[1:]))
+    with pytest.raises(ValueError, match=r"takes up to [\d,]+ rows, but X has 100,001"):
+        getattr(explore, name)(*arguments)

@@ -7,6 +7,12 @@ import numpy as np
 from numpy.linalg import norm
 
 from svmlab import SVC, SVR
+from svmlab.formulations import solve_qp
+
+
+def dual(X, y, C):
+    G, h = np.vstack([-np.eye(len(y)), np.eye(len(y))]), np.r_[0 * C, C]
+    return solve_qp(np.outer(y, y) * (X @ X.T), -np.ones(len(y)), G, h, A=y, a=0)
 
 
 def tight_rows(X, y):
@@ -60,7 +66,7 @@ WRONG = {
     ),
     "best_multiple": (lambda X, y, a: sum(a) / (2 * norm(X.T @ (a * y)) ** 2), "no 2 is left"),
     "dual_through_origin": (
-        lambda X, y: SVC(kernel="linear", C=1e6).fit(X, y).alpha_,
+        lambda X, y: dual(X, y, np.full(len(y), 1e3)),
         "Which unknown",
     ),
     "distance_to_hull": (lambda P, x: min(norm(p - x) for p in P), "nearest corner"),
@@ -77,12 +83,12 @@ WRONG = {
     ),
     "intercept": (lambda X, y, a, C: np.mean((y - X @ X.T @ (a * y))[a > 0]), "α = C are in your"),
     "unequal_costs": (
-        lambda X, y, a, b: SVC(kernel="linear", class_weight={-1: a, 1: b}).fit(X, y).coef_[0],
+        lambda X, y, a, b: (dual(X, y, np.where(y < 0, a, b)) * y) @ X,
         "swapped",
     ),
     "impossible_labels": (lambda X: np.sign(X[:, 0] - X[:, 0].mean()), "two hulls"),
     "subset_kernel": (lambda x, v: (1 + x @ v) ** len(x), "higher powers"),
-    "representer_weights": (lambda F, w: F @ w, "linear system"),
+    "representer_weights": (lambda F, w: F @ w, "Solve Kc"),
     "best_offset": (lambda X, y, w, e: np.mean(y - X @ w), "points above the tube"),
     "squared_slack_fit": (
         lambda K, y, C: (np.linalg.inv(K + np.eye(len(y)) / C) @ y, 0),

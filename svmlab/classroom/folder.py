@@ -1,11 +1,13 @@
 """The student's working folder: fill it without overwriting, and find a lesson in it."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import nbformat
 
-from svmlab import course
-from svmlab.classroom import Refusal
+from svmlab import course, record
+from svmlab.classroom import Refusal, copies
+from svmlab.classroom.merge import fingerprint
 
 DEFAULT = Path("my-course")
 
@@ -14,14 +16,15 @@ def add_lessons(working: Path) -> tuple[int, int]:
     """Copy in the lessons that are missing. Return how many were added, and how many were there."""
     try:
         working.mkdir(parents=True, exist_ok=True)
-        added = [_copy_if_new(lesson, working / lesson.name) for lesson in course.lessons()]
+        added = [add_lesson(lesson, working / lesson.name) for lesson in course.lessons()]
     except OSError as error:
         cause = "it is a file" if working.is_file() else error.strerror
         raise Refusal(f"cannot use {working} as a working folder: {cause}.") from None
     return added.count(True), added.count(False)
 
 
-def _copy_if_new(source: Path, target: Path) -> bool:
+def add_lesson(source: Path, target: Path) -> bool:
+    """Copy a lesson and record its version, unless the target exists. Say whether it was copied."""
     content = source.read_bytes()
     try:
         file = target.open("xb")  # Fails if anything has that name, so nothing can be overwritten.
@@ -30,10 +33,30 @@ def _copy_if_new(source: Path, target: Path) -> bool:
     try:
         with file:
             file.write(content)
+        copies.note_base(source, target)
     except BaseException:
         target.unlink()  # Half a lesson would pass for the student's own from then on.
         raise
     return True
+
+
+def last_lesson(working: Path) -> Path:
+    """Return the lesson that was last run or saved, or else the first."""
+    lessons = [working / lesson.name for lesson in course.lessons()]
+    saved = sorted(filter(Path.is_file, lessons), key=lambda path: -path.stat().st_mtime_ns)
+    note = working / record.HIDDEN / "last"
+    if not note.is_file():
+        return next(filter(_worked_on, saved), lessons[0])
+    since = [path for path in saved if path.stat().st_mtime_ns > note.stat().st_mtime_ns]
+    noted = [path for path in saved if path.name.encode() == note.read_bytes()]
+    return [*since, *noted, lessons[0]][0]
+
+
+def _worked_on(copy: Path) -> bool:
+    with suppress(Refusal):
+        notebook = copies.read(copy)
+        return fingerprint(notebook.cells) != copies.base_of(copy, notebook)
+    return False
 
 
 def find_notebook(lesson: str) -> Path:
@@ -45,8 +68,8 @@ def find_notebook(lesson: str) -> Path:
         if not named:
             listing = "".join(f"\n  {p.name[:2]}  {p.stem[3:]}" for p in course.lessons())
             raise Refusal(f"there is no lesson or notebook {lesson!r}. The lessons are:{listing}")
-        copies = DEFAULT / named[0].name, Path(named[0].name), named[0]
-        path = next(copy for copy in copies if copy.is_file())
+        places = DEFAULT / named[0].name, Path(named[0].name), named[0]
+        path = next(place for place in places if place.is_file())
     try:
         if path.suffix != ".ipynb":
             raise ValueError("its name does not end in .ipynb")

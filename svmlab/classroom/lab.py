@@ -5,24 +5,35 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+from jupyter_server.services.kernels.kernelmanager import ServerKernelManager
 from jupyterlab.labapp import LabApp
 
-from svmlab import course
 from svmlab.classroom.ports import HOST
-from svmlab.classroom.server import announce
+from svmlab.classroom.server import ENCRYPTION, announce
 
 
-def serve(working: Path, port: int, *, open_browser: bool) -> None:
-    """Serve until interrupted, starting on the first lesson."""
+class LessonKernel(ServerKernelManager):
+    """Starts Python's kernel with svmlab's extension."""
+
+    def format_kernel_cmd(self, extra_arguments: list[str] | None = None) -> list[str]:
+        command = super().format_kernel_cmd(extra_arguments)
+        return command + ["--ext=svmlab.classroom.kernel"] * ("ipykernel_launcher" in command)
+
+
+def serve(lesson: Path, port: int, *, open_browser: bool) -> None:
+    """Serve a lesson's folder until interrupted, starting on that lesson."""
     token = "t" + secrets.token_hex(24)  # The letter stops Jupyter from reading it as a number.
     settings = {
-        "ServerApp.root_dir": working,
+        "ServerApp.root_dir": lesson.parent,
         "ServerApp.ip": HOST,
         "ServerApp.port": port,
         "ServerApp.port_retries": 0,
         "ServerApp.allow_root": True,  # Containers often have no other user.
         "ServerApp.log_level": "ERROR",
         "ServerApp.kernel_websocket_connection_class": "svmlab.classroom.server.LiveConnection",
+        "ServerApp.answer_yes": True,  # Or Ctrl-C asks a question that the log level hides.
+        "MappingKernelManager.kernel_manager_class": "svmlab.classroom.lab.LessonKernel",
+        "KernelManager.transport_encryption": ENCRYPTION,
         "IdentityProvider.token": token,
         "ContentsManager.pre_save_hook": "svmlab.classroom.stored.before_save",
         "LabApp.log_level": "ERROR",
@@ -35,7 +46,7 @@ def serve(working: Path, port: int, *, open_browser: bool) -> None:
     with warnings.catch_warnings(record=True):  # Jupyter's notes about its own deprecated options
         server = LabApp.initialize_server(argv=[*arguments, "--no-browser"])
     server.web_app.settings["page_config_hook"] = _without_news_prompt
-    url = f"http://{HOST}:{port}/lab/tree/{course.lessons()[0].name}?token={token}"
+    url = f"http://{HOST}:{port}/lab/tree/{lesson.name}?token={token}"
     server.io_loop.add_callback(announce, url, open_browser)
     server.start()
 

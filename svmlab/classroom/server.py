@@ -6,9 +6,12 @@ from functools import partial
 from threading import Thread
 from typing import Any
 
+import zmq
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from tornado.ioloop import IOLoop
 
+# Of the traffic between server and kernel, which other users of the machine could otherwise read.
+ENCRYPTION = "auto" if zmq.has("curve") else "disabled"
 _BUSY_AFTER = 0.3  # seconds
 
 

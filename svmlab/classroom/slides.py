@@ -15,7 +15,7 @@ from voila.app import Voila
 
 from svmlab.classroom.deck import arrange
 from svmlab.classroom.ports import HOST
-from svmlab.classroom.server import LiveConnection, announce
+from svmlab.classroom.server import ENCRYPTION, LiveConnection, announce
 
 _SHARE = Path(__file__).parent / "share"
 
@@ -35,6 +35,7 @@ def serve(notebook: Path, port: int, *, open_browser: bool) -> None:
             "log_level": logging.CRITICAL,
             "kernel_websocket_connection_class": LiveConnection,
         },
+        KernelManager={"transport_encryption": ENCRYPTION},
         VoilaConfiguration={
             "template": "svmlab",
             "allow_template_override": "NO",

@@ -13,6 +13,9 @@ from typing import Any
 
 import nbformat
 from nbclient import NotebookClient
+from traitlets.config import Config
+
+from svmlab.classroom.server import ENCRYPTION
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _METADATA = {
@@ -53,7 +56,9 @@ def refresh(path: Path) -> None:
     notebook.metadata = nbformat.from_dict(_METADATA)
     posing = _posing_cells(notebook)
     notebook.cells += [poser for _, poser in posing]
-    NotebookClient(notebook, record_timing=False, coalesce_streams=True).execute(cwd=path.parent)
+    config = Config(KernelManager={"transport_encryption": ENCRYPTION})
+    client = NotebookClient(notebook, config=config, record_timing=False, coalesce_streams=True)
+    client.execute(cwd=path.parent)
     for answer, poser in posing:
         notebook.cells.remove(poser)
         answer.attachments = {"answer.png": {"image/png": poser.outputs[0].text.strip()}}

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmlab import datasets
 from svmlab.arrays import Labels, Matrix, Vector
-from svmlab.exercises.exercise import numbers, show
+from svmlab.exercises.answers import apart, numbers
 from svmlab.models import SVC
 
 
@@ -34,7 +34,8 @@ def judge_features(answer: Any, K: Matrix) -> str:
     if np.allclose(F @ F.T, K, atol=1e-7):
         return ""
     i, j = np.unravel_index(np.abs(F @ F.T - K).argmax(), K.shape)
-    return f"Rows {i} and {j} have the dot product {show(F[i] @ F[j])}, not {show(K[i, j])}."
+    given, wanted = apart(F[i] @ F[j], K[i, j])
+    return f"Rows {i} and {j} have the dot product {given}, not {wanted}."
 
 
 TARGETS = {

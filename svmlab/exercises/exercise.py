@@ -4,12 +4,24 @@ import copy
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from types import FunctionType
 from typing import Any
 
 import numpy as np
 
+from svmlab.exercises.answers import apart, numbers, plain, show, words
+
 Function = Callable[..., Any]
+
+MACHINES = {
+    "svmlab.models*.fit": "svmlab's own machine",
+    "sklearn.svm*.fit": "scikit-learn's machine",
+}
+SOLVERS = MACHINES | {
+    "svmlab.solvers*": "svmlab's own solver",
+    "svmlab.formulations*": "solve_qp",
+    "cvxopt*": "cvxopt",
+    "scipy.optimize*": "SciPy's optimiser",
+}
 
 
 @dataclass(frozen=True)
@@ -27,36 +39,47 @@ class Exercise:
     moral : what to say when it is right.
     judge : for exercises with many right answers. It takes an answer and the arguments, and
         returns what is wrong with the answer, or "".
-    by_hand : the exercise is to write a solver, so an answer may not call one.
+    without : patterns for the functions that would do the student's work, and what to call each.
     """
 
     name: str
     cases: Mapping[str, Mapping[str, Any]]
     right: Function
     moral: str
-    hint: str = ""
+    hint: str
     also: Sequence[Function] = ()
     slips: Mapping[str, Function] = field(default_factory=dict)
     judge: Callable[..., str] | None = None
     tolerance: float = 1e-7
-    by_hand: bool = False
+    without: Mapping[str, str] = field(default_factory=dict)
 
-    def fault(self, function: Function, answer: Any, arguments: Mapping[str, Any]) -> str:
-        """Return what is wrong with the answer that a function gave, or "" if it is right."""
+    def fault(self, answer: Any, arguments: Mapping[str, Any]) -> str:
+        """Return what is wrong with an answer, or "" if it is right."""
         if self.judge is not None:
             return self.judge(answer, *arguments.values())
         expected = call(self.right, arguments)
         fair = [expected, *(call(other, arguments) for other in self.also)]
         if any(self._same(answer, right) for right in fair):
             return ""
+        detail = _wrong_form(answer, expected) or self._unseen_difference(answer, expected)
+        same_look = show(answer) == show(expected)
+        return detail if same_look else f"It should be {show(expected)}. {detail}".strip()
+
+    def slip(self, function: Function, answer: Any, arguments: Mapping[str, Any]) -> str:
+        """Return the hint for the slip that gives this wrong answer, or "" if none does."""
         hints = [h for h, slip in self.slips.items() if self._same(answer, call(slip, arguments))]
         if len(hints) > 1:  # Slips that agree on this input are told apart by the others.
             hints.sort(key=lambda hint: -self._agreements(function, self.slips[hint]))
-        pair = isinstance(expected, tuple) and len(expected) == 2
-        if pair and self._same(answer, expected[::-1]):
+        expected = None if self.judge else call(self.right, arguments)
+        if (
+            isinstance(expected, tuple)
+            and len(expected) == 2
+            and self._same(answer, expected[::-1])
+        ):
             hints.append("Those are the right two things, in the other order.")
-        hint = hints[0] if hints else _wrong_form(answer, expected) or self.hint
-        return f"It should be {show(expected)}. {hint}"
+        if not self.judge and self._same(answer, expected, decimals=(2, 3)):
+            hints.append("It is right, but rounded. Return it with all its digits.")
+        return hints[0] if hints else ""
 
     def _agreements(self, function: Function, slip: Function) -> int:
         count = 0
@@ -65,56 +88,43 @@ class Exercise:
                 count += self._same(call(function, arguments), call(slip, arguments))
         return count
 
-    def _same(self, answer: Any, expected: Any) -> bool:
+    def _same(self, answer: Any, expected: Any, decimals: Sequence[int] = (4, 5, 6)) -> bool:
+        """Say whether an answer is the expected one, as it is or rounded to so many decimals."""
         if _wrong_form(answer, expected):
             return False
         if isinstance(expected, tuple):
-            return all(map(self._same, answer, expected))
+            return all(self._same(*pair, decimals) for pair in zip(answer, expected, strict=True))
         if _is_text(expected):
-            return _words(answer) == _words(expected)
-        answer, expected = (np.squeeze(np.asarray(v, dtype=float)) for v in (answer, expected))
-        return bool(
-            np.allclose(answer, expected, rtol=self.tolerance, atol=self.tolerance, equal_nan=True)
-        )
+            return words(answer) == words(expected)
+        given, exact = numbers(answer), numbers(expected)
+        forms = exact, *map(exact.round, decimals)
+        return any(self._close(given, form).all() for form in forms)
+
+    def _close(self, given: Any, wanted: Any) -> Any:
+        return np.isclose(given, wanted, rtol=self.tolerance, atol=self.tolerance, equal_nan=True)
+
+    def _unseen_difference(self, answer: Any, expected: Any) -> str:
+        """Point to a difference that `show` would round away or cut off."""
+        if isinstance(expected, tuple):
+            parts = (pair for pair in zip(answer, expected, strict=True) if not self._same(*pair))
+            return self._unseen_difference(*next(parts))
+        if _is_text(expected):
+            given, wanted = (np.squeeze(words(value)) for value in (answer, expected))
+            wrong = given != wanted
+        else:
+            given, wanted = numbers(answer), numbers(expected)
+            wrong = ~self._close(given, wanted)
+        if show(given) != show(wanted):
+            return ""
+        at = tuple(np.argwhere(wrong)[0])
+        entry = f"Entry {', '.join(map(str, at))}" if at else "To more digits, it"
+        return "{} is {}, but should be {}.".format(entry, *apart(given[at], wanted[at]))
 
 
 def call(function: Function, arguments: Mapping[str, Any]) -> Any:
     """Call on copies, so that a function that works in place spoils no later check."""
     with np.errstate(all="ignore"):  # A nan is reported as an answer, with a hint.
-        return function(*copy.deepcopy(list(arguments.values())))
-
-
-def numbers(answer: Any) -> Any:
-    """Return the answer as a float array without its axes of length 1, or None if it is not one."""
-    try:
-        return np.squeeze(np.asarray(answer, dtype=float))
-    except (TypeError, ValueError):
-        return None
-
-
-def two_parts(answer: Any) -> tuple[Any, Any]:
-    """Return the `numbers` of an answer that is a pair, or else None twice."""
-    if isinstance(answer, tuple | list) and len(answer) == 2:
-        return numbers(answer[0]), numbers(answer[1])
-    return None, None
-
-
-def show(value: Any) -> str:
-    """Return a value on one line, rounded, and cut short if it is long."""
-    if isinstance(value, tuple):
-        return f"({', '.join(map(show, value))})"
-    if isinstance(value, FunctionType):
-        return value.__name__
-    if isinstance(value, list) or getattr(value, "shape", ()) != ():
-        items = [show(item) for item in (value if isinstance(value, list) else np.asarray(value))]
-        return f"[{', '.join(items if len(items) <= 8 else [*items[:4], '…'])}]"
-    if isinstance(value, float | np.floating):
-        return f"{round(float(value), 12) + 0.0:.5g}"
-    return repr(value.item() if isinstance(value, np.generic) else value)
-
-
-def _words(value: Any) -> list[str]:
-    return [str(word) for word in np.asarray(value, dtype=object).ravel()]
+        return plain(function(*copy.deepcopy(list(arguments.values()))))
 
 
 def _is_text(value: Any) -> bool:
@@ -128,7 +138,9 @@ def _wrong_form(answer: Any, expected: Any) -> str:
             return f"Return {len(expected)} things, separated by commas."
         return next(filter(None, map(_wrong_form, answer, expected)), "")
     if _is_text(expected):
-        return "" if isinstance(answer, str | list | tuple | np.ndarray) else "Return text."
+        count = np.size(expected)
+        texts = isinstance(answer, str | list | tuple | np.ndarray) and len(words(answer)) == count
+        return "" if texts else f"Return {count} word{'s' * (count > 1)}, as text."
     given, wanted = numbers(answer), numbers(expected)
     if given is None:
         return "Return numbers."

@@ -8,8 +8,9 @@ from numpy.linalg import norm
 
 from svmlab.arrays import Labels, Matrix, Vector
 from svmlab.errors import NotSeparableError
+from svmlab.exercises.answers import numbers, row_numbers, show
 from svmlab.exercises.cases import SEPARABLE, SEVEN, SPACE, linear, named
-from svmlab.exercises.exercise import Exercise, numbers, show
+from svmlab.exercises.exercise import Exercise
 from svmlab.exercises.programs import Program, judge_program
 
 
@@ -42,10 +43,9 @@ def _smallest(X: Matrix, y: Labels) -> list[int]:
 
 
 def _judge_subset(answer: Any, X: Matrix, y: Labels) -> str:
-    given = numbers(list(answer) if isinstance(answer, set) else answer)
-    if given is None or given.ndim != 1 or not set(given) <= set(range(len(y))):
+    if (given := row_numbers(answer, len(y))) is None:
         return f"Return a list of row numbers, from 0 to {len(y) - 1}."
-    if not _same_line(given.astype(int).tolist(), X, y):
+    if not _same_line(given.tolist(), X, y):
         return "Those points alone give a different line, so a support vector is missing."
     if len(given) > (fewest := len(_smallest(X, y))):
         return (
@@ -104,6 +104,7 @@ EXERCISES = [
         },
         right=_anchored_qp,
         judge=_judge_qp,
+        hint="Each constraint becomes y w·(x − anchor) ≥ 1. Turn it into a row of Gw ≤ h.",
         moral="With less freedom, its margin can never be wider than the best of all.",
     ),
     Exercise(
@@ -119,6 +120,7 @@ EXERCISES = [
         },
         right=_smallest,
         judge=_judge_subset,
+        hint="Try the pairs first, and then the triples. Return the first that gives w and b.",
         moral="Where points tie, more may lie on the margin than are needed to hold it.",
     ),
     Exercise(
@@ -127,6 +129,7 @@ EXERCISES = [
         | {"the seven points, with their labels swapped": named("X y", SEVEN[0], -SEVEN[1])},
         right=_halving,
         judge=_judge_halving,
+        hint="Start at a negative support vector, and walk the distance Δ along w.",
         moral="The old direction still gives Δ/2, and two points that are Δ apart allow no more.",
     ),
 ]

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmlab.arrays import Labels, Matrix, Vector
 from svmlab.exercises.cases import SEPARABLE, SEVEN, linear, named
-from svmlab.exercises.exercise import Exercise
+from svmlab.exercises.exercise import MACHINES, SOLVERS, Exercise
 
 _BEST = [4 / 15, 2 / 15, 0, 0, 2 / 5, 0, 0]
 _SQUARE = [[-1, -1], [-1, 1], [1, -1], [1, 1]], [-1, -1, 1, 1]
@@ -69,6 +69,7 @@ EXERCISES = [
             ),
         },
         hint="w is Σαyx. For b, solve w·x + b = y at a point that is sure to have α > 0.",
+        without=MACHINES,
         moral="The multipliers hold the whole answer.",
     ),
     Exercise(
@@ -120,6 +121,7 @@ EXERCISES = [
             ),
         },
         hint="Stationarity gives z = p + αa. Then either α = 0, or the constraint is active.",
+        without=SOLVERS,
         moral="Stationarity gave the form of z, and complementary slackness the two cases.",
     ),
 ]

@@ -4,7 +4,7 @@ import numpy as np
 
 from svmlab.arrays import Labels, Matrix, Vector
 from svmlab.exercises.cases import SEVEN, SPACE, linear, named, squared_norm
-from svmlab.exercises.exercise import Exercise
+from svmlab.exercises.exercise import MACHINES, Exercise
 from svmlab.formulations import solve_qp
 
 GUESSES = {
@@ -89,6 +89,7 @@ EXERCISES = [
             ),
         },
         hint="Return α, and not w. P, q, G and h are those of section 4.6. What about A?",
+        without=MACHINES,
         moral="Each unknown in which L is linear gives the dual one equality constraint.",
         tolerance=1e-3,
     ),

@@ -8,8 +8,9 @@ from scipy.optimize import linprog, nnls
 from svmlab import datasets
 from svmlab.arrays import Labels, Matrix, Vector
 from svmlab.errors import NotSeparableError
+from svmlab.exercises.answers import numbers, words
 from svmlab.exercises.cases import SEPARABLE, SEVEN, SPACE, linear, named, squared_norm
-from svmlab.exercises.exercise import Exercise, numbers
+from svmlab.exercises.exercise import MACHINES, Exercise
 
 _ALPHAS = {name: linear(*data).alpha_ for name, data in SEPARABLE.items()}
 
@@ -23,7 +24,7 @@ def _common(X: Matrix, y: Labels) -> Any:
 def _judge_point(answer: Any, X: Matrix, y: Labels) -> str:
     point = numbers(answer)
     if isinstance(_common(X, y), str):
-        right = isinstance(answer, str) and answer == "separable"
+        right = isinstance(answer, str) and words(answer) == ["separable"]
         return "" if right else 'These hulls do not meet, so return "separable".'
     if point is None or point.shape != X.shape[1:] or not np.isfinite(point).all():
         return f"These hulls meet. Return a point of both, as {X.shape[1]} numbers."
@@ -72,6 +73,7 @@ EXERCISES = [
             ),
         },
         hint="The weights give you A − B, and its length gives you the margin.",
+        without=MACHINES,
         moral="Geometry and multipliers give the same answer.",
     ),
     Exercise(
@@ -83,6 +85,7 @@ EXERCISES = [
         },
         right=_common,
         judge=_judge_point,
+        hint="Find the closest points of the two hulls. If they coincide, return either.",
         moral="One point rules out every line at once.",
     ),
     Exercise(

@@ -7,7 +7,7 @@ import numpy as np
 from svmlab import datasets
 from svmlab.arrays import Labels, Matrix, Vector
 from svmlab.exercises.cases import SPACE, linear, named
-from svmlab.exercises.exercise import Exercise, Function
+from svmlab.exercises.exercise import MACHINES, Exercise, Function
 from svmlab.models import SVC
 
 _SEVEN = datasets.seven_overlapping()
@@ -145,6 +145,7 @@ EXERCISES = [
         },
         hint="If a point is free, b is its y − w·x, with w = Σαyx. If none is, each y − w·x is a "
         "limit on b: a lower one if α = 0 and y = +1, or α = C and y = −1, and otherwise an upper.",
+        without=MACHINES,
         moral="The free points fix b, and without them the inequalities limit it.",
     ),
     Exercise(
@@ -166,6 +167,7 @@ EXERCISES = [
             ),
         },
         hint="Repeat (6.5) with a cost Cᵢ for each point. Only h changes in the QP.",
+        without=MACHINES,
         moral="This is what the class_weight argument of SVC does.",
         tolerance=1e-3,
     ),

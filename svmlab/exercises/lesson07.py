@@ -8,8 +8,9 @@ import numpy as np
 from svmlab import datasets, kernels
 from svmlab.arrays import Labels, Matrix, Vector
 from svmlab.errors import NotSeparableError
+from svmlab.exercises.answers import numbers
 from svmlab.exercises.cases import linear, named
-from svmlab.exercises.exercise import Exercise, numbers
+from svmlab.exercises.exercise import MACHINES, Exercise
 
 _RING, _RING_LABELS = datasets.rings(40)
 _CORNERS, _LABELS = datasets.xor()
@@ -73,6 +74,7 @@ EXERCISES = [
         cases={f"a ring about {at}": named("X", _RING + at) for at in [(0, 0), (3, -2), (-1, 4)]},
         right=lambda X: np.column_stack([X, (X**2).sum(axis=1)]),
         judge=_judge_ring,
+        hint="Multiply out (x₁ − a)² + (x₂ − c)² = r². Which functions of x appear in it?",
         moral="That took insight into the problem, which is the trouble with designing φ.",
     ),
     Exercise(
@@ -85,6 +87,7 @@ EXERCISES = [
         right=lambda F, y, a: linear(F, y).intercept_[0],
         slips={"The first entry of w is Σαy, which is always 0. It is not b.": lambda F, y, a: 0},
         hint="Form w from the lifted points. Only a point with α > 0 is sure to have f = y.",
+        without=MACHINES,
         moral="On 0 and 1 the bias is −1, while the constant feature's weight is 0.",
     ),
     Exercise(
@@ -100,6 +103,7 @@ EXERCISES = [
             ),
         },
         hint="Build an (N + 1) × (N + 1) matrix: K * y, a last column for b, and a last row of y.",
+        without=MACHINES,
         moral="Once the support vectors are known, an SVM is just a linear system.",
     ),
     Exercise(
@@ -128,6 +132,7 @@ EXERCISES = [
         },
         right=lambda X: np.sign(np.linalg.svd(np.vstack([X.T, np.ones(len(X))]))[2][-1]),
         judge=_judge_impossible,
+        hint="Label each point by the sign of its c.",
         moral="So no hyperplane can give d + 2 points every labelling. This is Radon's theorem.",
     ),
 ]

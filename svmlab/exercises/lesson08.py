@@ -58,6 +58,7 @@ EXERCISES = [
         },
         right=_cubes,
         judge=_judge_cubic,
+        hint="One term of the cube is 3x₁²x₂v₁²v₂. Give x and v equal shares of it.",
         moral="A kernel has many feature maps, and they all give the same machine.",
     ),
     Exercise(

@@ -6,8 +6,9 @@ import numpy as np
 
 from svmlab import datasets
 from svmlab.arrays import Matrix, Vector
+from svmlab.exercises.answers import apart, numbers, show
 from svmlab.exercises.cases import SEVEN, judge_features, named
-from svmlab.exercises.exercise import Exercise, numbers, show
+from svmlab.exercises.exercise import Exercise
 from svmlab.kernels import RBF, Linear, Polynomial, WeightedPolynomial
 
 
@@ -61,10 +62,7 @@ def _judge_representer(answer: Any, F: Matrix, w: Vector) -> str:
         return f"Return one coefficient for each of the {len(F)} points. From lstsq, take [0]."
     if np.allclose(F @ (c @ F), F @ w, atol=1e-6):
         return ""
-    return (
-        f"Σcφ gives the outputs {show(F @ (c @ F))}, but w gives {show(F @ w)}. Write the first "
-        "with the Gram matrix. Making them equal is a linear system for c."
-    )
+    return "Σcφ gives the outputs {}, but w gives {}.".format(*apart(F @ (c @ F), F @ w))
 
 
 EXERCISES = [
@@ -77,6 +75,7 @@ EXERCISES = [
         },
         right=_features,
         judge=_judge_gram,
+        hint="Column k of F is eigenvector k, times the root of its eigenvalue.",
         moral="N points never need more than N features, whatever the kernel.",
     ),
     Exercise(
@@ -108,6 +107,7 @@ EXERCISES = [
         },
         right=lambda gamma, theta: np.array([0.5, 100]) / np.sqrt(gamma),
         judge=_judge_tanh,
+        hint="Take one number with γx² below 1, and another a hundred times as large.",
         moral="One set of points is enough to show that a function is not a kernel.",
     ),
     Exercise(
@@ -121,6 +121,7 @@ EXERCISES = [
         },
         right=lambda F, w: np.linalg.lstsq(F @ F.T, F @ w)[0],
         judge=_judge_representer,
+        hint="The outputs of Σcφ are Kc, with K = F @ F.T. Solve Kc = F @ w for c.",
         moral="The same outputs on the training points, from a shorter w.",
     ),
 ]

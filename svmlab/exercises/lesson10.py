@@ -6,8 +6,9 @@ import numpy as np
 from scipy.optimize import linprog
 
 from svmlab.arrays import Matrix, Vector
+from svmlab.exercises.answers import apart, numbers
 from svmlab.exercises.cases import TARGETS, named
-from svmlab.exercises.exercise import Exercise, numbers, show
+from svmlab.exercises.exercise import Exercise
 from svmlab.exercises.programs import Program, judge_program
 
 
@@ -56,8 +57,9 @@ def _judge_offset(answer: Any, X: Matrix, y: Vector, w: Vector, epsilon: float) 
     if loss <= least + 1e-5:
         return ""
     above, below = (residuals[0] > epsilon).sum(), (residuals[0] < -epsilon).sum()
+    given, wanted = apart(loss, least)
     return (
-        f"The loss is {show(loss)}, but it can be {show(least)}. With this b, the points above the "
+        f"The loss is {given}, but it can be {wanted}. With this b, the points above the "
         f"tube number {above}, and those below it {below}. What does a small move gain?"
     )
 
@@ -92,6 +94,7 @@ EXERCISES = [
         },
         right=_hard_tube,
         judge=_judge_tube,
+        hint="Each point gives two rows of G, one for each edge of the tube.",
         moral="It has twice as many constraints as a hard margin, and the same objective.",
     ),
     Exercise(
@@ -116,6 +119,7 @@ EXERCISES = [
         },
         right=_offset,
         judge=_judge_offset,
+        hint="The slope changes where an edge meets a point. Sort those 2N values of b.",
         moral="The loss is least where as many points pull the tube up as pull it down.",
     ),
 ]

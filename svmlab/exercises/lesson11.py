@@ -8,7 +8,7 @@ import numpy as np
 from svmlab import datasets
 from svmlab.arrays import Matrix, Vector
 from svmlab.exercises.cases import TARGETS, named
-from svmlab.exercises.exercise import Exercise
+from svmlab.exercises.exercise import MACHINES, Exercise
 from svmlab.kernels import RBF, Kernel, Linear
 from svmlab.models import SVR
 
@@ -95,6 +95,7 @@ EXERCISES = [
             ),
         },
         hint="The c add up to zero. Put the lost one back, and take b from a free point only.",
+        without=MACHINES,
         moral="As for the classifier, bound points say nothing exact about b.",
     ),
     Exercise(

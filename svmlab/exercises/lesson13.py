@@ -7,8 +7,9 @@ import numpy as np
 
 from svmlab import datasets
 from svmlab.arrays import Labels, Matrix, Vector
+from svmlab.exercises.answers import apart, row_numbers, show, two_parts
 from svmlab.exercises.cases import named
-from svmlab.exercises.exercise import Exercise, Function, numbers, show, two_parts
+from svmlab.exercises.exercise import MACHINES, SOLVERS, Exercise, Function
 from svmlab.kernels import RBF
 from svmlab.models import SVC
 
@@ -47,9 +48,8 @@ def _judge_smo(answer: Any, K: Matrix, y: Labels, C: float, tol: float) -> str:
             f"by {show(up.max() - down.min())}. Stop only when no allowed pair differs by over tol."
         )
     if not up.max() - 2 * tol <= b <= down.min() + 2 * tol:
-        return (
-            f"α is right, but b should be {show((up.max() + down.min()) / 2)}: see the KKT table."
-        )
+        given, wanted = apart(b, (up.max() + down.min()) / 2)
+        return f"α is right, but b is {given}, and should be {wanted}: see the KKT table."
     return ""
 
 
@@ -90,8 +90,7 @@ def _machine() -> SVC:
 
 
 def _judge_chunking(answer: Any, _fit: Function, X: Matrix, y: Labels, _size: int) -> str:
-    rows = numbers(answer)
-    if rows is None or rows.ndim != 1 or not np.isin(rows, range(len(y))).all():
+    if (rows := row_numbers(answer, len(y))) is None:
         return "Return the support vectors' row numbers in X."
     right = _machine().fit(X, y).support_
     if len(lost := np.setdiff1d(right, rows)):
@@ -101,7 +100,7 @@ def _judge_chunking(answer: Any, _fit: Function, X: Matrix, y: Labels, _size: in
             "within the chunk."
         )
     if len(extra := np.setdiff1d(rows, right)):
-        return f"Row {extra[0]:.0f} has α = 0 in the last fit. Return only the support vectors."
+        return f"Row {extra[0]} has α = 0 in the last fit. Return only the support vectors."
     return ""
 
 
@@ -129,6 +128,7 @@ EXERCISES = [
             ),
         },
         hint="Work in c = y·alpha, and change back. s has two walls each way, and η may be 0.",
+        without=SOLVERS,
         moral="With opposite labels the two α move together; with equal ones, one pays the other.",
     ),
     Exercise(
@@ -140,7 +140,8 @@ EXERCISES = [
         },
         right=_smo,
         judge=_judge_smo,
-        by_hand=True,
+        without=SOLVERS,
+        hint="Repeat: find the residuals, pick the allowed pair that differs most, and step.",
         moral="On the seven points that is lesson 6's α = (0, 0.8, 1, 1, 0.8, 0, 0) and b = −2.8.",
     ),
     Exercise(
@@ -148,6 +149,8 @@ EXERCISES = [
         cases={"240 moons": _chunks(240, 0, 20), "300 other moons": _chunks(300, 3, 30)},
         right=lambda _fit, X, y, _size: _machine().fit(X, y).support_,
         judge=_judge_chunking,
+        hint="Fit the kept rows and a chunk of those with y f < 1, until no such row is left.",
+        without=MACHINES,
         moral="The exact answer, from a solver that never saw all the rows together.",
     ),
 ]

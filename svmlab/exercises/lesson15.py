@@ -7,8 +7,9 @@ import numpy as np
 
 from svmlab import datasets
 from svmlab.arrays import Labels, Matrix, Vector
+from svmlab.exercises.answers import apart, numbers, show, two_parts
 from svmlab.exercises.cases import named
-from svmlab.exercises.exercise import Exercise, numbers, show, two_parts
+from svmlab.exercises.exercise import Exercise
 from svmlab.kernels import RBF, Kernel, Linear
 
 _X, _ = datasets.seven_points()
@@ -55,7 +56,7 @@ def _judge_weights(answer: Any, kernel: Kernel, X: Matrix, c: Vector, Z: Matrix)
     hint = "Differentiate both terms that hold β."
     if np.allclose(beta, dots):
         hint = "Those are w's dot products with the φ(z), which overlap: K_zz must come in."
-    return f"That leaves ‖w − w′‖² = {show(got)}, and {show(best)} is possible. {hint}"
+    return "That leaves ‖w − w′‖² = {}, and {} is possible. {}".format(*apart(got, best), hint)
 
 
 def _gappy(s: str, t: str, decay: float, *, offset: int = 0, ordered: bool = True) -> float:
@@ -85,6 +86,7 @@ EXERCISES = [
         },
         right=_turned,
         judge=_judge_turned,
+        hint="Select the rows with α > 0, and stack them with np.roll(rows, ±1, axis=1).",
         moral="refine.virtual_support takes such a change as a function, and does the rest.",
     ),
     Exercise(
@@ -96,6 +98,7 @@ EXERCISES = [
         },
         right=_weights,
         judge=_judge_weights,
+        hint="Set the gradient in β to zero. That gives a linear system with K_zz.",
         moral="w′ is the projection of w. With the linear kernel, d independent points rebuild it.",
     ),
     Exercise(

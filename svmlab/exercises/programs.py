@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from svmlab.arrays import Matrix, Vector
-from svmlab.exercises.exercise import numbers, show
+from svmlab.exercises.answers import apart, numbers
 from svmlab.formulations import solve_qp
 
 Program = tuple[Matrix, Vector, Matrix, Vector]
@@ -26,7 +26,8 @@ def judge_program(answer: Any, right: Program, unknowns: str, hint: Callable[...
     except ValueError:
         return f"That QP has no optimum. {hint(*parts)}"
     if not np.allclose(z, optimum, atol=1e-4):
-        return f"That QP gives {unknowns} = {show(z)}, not {show(optimum)}. {hint(*parts)}"
+        given, best = apart(z, optimum)
+        return f"That QP gives {unknowns} = {given}, not {best}. {hint(*parts)}"
     # The flattest tube can be the same with or without a penalty on b.
     same_objective = np.allclose(parts[0] * right[0][0, 0], right[0] * parts[0][0, 0])
     return "" if same_objective else f"P is not the lesson's objective. {hint(*parts)}"

@@ -5,6 +5,16 @@
 
 const REST_MS = 250; // of stillness, before asking for a finely drawn frame
 const PATIENCE_MS = 2500; // before saying that the kernel is not answering
+const REMEDY = window.Reveal ? "reload the page." : "run the cells above, and then this one.";
+const WAITING = `Waiting for the kernel. If no cell is running, it has gone: ${REMEDY}`;
+const GONE = `This figure has stopped, because its kernel has gone. To restart it, ${REMEDY}`;
+
+// Shift+Enter moves on to the next cell, and JupyterLab scrolls to that, past the figure.
+function stayInView(el) {
+  const cell = el.closest(".jp-Cell");
+  if (cell?.matches(".jp-mod-active, :has(+ .jp-mod-active)"))
+    el.closest(".svmlab-figure")?.scrollIntoView({ block: "nearest" });
+}
 
 function render({ model, el }) {
   const [width, height] = model.get("size");
@@ -15,7 +25,8 @@ function render({ model, el }) {
   canvas.setAttribute("role", "img");
   canvas.style.aspectRatio = `${width} / ${height}`;
   notice.className = "svmlab-notice";
-  notice.textContent = "Waiting for the kernel. If no cell is running, run this cell again.";
+  notice.setAttribute("role", "status");
+  notice.textContent = WAITING;
   el.classList.add("svmlab-canvas");
   el.append(canvas, notice);
 
@@ -26,6 +37,7 @@ function render({ model, el }) {
   let inFlight = 0;
   let kernelMs = 0; // how long the last frame took to make
   let nextAt = 0;
+  let gone = false;
   let pointerId = null;
   let unseen = false; // whether the screen has yet to show what was last painted
   let nextFrame = null;
@@ -38,7 +50,15 @@ function render({ model, el }) {
     return Math.min(3, Math.max(1, Math.ceil(wanted * 4 - 0.05) / 4));
   }
 
+  function orphaned() {
+    gone = true;
+    clearTimeout(patienceTimer);
+    el.classList.add("svmlab-gone");
+    Object.assign(notice, { textContent: GONE, hidden: false });
+  }
+
   function request(wishes) {
+    if (gone) return;
     if (!inFlight++) bePatient();
     nextAt = performance.now() + (wishes || !kernelMs ? PATIENCE_MS : kernelMs);
     model.send({ view, events, ...wishes });
@@ -161,6 +181,11 @@ function render({ model, el }) {
   window.addEventListener("resize", sharpenSoon);
   document.addEventListener("pointerdown", followSlider, true);
   model.on("msg:custom", receive);
+  const kernel = model.widget_manager?.kernel; // Some front ends keep it to themselves.
+  const watch = (_, status) => /restarting|dead/.test(status) && orphaned();
+  kernel?.statusChanged?.connect(watch);
+  kernel?.disposed?.connect(orphaned);
+  const arrival = setTimeout(stayInView, REST_MS, el);
   const poster = model.get("poster");
   painter.setFrame(poster.shapes, poster.numbers);
   painter.setBackdrop(poster.backdrop);
@@ -172,6 +197,9 @@ function render({ model, el }) {
     document.removeEventListener("pointerdown", followSlider, true);
     clearTimeout(paceTimer);
     model.off("msg:custom", receive);
+    kernel?.statusChanged?.disconnect(watch);
+    kernel?.disposed?.disconnect(orphaned);
+    clearTimeout(arrival);
     clearTimeout(restTimer);
     clearTimeout(patienceTimer);
   };

@@ -17,9 +17,11 @@ from svmlab.plots.sample import two_classes
 class DualByHand(LiveFigure):
     """See `dual_by_hand`. `alpha`, `lower` and `upper` are the multipliers and their bounds."""
 
+    _most_rows = 2000
+
     def __init__(self, X: Any, y: Any) -> None:
         alt = "The line that some multipliers give, their bars, and two bounds on the optimum."
-        super().__init__(alt, panels=(1.25, 1.1, 0.42))
+        super().__init__(alt, panels=(1.25, 1.1, 0.42), X=X)
         self._sample = sample = two_classes(X, y)
         best, n = SVC(C=np.inf, kernel="linear").fit(sample.P, sample.y), len(sample.y)
         top, self._ceiling = 1.4 * best.alpha_.max(), 2.5 * best.certificate_.dual
@@ -77,7 +79,9 @@ class HullSegment(LiveFigure):
     """See `hull_segment`. `A` and `B` are the ends, and `margin` is their bisector's."""
 
     def __init__(self, X: Any, y: Any) -> None:
-        super().__init__("A segment between the convex hulls of two classes, and its bisector.")
+        super().__init__(
+            "A segment between the convex hulls of two classes, and its bisector.", X=X
+        )
         self._sample = sample = two_classes(X, y)
         self._hulls = hull(sample.P[sample.y > 0]), hull(sample.P[sample.y < 0])
         frame(self._ax, sample.P, sample.names, equal=True)

@@ -4,7 +4,7 @@ import re
 import textwrap
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from functools import partial
 from typing import Any
 
@@ -41,7 +41,16 @@ class LiveFigure:
     An explorer sets up `self._axes`, calls `_start`, and overrides the four methods that follow it.
     """
 
-    def __init__(self, alt: str, panels: Panels = 1) -> None:
+    _most_rows = 10_000  # Lower where each row has a mark of its own, or the work grows faster.
+
+    def __init__(self, alt: str, panels: Panels = 1, X: Any = ()) -> None:
+        shape = getattr(X, "shape", None) or (len(X) if isinstance(X, Sized) else 0,)
+        if shape[0] > self._most_rows:
+            raise ValueError(
+                f"This figure takes up to {self._most_rows:,} rows, but X has {shape[0]:,}. Take a "
+                f"sample, such as X[::{shape[0] // 200}] and y[::{shape[0] // 200}]. If you "
+                "expected fewer, another cell may have given the name X to other data."
+            )
         self.controls: dict[str, Any] = {}
         self.readout = self.message = ""
         self._alt = alt
@@ -225,7 +234,7 @@ class LiveFigure:
         hint = self._camera.figure.text(
             0.992,
             0.955,
-            "Run this cell to drag",
+            "To drag, run all cells to here",
             ha="right",
             fontsize=FONT - 3,
             bbox=_NOTE,

@@ -34,7 +34,7 @@ class Fitted(LiveFigure, Generic[Model]):
     _impossible: str
 
     def __init__(self, X: Any, y: Any, sample: Sample, alt: str, panels: Panels) -> None:
-        super().__init__(alt, panels)
+        super().__init__(alt, panels, X)
         self.model: Model | None = None
         self._sample, self._data = sample, {"P": sample.P, "y": sample.y}
         self._columns = X.columns if isinstance(X, pd.DataFrame) else None

@@ -82,8 +82,12 @@ class KernelCost(FittedClassifier):
 class Bumps(LiveFigure):
     """See `bumps`. `model` is the whole machine, and `f` the partial sum at the training points."""
 
+    _most_rows = 2000
+
     def __init__(self, X: Any, y: Any, gamma: float) -> None:
-        super().__init__("Bumps centred on the support vectors, and the curve that is their sum.")
+        super().__init__(
+            "Bumps centred on the support vectors, and the curve that is their sum.", X=X
+        )
         self.model = model = SVC(C=np.inf, kernel=kernels.RBF(gamma)).fit(X, y)
         sample = targets(X, model._record.y)
         self._P, x = sample.P, sample.P[:, 0]
@@ -122,6 +126,8 @@ class Bumps(LiveFigure):
 
 class Spectrum(FittedClassifier):
     """See `spectrum`. `eigenvalues` are the centred Gram matrix's, largest first."""
+
+    _most_rows = 2000
 
     def __init__(self, X: Any, y: Any) -> None:
         super().__init__(X, y, "A fit with the tanh kernel, beside its eigenvalues.", panels=2)

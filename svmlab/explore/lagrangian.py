@@ -67,6 +67,8 @@ class Saddle(LiveFigure):
 class Forces(FittedClassifier):
     """See `forces`."""
 
+    _most_rows = 2000
+
     def __init__(self, X: Any, y: Any) -> None:
         alt = "A hard margin with an arrow for each support vector's force, beside the KKT table."
         super().__init__(X, y, alt, panels=2)

@@ -22,7 +22,9 @@ class LineByHand(LiveFigure):
     """See `line_by_hand`. `w` (a unit vector), `b` and `margin` describe the present line."""
 
     def __init__(self, X: Any, y: Any, rival: tuple[ArrayLike, float]) -> None:
-        super().__init__("A line to turn and shift between two classes, with its margin as a band.")
+        super().__init__(
+            "A line to turn and shift between two classes, with its margin as a band.", X=X
+        )
         self._sample = sample = two_classes(X, y)
         self._widest = SVC(C=np.inf, kernel="linear").fit(sample.P, sample.y).margin_
         w, b = read_normal(rival[0]), rival[1]

@@ -15,6 +15,8 @@ from svmlab.plots.style import GREEN
 class WeightPlane(FittedClassifier):
     """See `weight_plane`."""
 
+    _most_rows = 500
+
     def __init__(self, X: Any, y: Any) -> None:
         alt = "Left, points and their widest margin. Right, the feasible w, and the one nearest 0."
         super().__init__(X, y, alt, panels=2)

@@ -22,13 +22,16 @@ _REACH = 2.0  # pixels
 class ShiftImage(LiveFigure):
     """See `shift_image`. `image` is the moved image, and `verdicts` the two machines' labels."""
 
+    _most_rows = 100_000
+
     def __init__(self, before: SVC, after: SVC, X: Any, y: Any, shape: tuple[int, int]) -> None:
+        alt = "An image to move, and two machines' outputs for each class."
+        super().__init__(alt, (1, 1, 1), X)
         self._X, self._shape = shift_images(before._read(X), shape), shape
         self._y, self._models = read_labels(before, y, len(self._X)), (before, after)
         after._read(X)
         if len(before.classes_) < 3 or not np.array_equal(before.classes_, after.classes_):
             raise ValueError("The two models must have the same classes, three or more of them.")
-        super().__init__("An image to move, and two machines' outputs for each class.", (1, 1, 1))
         self._middle = (np.array(shape[::-1]) - 1) / 2
         self._ax.set(xlim=(-0.5, shape[1] - 0.5), ylim=(shape[0] - 0.5, -0.5), aspect="equal")
         self._ax.set(xticks=[], yticks=[], title="drag the image")

@@ -15,6 +15,8 @@ from svmlab.plots.planes import number
 class SoftMargin(FittedClassifier):
     """See `soft_margin`."""
 
+    _most_rows = 2000
+
     def __init__(self, X: Any, y: Any, C: float) -> None:
         require_positive("C", C)
         super().__init__(X, y, "A soft margin, beside each point's α against y f(x).", panels=2)

@@ -23,9 +23,11 @@ _CLOSED = 1e-3  # a gap, as a share of the first one
 class Stepper(LiveFigure):
     """See `smo_steps`. `alpha` are the multipliers, and `gaps` the duality gap after each step."""
 
+    _most_rows = 2000
+
     def __init__(self, X: Any, y: Any, C: float) -> None:
         require_positive("C", C)
-        super().__init__("SMO's line so far, its multipliers, and the falling gap.", (1.3, 1, 1))
+        super().__init__("SMO's line so far, its multipliers, and the falling gap.", (1.3, 1, 1), X)
         self._sample = sample = two_classes(X, y)
         P, t, n = sample.P, sample.y.astype(np.float64), len(sample.y)
         self._C = C

@@ -53,6 +53,8 @@ class Outlier(FittedRegressor):
 class TubeForces(FittedRegressor):
     """See `tube_forces`."""
 
+    _most_rows = 2000
+
     def __init__(self, X: Any, y: Any, model: SVR) -> None:
         super().__init__(X, y, "A curved tube, with an arrow for each support vector's pull.")
         self._given = model.fit(X, y)

@@ -20,6 +20,8 @@ from svmlab.plots.style import FONT, INK
 class TuningMap(FittedClassifier):
     """See `tuning_map`. `scores[i, j]` is the accuracy at `Cs[i]` and `gammas[j]`."""
 
+    _most_rows = 2000
+
     def __init__(self, X: Any, y: Any, Cs: Sequence[float], gammas: Sequence[float]) -> None:
         for name, values in ("Cs", Cs), ("gammas", gammas):
             require_positive(f"The number of {name}", len(values))

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator
+from sklearn.exceptions import DataConversionWarning
 from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
 from svmlab.arrays import Labels, Points, Vector, is_text
+from svmlab.blame import warn
 
 _DENSE_ENTRIES = 20_000_000  # Smaller sparse input is made dense, where offsets can be removed.
 
@@ -52,7 +54,10 @@ def read_labels(model: BaseEstimator, y: Any, n_rows: int) -> Labels:
     _refuse_missing("y", np.asarray(y, dtype=object if isinstance(y, list | tuple) else None))
     y = y.to_numpy() if isinstance(y, pd.Series) else y  # Keeps pandas' own booleans boolean.
     plain = type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind != "c"
-    return _one_a_row("y", y if plain else column_or_1d(y, warn=True), n_rows)
+    if not plain and np.asarray(y).shape[1:] == (1,):
+        message = "A column-vector y was passed when a 1d array was expected. Pass np.ravel(y)."
+        warn(message, DataConversionWarning)
+    return _one_a_row("y", y if plain else column_or_1d(y), n_rows)
 
 
 def read_numbers(name: str, values: Labels) -> Vector:

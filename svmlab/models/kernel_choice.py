@@ -1,6 +1,5 @@
 """From the `kernel`, `gamma`, `degree` and `coef0` arguments to a kernel object."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -8,6 +7,7 @@ from scipy import sparse
 
 from svmlab import kernels
 from svmlab.arrays import Points, Vector
+from svmlab.blame import warn
 from svmlab.parameters import require_choice, require_integer, require_number
 
 KERNEL_NAMES = ("linear", "poly", "rbf", "sigmoid", "precomputed")
@@ -65,10 +65,9 @@ def choose_gamma(gamma: float | str, X: Points, weights: Vector) -> float:
         )
     if variance > 200 * within > 0:
         column = np.abs(means).argmax()
-        warnings.warn(
+        warn(
             f'gamma="scale" gives γ = {value:.2g}, about {variance / within:.1g} times too small: '
             f"it measures the offsets between the columns, and column {column} sits near "
-            f"{means[column]:.3g}. Scale the features with StandardScaler, or set gamma yourself.",
-            stacklevel=2,
+            f"{means[column]:.3g}. Scale the features with StandardScaler, or set gamma yourself."
         )
     return value

@@ -1,7 +1,6 @@
 """What SVC and SVR share: the path from checked arrays to a certified model."""
 
 import copy
-import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from svmlab import kernels, solvers, sums
 from svmlab.arrays import Labels, Matrix, Points, Rows, U, Vector
+from svmlab.blame import warn
 from svmlab.certificate import certify
 from svmlab.models import diagnosis
 from svmlab.models.expansion import Expansion, Space
@@ -130,7 +130,7 @@ class Machine(BaseEstimator):  # type: ignore[misc]
             self.fit_status_ = 1
             slow = method == "smo" and not solution.finished
             message = diagnosis.not_certified(self.certificate_, stopped, slow)
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+            warn(message, ConvergenceWarning)
 
     def _publish(
         self,

@@ -54,12 +54,12 @@ class Server:
         return found
 
 
-def svmlab(*arguments, cwd, python=sys.executable):
-    return serve("svmlab", *arguments, cwd=cwd, python=python)
+def svmlab(*arguments, **options):
+    return serve("svmlab", *arguments, **options)
 
 
 @contextmanager
-def serve(*arguments, cwd, python=sys.executable):
+def serve(*arguments, cwd, python=sys.executable, stdin=subprocess.DEVNULL):
     """Run a module in `cwd`, with Jupyter's own files kept there too."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -72,7 +72,7 @@ def serve(*arguments, cwd, python=sys.executable):
             command,
             cwd=cwd,
             env=environment,
-            stdin=subprocess.DEVNULL,
+            stdin=stdin,
             stdout=log,
             stderr=log,
             # A test run in the background would otherwise pass on an ignored Ctrl-C.

@@ -107,6 +107,7 @@ def test_one_deck_is_one_kernel(deck, new_page):
     assert deck.process.wait(30) == 0
     assert not last.is_running()
     assert "Traceback" not in deck.output
+    assert "eavesdropping" not in deck.output
 
 
 def test_nothing_is_served_without_the_token(deck, tmp_path):
