@@ -47,7 +47,7 @@ lint: $(VENV)/tools ## Run ruff on all code and notebooks, and mypy on the packa
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict svmlab
 
-bench: $(VENV)/peers ## Time large fits against scikit-learn (about 6 minutes)
+bench: $(VENV)/peers ## Time fits against scikit-learn (about 20 minutes)
 	$(BIN)/python benchmarks/large_fits.py $(ARGS)
 
 bench-qp: $(VENV)/course ## Time the solver against the textbook cvxopt call
@@ -76,6 +76,7 @@ $(VENV)/created:
 $(VENV)/course: $(VENV)/created pyproject.toml constraints.txt
 	@echo "Installing the course into $(VENV). The first time, this takes a few minutes."
 	$(PIP) -e .
+	$(BIN)/python -c "import svmlab.solvers.steps"
 	@touch $@
 
 $(VENV)/tools: $(VENV)/course

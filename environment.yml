@@ -10,11 +10,12 @@ dependencies:
   - cvxopt>=1.3.2
   - ipykernel>=6.29
   - ipython>=8.18
-  - ipywidgets>=8.1.5
+  - ipywidgets>=8.1.5,<9
   - jupyterlab>=4.3
   - matplotlib-base>=3.9
   - nbformat>=5.10
   - nbval>=0.11
+  - numba>=0.61
   - numpy>=2.0
   - openpyxl>=3.1.2
   - pandas>=2.2.2

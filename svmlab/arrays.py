@@ -21,3 +21,8 @@ def is_text(X: Any) -> bool:
     """Whether X is a sequence of strings."""
     sequence = isinstance(X, list | tuple) or getattr(X, "ndim", None) == 1
     return sequence and len(X) > 0 and all(isinstance(item, str) for item in X)
+
+
+def take(X: Points, rows: Rows) -> Points:
+    """Return X[rows] for sorted rows, with no copy if they are all of them."""
+    return X if len(rows) == X.shape[0] else X[rows]

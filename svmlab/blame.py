@@ -5,7 +5,9 @@ import linecache
 import sys
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import takewhile
 from types import FrameType, TracebackType
 from typing import Any
@@ -13,6 +15,7 @@ from typing import Any
 _LIBRARIES = {"svmlab", "sklearn", "joblib", "numpy", "pandas", "scipy", "matplotlib", "cvxopt"}
 _LIBRARIES |= {"IPython", "ipywidgets", "traitlets", *sys.stdlib_module_names}
 _RED, _PLAIN = "\x1b[31m", "\x1b[0m"
+_caught: ContextVar[list[str]] = ContextVar("caught")
 
 
 def package_of(frame: FrameType) -> str:
@@ -27,9 +30,21 @@ def is_users(frame: FrameType) -> bool:
 
 def warn(message: str, category: type[Warning] = UserWarning) -> None:
     """Warn, in the name of the user's line that led here."""
+    if (caught := _caught.get(None)) is not None:
+        return caught.append(message)
     callers = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
     depth = len(list(takewhile(lambda frame: not is_users(frame), callers)))
     warnings.warn(message, category, stacklevel=depth + 1)
+
+
+@contextmanager
+def collected_warnings() -> Iterator[list[str]]:
+    """Yield a list that takes this thread's warnings from svmlab, in place of showing them."""
+    token = _caught.set([])
+    try:
+        yield _caught.get()
+    finally:
+        _caught.reset(token)
 
 
 def shorten_tracebacks(shell: Any, explain: Callable[[BaseException], str] | None = None) -> None:

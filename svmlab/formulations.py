@@ -1,12 +1,25 @@
 """A plain door to cvxopt, for the quadratic programs that the lessons write out."""
 
-import cvxopt
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from svmlab.arrays import Vector
 
 __all__ = ["solve_qp"]
+
+
+def load_cvxopt() -> Any:
+    """Return the cvxopt package, or say what to do without it."""
+    try:
+        import cvxopt
+    except ImportError as error:
+        raise ImportError(
+            f'cvxopt cannot be loaded ({error}). Fit with solver="smo", which does without it, or '
+            "install it again: see Troubleshooting, in svmlab's manual."
+        ) from None
+    return cvxopt
 
 
 def solve_qp(
@@ -39,6 +52,7 @@ def solve_qp(
     if np.abs(square - square.T).max() > noise or np.linalg.eigvalsh(square)[0] < -noise:
         raise ValueError("P must be symmetric and positive semidefinite. Is its sign right?")
 
+    cvxopt = load_cvxopt()
     matrices = [cvxopt.matrix(array.astype(float)) for array in arrays.values()]
     for tolerance in 1e-10, 1e-7:  # Rounding can keep cvxopt from the first.
         options = dict.fromkeys(["abstol", "reltol", "feastol"], tolerance)

@@ -13,7 +13,8 @@ import math
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.polynomial.polynomial import polyval
@@ -23,7 +24,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.preprocessing import normalize
 
 from svmlab.arrays import Matrix, Points, Vector, is_text
-from svmlab.pairwise import dense, dots, squared_distances, squared_lengths
+from svmlab.pairwise import dense, dots, middle, shifted, squared_distances, squared_lengths
 from svmlab.parameters import require_integer, require_number, require_positive
 
 __all__ = [
@@ -87,8 +88,9 @@ class Kernel(ABC):
     def __add__(self, other: KernelFunction) -> Kernel:
         return Sum(self, as_kernel(other))
 
-    def __radd__(self, other: KernelFunction) -> Kernel:
-        return Sum(as_kernel(other), self)
+    def __radd__(self, other: KernelFunction | int) -> Kernel:
+        # The built-in `sum` starts from 0.
+        return self if other == 0 else Sum(as_kernel(other), self)  # type: ignore[arg-type]
 
     def __mul__(self, other: KernelFunction | float) -> Kernel:
         return Product(self, as_kernel(other)) if callable(other) else Multiple(other, self)
@@ -112,7 +114,7 @@ class Linear(_Valid):
         return dots(X, Z)
 
     def _conditioned(self, X: Points) -> Kernel:
-        return self if sparse.issparse(X) else _LinearFrom(np.median(X, axis=0))
+        return _LinearFrom(middle(X))
 
 
 @dataclass(frozen=True)
@@ -241,8 +243,15 @@ class Custom(Kernel):
 
     def gram(self, X: Points, Z: Points) -> Matrix:
         expected = (X.shape[0], Z.shape[0])
-        # Copies, so that a function that works in place cannot spoil the data.
-        K = dense(self.function(X.copy(), Z.copy()))
+        try:  # Copies, so that a function that works in place cannot spoil the data.
+            K = dense(self.function(X.copy(), Z.copy()))
+        except (IndexError, TypeError):
+            # Whole numbers come as floats, which cannot overflow, but cannot be indices either.
+            if not all(isinstance(A, np.ndarray) and A.dtype == float for A in (X, Z)):
+                raise
+            if (X % 1).any() or (Z % 1).any():
+                raise
+            K = dense(self.function(X.astype(np.intp), Z.astype(np.intp)))
         if K.shape != expected:
             raise ValueError(
                 f"The kernel function returned shape {K.shape}; expected {expected}. It is given "
@@ -259,6 +268,15 @@ def as_kernel(function: KernelFunction) -> Kernel:
     if not callable(function):
         raise ValueError(f"Expected a kernel object or a function k(X, Z); got {function!r}.")
     return function if isinstance(function, Kernel) else Custom(function)
+
+
+def changed(kernel: Any, path: list[str], value: Any) -> Any:
+    """Return a copy of a kernel object with one field changed, such as ["left", "gamma"]."""
+    if not path:
+        return value
+    if path[0] not in getattr(kernel, "__dataclass_fields__", ()):
+        raise ValueError(f"The kernel {kernel!r} has no parameter {path[0]!r}.")
+    return replace(kernel, **{path[0]: changed(getattr(kernel, path[0]), path[1:], value)})
 
 
 @dataclass(frozen=True)
@@ -324,7 +342,7 @@ class _LinearFrom(Kernel):
     origin: Vector
 
     def gram(self, X: Points, Z: Points) -> Matrix:
-        return dots(dense(X) - self.origin, dense(Z) - self.origin)
+        return dots(shifted(X, self.origin), shifted(Z, self.origin))
 
 
 @dataclass(frozen=True)

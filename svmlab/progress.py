@@ -29,9 +29,9 @@ class Progress:
 
 
 @contextmanager
-def watched(worthwhile: bool) -> Iterator[Progress]:
+def watched(worthwhile: bool, machines: int) -> Iterator[Progress]:
     """Yield a `Progress`, which a second thread draws, so that the clock runs through any step."""
-    progress, stream = Progress(), _audience() if worthwhile else None
+    progress, stream = Progress(machines), _audience() if worthwhile else None
     if stream is None:
         yield progress
         return
@@ -56,11 +56,17 @@ def watched(worthwhile: bool) -> Iterator[Progress]:
         thread.join()
 
 
-def _audience() -> TextIO | None:
+def tell(reason: str) -> None:
+    """Explain a wait, unless that would change the stored output of a notebook."""
+    if stream := _audience(logs_too=True):
+        print(reason, file=stream, flush=True)
+
+
+def _audience(logs_too: bool = False) -> TextIO | None:
     """Return the stream that a person is looking at, if there is one."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if (kernel := getattr(shell, "kernel", None)) is not None:
         # Only a front end with a person at it offers keyboard input: nbval and nbconvert do not.
         request = kernel.get_parent().get("content", {})
         return sys.stdout if request.get("allow_stdin") else None
-    return sys.stderr if getattr(sys.stderr, "isatty", bool)() else None
+    return sys.stderr if logs_too or getattr(sys.stderr, "isatty", bool)() else None

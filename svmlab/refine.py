@@ -18,7 +18,8 @@ from svmlab import sums
 from svmlab.arrays import Labels, Matrix, Points, Rows, Vector
 from svmlab.kernels import Kernel
 from svmlab.models import SVC, SVR, one_vs_one
-from svmlab.models.inputs import read_labels, read_weights
+from svmlab.models.inputs import read_labels, read_points, read_weights, require_training_data
+from svmlab.models.svc import shaped, winners
 from svmlab.pairwise import dense
 from svmlab.parameters import require_integer
 
@@ -58,18 +59,19 @@ def virtual_support(
     the same: a γ of "scale" is not worked out afresh, and nor are "balanced" class weights.
     """
     kernel = _kernel_of(model)
-    points, rows = model._read(X), model.support_
-    model._require_training_data(points.shape)
-    copies = [points[rows]]
+    points, rows = read_points(model, X), model.support_
+    require_training_data(model, points.shape)
+    vectors = model.support_vectors_  # Dense, unless the data are large.
+    copies = [vectors]
     for number, transform in enumerate(transforms):
-        changed = transform(points[rows])
+        changed = transform(vectors.copy())
         copies.append(changed if sparse.issparse(changed) else np.asarray(changed, points.dtype))
         if copies[-1].shape != copies[0].shape:
             raise ValueError(
                 f"Transform {number} turned shape {copies[0].shape} into {copies[-1].shape}. "
                 "It must return one changed point for each point that it is given."
             )
-    grown = sparse.vstack(copies) if sparse.issparse(points) else np.concatenate(copies)
+    grown = sparse.vstack(copies) if sparse.issparse(vectors) else np.concatenate(copies)
     if hasattr(model, "feature_names_in_"):
         grown = pd.DataFrame(grown, columns=model.feature_names_in_)
 
@@ -101,17 +103,13 @@ class ReducedModel:
 
     def decision_function(self, X: Any) -> Matrix:
         """Return what the model's `decision_function` would, or for a regressor its `predict`."""
-        f, like = self._values(X), self._like
-        if not isinstance(like, SVC) or len(like.classes_) == 2:
-            return f[:, 0]
-        return (
-            f if like.decision_function_shape == "ovo" else one_vs_one.scores(f, len(like.classes_))
-        )
+        f = self._values(X)
+        return shaped(self._like, f) if isinstance(self._like, SVC) else f[:, 0]
 
     def predict(self, X: Any) -> Labels:
         """Return a label, or for a regressor a number, for each row of X."""
         f = self._values(X)
-        return self._like._labels(f) if isinstance(self._like, SVC) else f[:, 0]
+        return winners(self._like, f) if isinstance(self._like, SVC) else f[:, 0]
 
     def score(self, X: Any, y: Any) -> float:
         """Return the accuracy, or for a regressor R²."""
@@ -119,7 +117,7 @@ class ReducedModel:
         return float(measure(y, self.predict(X)))
 
     def _values(self, X: Any) -> Matrix:
-        kernel, points = _kernel_of(self._like), self._like._read(X)
+        kernel, points = _kernel_of(self._like), read_points(self._like, X)
         return sums.combine(kernel, points, self.vectors, self.weights) + self.intercepts
 
     def __repr__(self) -> str:
@@ -136,7 +134,7 @@ def reduced_set(model: SVC | SVR, size: int) -> ReducedModel:
     require_integer("size", size, at_least=1)
     c = model.dual_coef_.T
     if isinstance(model, SVC) and len(model.classes_) > 2:
-        c = np.zeros((S.shape[0], len(model.estimators_)))
+        c = np.zeros((S.shape[0], len(model.intercept_)))
         for rows, pairs in one_vs_one.by_class(model.n_support_):
             c[np.ix_(rows, pairs)] = model.dual_coef_[:, rows].T
     Kc = sums.combine(kernel, S, S, c)

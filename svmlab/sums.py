@@ -10,9 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from svmlab.arrays import Matrix, Points, Vector
-from svmlab.kernels import Kernel, Linear
-from svmlab.pairwise import dense, squared_distances
+from svmlab.arrays import Matrix, Points, Rows, Vector, take
+from svmlab.kernels import RBF, Kernel, Linear, _LinearFrom
+from svmlab.pairwise import dense, shifted
+
+_LARGEST = 1e150  # The square of a kernel value must still fit in float64.
 
 
 def wide(X: Points) -> bool:
@@ -20,22 +22,37 @@ def wide(X: Points) -> bool:
     return bool(X.ndim == 2 and X.shape[1] > 100)
 
 
-def tiles(X: Points, Z: Points) -> Iterator[tuple[slice, slice]]:
-    """Cover the Gram matrix of X and Z with tiles: a slice of X's rows, and one of Z's."""
+def prepared(kernel: Kernel | None, X: Points, rows: Rows) -> tuple[Kernel, Points]:
+    """Return a kernel and points for these rows of X, with each point's own work done once."""
+    if kernel is None:
+        return Table(X), rows
+    if isinstance(kernel, _LinearFrom):
+        return Linear(), shifted(take(X, rows), kernel.origin)
+    return kernel, kernel.lift(take(X, rows)) if isinstance(kernel, QuickRBF) else take(X, rows)
+
+
+def tiles(kernel: Kernel, X: Points, Z: Points) -> Iterator[tuple[slice, slice, Matrix]]:
+    """Yield slices of X's rows and of Z's, with the kernel's values between them."""
     side = 1024 if wide(X) else 256
     n, m = X.shape[0], Z.shape[0]
     width = max(1, min(m, max(side, side**2 // max(n, 1))))
-    height = side**2 // width
-    for i in range(0, n, height):
+    for i in range(0, n, height := side**2 // width):
         for j in range(0, m, width):
-            yield slice(i, i + height), slice(j, j + width)
+            some, others = slice(i, i + height), slice(j, j + width)
+            yield some, others, kernel.gram(X[some], Z[others])
 
 
-def gram(kernel: Kernel, X: Points, Z: Points) -> Matrix:
-    """Return the whole Gram matrix, with no temporary array larger than a tile."""
-    K = np.empty((X.shape[0], Z.shape[0]))
-    for i, j in tiles(X, Z):
-        K[i, j] = kernel.gram(X[i], Z[j])
+def gram(kernel: Kernel, X: Points, symmetric: bool = False) -> Matrix:
+    """Return the Gram matrix of X, with no temporary array larger than a tile."""
+    n, side = X.shape[0], 1024 if wide(X) else 256
+    if n <= 2 * side:
+        return np.ascontiguousarray(kernel.gram(X, X), dtype=np.float64)
+    K = np.empty((n, n))
+    for i in range(0, n, side):
+        for j in range(i * symmetric, n, side):
+            K[i : i + side, j : j + side] = tile = kernel.gram(X[i : i + side], X[j : j + side])
+            if symmetric and j > i:
+                K[j : j + side, i : i + side] = tile.T
     return K
 
 
@@ -43,24 +60,50 @@ def combine(kernel: Kernel, X: Points, Z: Points, c: Matrix) -> Matrix:
     """Return K(X, Z) @ c, where c is a vector or has a column for each sum."""
     if isinstance(kernel, Linear):
         return dense(X @ (Z.T @ c))  # Forming w first saves a factor of N.
+    if 0 < X.shape[0] * Z.shape[0] <= 256**2:
+        return kernel.gram(X, Z) @ c
     result = np.zeros((X.shape[0], *c.shape[1:]))
-    for i, j in tiles(X, Z):
-        result[i] += kernel.gram(X[i], Z[j]) @ c[j]
+    for i, j, K in tiles(kernel, X, Z):
+        result[i] += K @ c[j]
     return result
 
 
-def combine_with_sizes(kernel: Kernel, X: Points, Z: Points, c: Vector) -> tuple[Vector, Vector]:
-    """Return K(X, Z) @ c, and the sum of the sizes of its terms, which sets its rounding."""
+def with_sizes(kernel: Kernel, X: Points, Z: Points, c: Vector, sizes: Vector) -> Matrix:
+    """Return two rows, K(X, Z) @ c and |K(X, Z)| @ sizes, for points Z that are among X."""
     if isinstance(kernel, Linear):
-        return combine(kernel, X, Z, c), combine(kernel, abs(X), abs(Z), np.abs(c))
-    result, sizes = np.zeros((2, X.shape[0]))
-    for i, j in tiles(X, Z):
-        K = kernel.gram(X[i], Z[j])
-        result[i] += K @ c[j]
-        sizes[i] += (K if isinstance(kernel, QuickRBF) else np.abs(K)) @ np.abs(c[j])
-    if isinstance(kernel, QuickRBF):
-        sizes *= 1 - X[:, -1]  # The exponent's own rounding grows with γ‖x‖².
-    return result, sizes
+        return np.array([combine(kernel, X, Z, c), combine(kernel, abs(X), abs(Z), sizes)])
+    result = np.zeros((2, X.shape[0]))
+    if isinstance(kernel, Table):  # By symmetry, rows may stand for columns, and are read faster.
+        for k in range(0, len(Z), step := 1 + 2**16 // len(X)):
+            K = kernel.gram(Z[k : k + step], X)
+            result += c[k : k + step] @ K, sizes[k : k + step] @ np.abs(K, out=K)
+    elif isinstance(kernel, QuickRBF):
+        result = combine(kernel, X, Z, np.array([c, sizes]).T).T
+        result[1] *= 1 - X[:, -1]  # The exponent's own rounding grows with γ‖x‖².
+    else:
+        for i, j, K in tiles(kernel, X, Z):
+            result[:, i] += K @ c[j], np.abs(K) @ sizes[j]
+    return result
+
+
+def refuse_overflow(
+    kernel: Kernel, X: Points, Z: Points, f: Matrix, rows: Rows, columns: Rows
+) -> None:
+    """Raise if the sum f for one of the points X is spoilt by a huge kernel value."""
+    if not np.abs(f).max(initial=0.0) < _LARGEST**0.5:
+        worst = np.nan_to_num(np.abs(f).reshape(len(f), -1), nan=np.inf).max(axis=1).argmax()
+        require_finite(kernel.gram(X[[worst]], Z), rows[[worst]], columns)
+
+
+def require_finite(K: Matrix, rows: Rows, columns: Rows) -> None:
+    """Raise, with the caller's row numbers, unless float64 can work with these kernel values."""
+    if not -_LARGEST <= K.min() <= K.max() <= _LARGEST:
+        i, j = np.unravel_index(np.nan_to_num(np.abs(K), nan=np.inf).argmax(), K.shape)
+        raise ValueError(
+            f"The kernel overflows or is not finite: it gives {K[i, j]:.3g} for row {rows[i]} "
+            f"with training row {columns[j]}. Scale the features with StandardScaler, or lower "
+            "the degree or gamma."
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,9 +122,15 @@ class QuickRBF(Kernel):
         """Return the rows (√(2γ) x, 1, −γ‖x‖²). γ is divided by ln 2, for the quicker exp2."""
         P = np.ones((X.shape[0], X.shape[1] + 2))
         x = np.subtract(dense(X), self.origin, out=P[:, :-2])
-        x *= np.sqrt(2 * self.gamma / np.log(2))
+        x *= (2 * self.gamma / np.log(2)) ** 0.5
         P[:, -1] = np.einsum("ij,ij->i", x, x) / -2
         return P
+
+    def partner(self, Z: Matrix) -> Matrix:
+        """Return the lifted points as columns, with their last two entries swapped."""
+        columns = Z.T.copy()
+        columns[-2], columns[-1] = Z[:, -1], 1.0
+        return columns
 
     def gram(self, X: Points, Z: Points) -> Matrix:
         if wide(X):  # Adding the last two columns' terms apart is quicker than a copy.
@@ -89,21 +138,21 @@ class QuickRBF(Kernel):
             exponent += X[:, -1:]
             exponent += Z[:, -1]
         else:
-            exponent = X @ Z.T.take([*range(Z.shape[1] - 2), -1, -2], axis=0)
+            exponent = X @ self.partner(Z)
         if self.reach > 100:  # Numbers that underflow take the processor a hundred times as long.
             np.maximum(exponent, -600.0, out=exponent)
         return np.exp2(exponent, out=exponent)
 
 
-def quick_rbf(gamma: float, X: Points) -> QuickRBF | None:
-    """Return the quick form for this data, or None where it would cost more than four digits."""
-    if sparse.issparse(X):
-        return None
-    origin = X.mean(axis=0)
-    sizes = gamma * squared_distances(X, origin[None, :])
-    # Far from the origin the exponent cancels. With a tiny γ, K = 1 − 1e-9 has few digits left.
-    suits = sizes.max() < 1e4 and np.median(sizes) > 1e-4
-    return QuickRBF(gamma, origin, float(sizes.max())) if suits else None
+def quick_form(kernel: Kernel, X: Points) -> Kernel:
+    """Return the kernel's quickest form that costs no more than four digits on this data."""
+    if type(kernel) is RBF and not sparse.issparse(X):
+        origin = X.mean(axis=0)
+        sizes = kernel.gamma * np.einsum("ij,ij->i", *2 * [X - origin])
+        # Far from the origin the exponent cancels. With a tiny γ, K = 1 − 1e-9 has few digits left.
+        if sizes.max() < 1e4 and np.median(sizes) > 1e-4:
+            return QuickRBF(kernel.gamma, origin, float(sizes.max()))
+    return kernel._conditioned(X)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,4 +162,5 @@ class Table(Kernel):
     values: Points
 
     def gram(self, X: Points, Z: Points) -> Matrix:
-        return dense(self.values[np.ix_(X, Z)])
+        whole = len(Z) == self.values.shape[1] and (Z[1:] > Z[:-1]).all()
+        return dense(self.values[X] if whole else self.values[np.ix_(X, Z)])

@@ -89,7 +89,7 @@ def test_bad_input_of_one_machine_only(machine):
             ({}, (X, spoilt(y, 0, "a", object)), "mixes labels of type int and str"),
             ({"class_weight": {2: 1}}, (X, y), r"names \[2\], but the classes in y are \[-1, 1\]"),
             ({"class_weight": {1: -1}}, (X, y), r"class_weight\[1\] must be"),
-            ({"probability": True}, (X, y), "CalibratedClassifierCV"),
+            ({"probability": True}, (X, [0] * 6 + [1]), "every class needs two rows"),
         ],
         SVR: [
             ({"epsilon": -0.1}, (X, y), "epsilon must be"),

@@ -14,6 +14,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
+from svmlab import datasets, kernels, solvers
+
 DATA = Path(__file__).parent / "data" / "first_release_models.pickle.gz"
 STORED = pickle.loads(gzip.decompress(DATA.read_bytes()))
 
@@ -43,3 +45,21 @@ def test_a_pickle_answers_as_it_did_also_when_saved_again(name):
         agrees(model, probe, stored["facts"])
         for pair, facts in zip(getattr(model, "estimators_", []), stored["pairs"], strict=True):
             agrees(pair, probe, facts)
+
+
+def test_the_solvers_names_work_as_they_did():
+    X, y = datasets.two_gaussians(400)
+    kernel, rows, seen = kernels.RBF(0.2), np.arange(400), []
+    bounds = 1.0 * y, np.minimum(0.0, y), np.maximum(0.0, y)
+    exact = solvers.solve(solvers.Problem(kernel(X), *bounds), None, -1, False, lambda share: None)
+    K = solvers.Gram(kernel, X, rows, lambda K, numbers: seen.append(numbers) or K, 8 * 400 * 7)
+    budget = solvers.Budget(10**6, 1e6)
+    run = solvers.SMO(1e-3, 300, budget, lambda n_free: True, lambda *progress: None)
+    found = run.solve(solvers.Problem(K, *bounds))
+    assert found.finished
+    assert found.steps == budget.steps > 0
+    assert_allclose(np.append(found.c, found.b), np.append(exact.c, exact.b), atol=1e-7)
+    assert max(map(len, seen)) <= 300
+    assert K.capacity == 7
+    assert_allclose(K.times(rows, exact.c), kernel(X) @ exact.c, atol=1e-12)
+    assert_allclose(K.part(rows[5:]).block(rows[:3]), kernel(X[5:8]))

@@ -30,7 +30,8 @@ def test_the_table_lists_every_part():
 
 
 def test_imports_run_downwards():
-    inner = {(part, name[1]) for part, name in imports() if name[0] == "svmlab" and name[1] != part}
+    own = [(part, name[1]) for part, name in imports() if name[0] == "svmlab" and name[1:]]
+    inner = {(part, other) for part, other in own if other != part}
     assert ("models", "solvers") in inner
     assert {(part, other) for part, other in inner if DEPTH[other] <= DEPTH[part]} == set()
 
@@ -41,5 +42,6 @@ def test_each_outside_library_stays_in_its_place():
 
     assert users("anywidget", "ipywidgets") == {"explore"}
     assert users("matplotlib") == {"explore", "plots"}
-    assert users("cvxopt") == {"solvers", "formulations"}
+    assert users("cvxopt") == {"formulations"}
+    assert users("numba") == {"solvers"}
     assert not [name for _, name in imports() if name[:2] == ["sklearn", "svm"]]

@@ -131,5 +131,5 @@ def test_hard_fit_exists_exactly_when_a_linear_program_is_feasible(case):
 def test_a_warm_start_ends_at_the_same_model(case, seed):
     cold = case.fit()
     assume(len(cold.support_))
-    start = np.random.default_rng(seed).normal(size=len(case.y)) * case.model.C
-    same(f(clone(case.model)._fit_from(case.X, case.y, None, start), case.X), f(cold, case.X))
+    start = case.fit(y=np.random.default_rng(seed).permutation(case.y))
+    same(f(clone(case.model).fit(case.X, case.y, start=start), case.X), f(cold, case.X))

@@ -1,6 +1,9 @@
 """Fits that are too large for one block: the same optimum, in bounded memory, and never a hang."""
 
+import os
 import pickle
+import subprocess
+import sys
 import tracemalloc
 
 import numpy as np
@@ -13,7 +16,9 @@ from sklearn.datasets import load_digits, make_friedman1
 from sklearn.exceptions import ConvergenceWarning
 
 from svmlab import SVC, SVR, NotPSDError, NotSeparableError, datasets, kernels, sums
-from svmlab.solvers import Gram
+from svmlab.gram import Gram
+from svmlab.solvers.problem import dual
+from svmlab.solvers.steps import pair_steps
 
 
 def data_for(machine, n):
@@ -31,7 +36,7 @@ machines = pytest.mark.parametrize("machine", [SVC, SVR])
 
 @machines
 @pytest.mark.parametrize("kernel", ["rbf", "linear", "poly", kernels.RBF(0.3) + kernels.Linear()])
-def test_auto_above_500_rows_is_as_exact_as_cvxopt(machine, kernel):
+def test_auto_above_300_rows_is_as_exact_as_cvxopt(machine, kernel):
     X, y = data_for(machine, 700)
     auto, dense = (machine(C=3, kernel=kernel, solver=s).fit(X, y) for s in ("auto", "cvxopt"))
     assert auto.certificate_.exact
@@ -55,10 +60,10 @@ def test_shrinking_ends_at_the_optimum_of_all_the_rows(machine):
 def test_the_reported_gap_and_slope_are_the_true_ones(machine, tol):
     X, y = data_for(machine, 1200)
     model = machine(C=10, gamma=2.0, solver="smo", tol=tol, cache_size=0.5).fit(X, y)
-    primal, dual = objectives(model, model.kernel_(X), y)
+    upper, lower = objectives(model, model.kernel_(X), y)
     assert model.certificate_.converged
     assert model.certificate_.slope <= tol
-    assert_allclose(model.certificate_.gap, (primal - dual) / primal, rtol=1e-4, atol=1e-10)
+    assert_allclose(model.certificate_.gap, (upper - lower) / upper, rtol=1e-4, atol=1e-10)
     assert abs(coefficients(model, len(y)).sum()) < 1e-10
 
 
@@ -81,16 +86,29 @@ def test_the_size_of_the_cache_changes_nothing(cache_size):
     assert_allclose(f(model, X), f(SVC(solver="cvxopt").fit(X, y), X), rtol=0, atol=1e-6)
 
 
-def test_kept_rows_stay_right_as_others_are_evicted():
+@pytest.mark.parametrize("memory", [0, 1e6])
+def test_products_stay_right_as_the_coefficients_change(memory):
     rng = np.random.default_rng(0)
-    X, kernel = rng.normal(size=(40, 3)), kernels.RBF()
-    K, lazy = kernel(X), Gram(kernel, X, np.arange(40), lambda K, _: K, cache=8 * 40 * 7)
-    assert lazy.capacity == 7
-    for _ in range(60):
-        rows = np.sort(rng.permutation(40)[: rng.integers(0, 12)])
-        c = rng.normal(size=len(rows))
-        assert_allclose(lazy.times(rows, c), K[:, rows] @ c, atol=1e-14)
-        assert_allclose(lazy.block(np.arange(0, 40, 2)), K[::2, ::2], atol=1e-14)
+    X, kernel, c = rng.normal(size=(40, 3)), kernels.Polynomial(3, coef0=0), np.zeros(40)
+    K, lazy = kernel(X), Gram(kernel, X, np.arange(40), True, memory)
+    for size in [1, 1, 1e12, 1, 1] * 4:
+        c = np.where(rng.random(40) < 0.3, size * rng.normal(size=40), c.clip(-5, 5))
+        Kc, terms = lazy.times(c)
+        assert_allclose(Kc, K @ c, rtol=0, atol=1e-14 * terms.max())
+        assert_allclose(terms, abs(K) @ abs(c), rtol=1e-12)
+
+
+@pytest.mark.parametrize("gamma", [0.01, 1.0, 300.0])
+def test_compiled_rows_are_the_kernels_own(gamma):
+    X, y = datasets.two_gaussians(200)
+    form = sums.quick_form(kernels.RBF(gamma), X / 3)
+    problem = dual(Gram(form, form.lift(X / 3), np.arange(200), True), 1.0 * y, np.ones(200), None)
+    K, c = problem.K.on_demand(np.arange(200), True), np.zeros(200)
+    pair_steps(K, c, *problem.gains(c, problem.t), problem.lo, problem.hi, 0.0, 1e-3, 500)
+    kept, places = K[0], K[1]
+    assert (places >= 0).sum() >= np.count_nonzero(c) > 20
+    expected = kernels.RBF(gamma)(X[places >= 0] / 3, X / 3)
+    assert_allclose(kept[places[places >= 0]], expected, rtol=2e-15 * (1 + form.reach), atol=1e-30)
 
 
 @pytest.mark.parametrize("data", [datasets.two_gaussians(12_000), wide_data(3000)], ids="nw")
@@ -206,3 +224,16 @@ def test_overflow_names_the_row():
     X[4321] = 1e120
     with pytest.raises(ValueError, match=r"overflows.*row 4321"):
         SVC(kernel="poly", gamma=1.0).fit(X, y)
+
+
+def test_the_compiler_is_loaded_late_runs_once_and_says_so(tmp_path):
+    code = """import sys
+from svmlab import SVC, datasets
+small = SVC().fit(*datasets.moons(300))
+SVC().fit(*datasets.moons(301), start=small)
+assert "numba" not in sys.modules
+SVC().fit(*datasets.moons(301))"""
+    command, cache = [sys.executable, "-c", code], os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    first, second = (subprocess.run(command, capture_output=True, env=cache) for _ in range(2))
+    assert first.stderr.startswith(b"Compiling svmlab's solver")
+    assert (first.returncode, second.returncode, second.stderr) == (0, 0, b"")

@@ -22,7 +22,7 @@ from svmlab.explore.pointer import Pointer, fractions
 from svmlab.plots import marks
 from svmlab.plots.page import Panels, lay_out, picture
 from svmlab.plots.style import FONT, GREY, INK
-from svmlab.solvers.threads import one_thread
+from svmlab.threads import one_thread
 
 WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
 _NOTE: dict[str, Any] = {"boxstyle": "round,pad=0.4", "facecolor": "#FFF8DC", "edgecolor": GREY}

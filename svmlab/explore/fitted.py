@@ -1,6 +1,5 @@
 """The base of explorers whose points can be dragged, with a machine refitted for every frame."""
 
-import warnings
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -8,10 +7,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from svmlab.arrays import Labels, Matrix, Vector
+from svmlab.blame import collected_warnings
 from svmlab.certificate import format_gap
 from svmlab.errors import NotSeparableError
 from svmlab.explore.figure import LiveFigure
 from svmlab.models import SVC, SVR
+from svmlab.models.base import machine_of
 from svmlab.plots import marks
 from svmlab.plots.machines import draw_classifier, draw_regressor
 from svmlab.plots.page import Panels, frame
@@ -61,28 +62,19 @@ class Fitted(LiveFigure, Generic[Model]):
 
     def _solve(self) -> None:
         model, (X, y), self._conflict = self._machine(), self._arrays(), []
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
+        with collected_warnings() as caught:
             try:
-                self._last = model._fit_from(X, y, None, self._warm_start(model, len(y)))
+                self._last = model.fit(X, y, start=self._last)
             except NotSeparableError as error:
                 self.message, self._conflict = self._impossible, list(error.rows)
             except ValueError as error:
                 self.message = str(error) if len(y) else "There are no points. Add some, or undo."
         if caught and not self.message:
-            self.message = str(caught[0].message)
+            self.message = caught[0]
         if self._columns is not None and all(isinstance(name, str) for name in self._columns):
             model.feature_names_in_ = np.array(self._columns, dtype=object)
         # Set last, and once: JupyterLab may run a cell that reads it while this frame is made.
         self.model = model if self._last is model else None
-
-    def _warm_start(self, model: Model, n_rows: int) -> Vector | None:
-        """Return the last frame's coefficients, with the bound ones following C."""
-        last = self._last
-        if last is None or len(last._record.c) != n_rows:
-            return None
-        follow = last._record.bound.any() and np.isfinite(model.C)
-        return last._record.c * (model.C / last.C if follow else 1.0)
 
     def _handles(self) -> list[tuple[Axes, Matrix]]:
         return [(self._ax, self._state["P"])]
@@ -100,7 +92,7 @@ class Fitted(LiveFigure, Generic[Model]):
         """Return the usual read-out. `size` is the figure's own first item."""
         if self.model is None:
             return "no solution"
-        count, bound = len(self.model.support_), np.count_nonzero(self.model._record.bound)
+        count, bound = len(self.model.support_), np.count_nonzero(machine_of(self.model).bound)
         gap = format_gap(self.model.certificate_.gap)
         return f"{size}     {count} support vectors ({bound} bound)     gap {gap}"
 

@@ -9,11 +9,12 @@ from svmlab import kernels
 from svmlab.explore import controls
 from svmlab.explore.figure import LiveFigure
 from svmlab.explore.fitted import FittedClassifier
+from svmlab.gram import centred
 from svmlab.models import SVC
+from svmlab.models.base import machine_of
 from svmlab.plots import marks
 from svmlab.plots.page import view
 from svmlab.plots.sample import targets
-from svmlab.solvers.conditioning import centred
 
 
 class KernelCost(FittedClassifier):
@@ -89,7 +90,7 @@ class Bumps(LiveFigure):
             "Bumps centred on the support vectors, and the curve that is their sum.", X=X
         )
         self.model = model = SVC(C=np.inf, kernel=kernels.RBF(gamma)).fit(X, y)
-        sample = targets(X, model._record.y)
+        sample = targets(X, machine_of(model).y)
         self._P, x = sample.P, sample.P[:, 0]
         self._rows = model.support_[np.argsort(x[model.support_])]
         self._grid = np.linspace(x.min() - np.ptp(x) / 8, x.max() + np.ptp(x) / 8, 300)
@@ -106,7 +107,9 @@ class Bumps(LiveFigure):
 
     def _terms(self, x: Any) -> Any:
         rows = self._rows[: self._state["on"]]
-        return self.model._record.c[rows, None] * self.model.kernel(self._P[rows, :1], x[:, None])
+        return machine_of(self.model).c[rows, None] * self.model.kernel(
+            self._P[rows, :1], x[:, None]
+        )
 
     def _solve(self) -> None:
         self.f = self.model.intercept_[0] + self._terms(self._P[:, 0]).sum(axis=0)

@@ -1,5 +1,6 @@
 """The two general explorers: any data, any kernel, and every point editable."""
 
+import copy
 import math
 import warnings
 from typing import Any
@@ -56,7 +57,7 @@ class _Playground(Fitted[Model]):
         controls.visible(self.controls["gamma"], state["kernel"] in ("rbf", "sigmoid"))
         controls.visible(self.controls["degree"], state["kernel"] == "poly")
         self.controls["C"].disabled = state["hard"]
-        model = self._given._unfitted()
+        model = copy.copy(self._given)
         for name in state.keys() & {"gamma", "degree", "epsilon"}:
             setattr(model, name, state[name])
         model.C = np.inf if state["hard"] else state["C"]

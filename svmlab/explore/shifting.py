@@ -11,7 +11,8 @@ from svmlab.explore import controls
 from svmlab.explore.figure import LiveFigure
 from svmlab.explore.pointer import Pointer
 from svmlab.models import SVC
-from svmlab.models.inputs import read_labels
+from svmlab.models.inputs import read_labels, read_points
+from svmlab.models.svc import values, winners
 from svmlab.plots import marks
 from svmlab.plots.style import GREY
 from svmlab.refine import shift_images
@@ -27,9 +28,9 @@ class ShiftImage(LiveFigure):
     def __init__(self, before: SVC, after: SVC, X: Any, y: Any, shape: tuple[int, int]) -> None:
         alt = "An image to move, and two machines' outputs for each class."
         super().__init__(alt, (1, 1, 1), X)
-        self._X, self._shape = shift_images(before._read(X), shape), shape
+        self._X, self._shape = shift_images(read_points(before, X), shape), shape
         self._y, self._models = read_labels(before, y, len(self._X)), (before, after)
-        after._read(X)
+        read_points(after, X)
         if len(before.classes_) < 3 or not np.array_equal(before.classes_, after.classes_):
             raise ValueError("The two models must have the same classes, three or more of them.")
         self._middle = (np.array(shape[::-1]) - 1) / 2
@@ -55,11 +56,11 @@ class ShiftImage(LiveFigure):
         self.image = shift_images(self._X[[row]], self._shape, *self._state["by"])
         self._worst, self.verdicts = [], []
         for model in self._models:
-            duels, n = model._duels(self.image), len(model.classes_)
+            duels, n = next(values(model, self.image)), len(model.classes_)
             table, pairs = np.full((n, n), np.inf), np.triu_indices(n, k=1)
             table[pairs], table.T[pairs] = duels[0], -duels[0]
             self._worst.append(table.min(axis=1))
-            self.verdicts.append(model._labels(duels)[0])
+            self.verdicts.append(winners(model, duels)[0])
 
     def _handles(self) -> list[tuple[Axes, Matrix]]:
         return [(self._ax, (self._middle + self._state["by"])[None, :])]

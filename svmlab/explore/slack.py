@@ -7,6 +7,7 @@ import numpy as np
 from svmlab.explore import controls
 from svmlab.explore.fitted import FittedClassifier
 from svmlab.models import SVC
+from svmlab.models.base import machine_of
 from svmlab.parameters import require_positive
 from svmlab.plots import marks
 from svmlab.plots.planes import number
@@ -42,7 +43,7 @@ class SoftMargin(FittedClassifier):
             return readout
         number(self._state["P"], self._ax)
         spots = np.column_stack(
-            [np.clip(model._record.y * model._record.f, -2.4, 3.9), model.alpha_ / model.C]
+            [np.clip(machine_of(model).y * machine_of(model).f, -2.4, 3.9), model.alpha_ / model.C]
         )
         marks.classes(self._axes[1], spots, self._state["y"])
         if row is None:

@@ -1,5 +1,6 @@
 """Regression: a tube against least squares, and the forces that hold a tube in place."""
 
+import copy
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from svmlab.explore import controls
 from svmlab.explore.fitted import FittedRegressor
 from svmlab.models import SVR
+from svmlab.models.base import machine_of
 from svmlab.plots import marks
 from svmlab.plots.page import view
 from svmlab.plots.style import GREEN
@@ -34,7 +36,7 @@ class Outlier(FittedRegressor):
         self._start(self._data)
 
     def _machine(self) -> SVR:
-        return self._given._unfitted()
+        return copy.copy(self._given)
 
     def _solve(self) -> None:
         super()._solve()
@@ -69,7 +71,7 @@ class TubeForces(FittedRegressor):
         )
 
     def _machine(self) -> SVR:
-        model = self._given._unfitted()
+        model = copy.copy(self._given)
         model.C, model.epsilon = self._state["C"], self._state["epsilon"]
         return model
 
@@ -79,7 +81,7 @@ class TubeForces(FittedRegressor):
             return readout
         for i in model.support_:
             marks.arrow(
-                self._ax, P[i], P[i] + [0, self._longest * model._record.c[i] / model.C], GREEN
+                self._ax, P[i], P[i] + [0, self._longest * machine_of(model).c[i] / model.C], GREEN
             )
         pulls = f"up {model.alpha_.sum():.2f}, down {model.alpha_star_.sum():.2f}"
         return (

@@ -11,6 +11,7 @@ from svmlab.arrays import Matrix, Vector
 from svmlab.explore.fitted import FittedClassifier
 from svmlab.explore.pointer import Pointer
 from svmlab.models import SVC
+from svmlab.models.base import machine_of
 from svmlab.parameters import require_positive
 from svmlab.plots import marks
 from svmlab.plots.machines import draw_surface
@@ -73,8 +74,8 @@ class TuningMap(FittedClassifier):
         if self.model is None:
             return self._draw_unsolved()
         marks.classes(self._ax, P, y)
-        draw_surface(self._ax, self.model._evaluate, 2 if self._resting else 1)
-        trained = np.mean(y * self.model._record.f > 0)
+        draw_surface(self._ax, machine_of(self.model), 2 if self._resting else 1)
+        trained = np.mean(y * machine_of(self.model).f > 0)
         return (
             f"C = {self.Cs[i]:g}, γ = {self.gammas[j]:g}     "
             f"right on training points {trained:.0%}, on held-out ones {self.scores[i, j]:.0%}"

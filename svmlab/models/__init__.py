@@ -1,4 +1,4 @@
-"""The estimators. To follow a fit, start at `Machine._solve` in `machine.py`."""
+"""The estimators. To follow a fit, start at `SVC.fit` in `svc.py`."""
 
 from svmlab.models.svc import SVC
 from svmlab.models.svr import SVR

@@ -8,15 +8,26 @@ from svmlab.arrays import Points, Rows, Vector
 from svmlab.certificate import MAX_GAP, MAX_ROUNDING, Certificate, format_gap
 from svmlab.errors import NotSeparableError
 from svmlab.pairwise import dense
+from svmlab.solvers import MAX_ROWS
 
 _SLACK = "Allow slack with a finite C, such as C=1"
 
 
+def refuse_too_many(n_rows: int) -> None:
+    """Raise, before anything is allocated, if the dense QP would be too large."""
+    if n_rows > MAX_ROWS:
+        raise ValueError(
+            f"{n_rows:,} rows are too many for a dense QP: the limit is {MAX_ROWS:,}, and "
+            f"the Gram matrix alone would take {8e-9 * n_rows**2:,.1f} GB. Use "
+            'solver="auto" or "smo", which never hold the whole matrix.'
+        )
+
+
 def refuse_equal_rows(X: Points, rows: Rows, y: Vector, epsilon: float | None) -> None:
     """Raise if one point has two targets that no hard margin or hard tube can both meet."""
-    if sparse.issparse(X) or X.dtype == object:
+    if X.dtype == object or (sparse.issparse(X) and len(rows) * X.shape[1] > 2e7):
         return  # The solver finds these too, with a less pointed message.
-    group = np.unique(X[rows], axis=0, return_inverse=True)[1].ravel()
+    group = np.unique(dense(X[rows]), axis=0, return_inverse=True)[1].ravel()
     for shared in np.flatnonzero(np.bincount(group) > 1):
         same = np.flatnonzero(group == shared)
         pair = np.sort(same[[y[same].argmin(), y[same].argmax()]])

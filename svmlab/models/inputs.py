@@ -1,5 +1,6 @@
 """Turn what a caller passes into arrays, or say which row and column is at fault."""
 
+from collections.abc import Sized
 from typing import Any
 
 import numpy as np
@@ -7,21 +8,30 @@ import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import DataConversionWarning
-from sklearn.utils.validation import check_array, column_or_1d, validate_data
+from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from svmlab.arrays import Labels, Points, Vector, is_text
 from svmlab.blame import warn
+from svmlab.kernels import as_kernel
 
-_DENSE_ENTRIES = 20_000_000  # Smaller sparse input is made dense, where offsets can be removed.
+DENSE_ENTRIES = 20_000_000  # Up to here, sparse input may be made dense.
 
 
-def read_points(model: BaseEstimator, X: Any, *, reset: bool, own_kernel: bool) -> Points:
-    """Return X as finite float64. A string kernel, or the caller's own, also gets strings."""
-    if own_kernel and is_text(X):
-        return np.array(list(X), dtype=object)
+def read_points(model: Any, X: Any, *, reset: bool = False) -> Points:
+    """Return X as finite float64. A string kernel, or the caller's own, also gets other objects."""
+    if not reset:
+        check_is_fitted(model)
+    kernel = as_kernel(model.kernel) if callable(getattr(model, "kernel", None)) else None
+    own = kernel is not None and kernel._takes_text
+    if own and (_holds_objects(X) if reset else len(model.shape_fit_) == 1):
+        if isinstance(X, str) or not isinstance(X, Sized):
+            raise ValueError(f"X must be a list of items, as it was in fit; got {X!r}.")
+        return np.fromiter(X, dtype=object, count=len(X))  # type: ignore[call-overload]
     names = list(getattr(X, "columns", []))
     plain = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
-    if plain and reset and np.isfinite(X).all():
+    known = getattr(model, "n_features_in_", None) if plain and not reset else None
+    fits = reset or (known and known == X.shape[1] and not hasattr(model, "feature_names_in_"))
+    if plain and fits and np.isfinite(X).all():
         model.n_features_in_ = X.shape[1]  # The general route would double a live figure's refit.
         return X
     try:
@@ -30,6 +40,18 @@ def read_points(model: BaseEstimator, X: Any, *, reset: bool, own_kernel: bool) 
         )
     except (TypeError, ValueError) as error:
         _find_non_number(X, names, error)
+        if "Expected 2D array" in str(error) and np.ndim(X) == 1:
+            raise ValueError(
+                f"Expected 2D array, with one row for each point, but X has shape ({len(X)},). "
+                f"Reshape your data: to ({len(X)}, 1) if it is one feature, by X.reshape(-1, 1), "
+                f"or to (1, {len(X)}) if it is one point, by [X]."
+            ) from None
+        if "features, but" in str(error) and model.kernel_ is None:
+            n = model.n_features_in_
+            raise ValueError(
+                f"{error} A precomputed kernel needs the shape (new points, {n}): the kernel's "
+                f"values between each new point and all {n} training points."
+            ) from None
         raise
     if not np.isfinite(points.data if sparse.issparse(points) else points).all():
         entries = sparse.coo_array(points)
@@ -39,9 +61,34 @@ def read_points(model: BaseEstimator, X: Any, *, reset: bool, own_kernel: bool) 
             f"{_cell(entries.row[first], entries.col[first], names)}. "
             "Every value must be finite: drop that row, or fill the value in."
         )
-    if sparse.issparse(points) and not own_kernel and np.prod(points.shape) <= _DENSE_ENTRIES:
+    if not sparse.issparse(points):
+        return points
+    size, foreign = np.prod(points.shape), kernel is not None and not kernel._always_valid
+    if not own and size <= DENSE_ENTRIES and (foreign or size <= 5 * points.nnz):
         return points.toarray()
+    points = points.copy()  # SciPy sorts indices in place, and they are the caller's.
+    points.sum_duplicates()
     return points
+
+
+def require_training_data(model: Any, shape: tuple[int, ...]) -> None:
+    """Raise unless this is the shape of the X that the model was fitted to."""
+    if shape != model.shape_fit_:
+        raise ValueError(
+            f"The model was fitted to data of shape {model.shape_fit_}, but X has shape "
+            f"{shape}. Pass the training data, whose rows the support vectors refer to."
+        )
+
+
+def _holds_objects(X: Any) -> bool:
+    """Whether X is a sequence of things other than numbers, or equally long rows of them."""
+    if not (isinstance(X, list | tuple) or getattr(X, "ndim", None) == 1):
+        return False
+    try:
+        np.array(list(X), dtype=np.float64)
+    except (TypeError, ValueError):
+        return True
+    return is_text(X)
 
 
 def read_labels(model: BaseEstimator, y: Any, n_rows: int) -> Labels:

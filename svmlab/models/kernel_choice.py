@@ -29,7 +29,7 @@ def choose_kernel(model: Any, X: Points, weights: Vector) -> kernels.Kernel | No
         if X.shape[0] != X.shape[1]:
             raise ValueError(
                 f"A precomputed kernel must be a square matrix; got shape {X.shape}. "
-                "Pass the kernel's values between all pairs of training points."
+                f"Pass its values for all pairs of training points, of shape {(X.shape[0],) * 2}."
             )
         return None
     if model.kernel == "linear":

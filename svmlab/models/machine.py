@@ -1,250 +1,227 @@
-"""What SVC and SVR share: the path from checked arrays to a certified model."""
+"""From checked arrays to one certified machine, f(x) = Σ cᵢK(xᵢ, x) + b."""
 
-import copy
-from typing import Any, Self
+import sys
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
 
 from svmlab import kernels, solvers, sums
-from svmlab.arrays import Labels, Matrix, Points, Rows, U, Vector
+from svmlab.arrays import Mask, Matrix, Points, Rows, U, Vector, take
 from svmlab.blame import warn
-from svmlab.certificate import certify
+from svmlab.certificate import Certificate, certify, typical_range
+from svmlab.gram import Gram
 from svmlab.models import diagnosis
-from svmlab.models.expansion import Expansion, Space
-from svmlab.models.inputs import read_labels, read_points, read_weights
-from svmlab.models.kernel_choice import choose_kernel
-from svmlab.models.plan import SMALL, Plan, refuse_too_many
-from svmlab.models.record import Record
-from svmlab.pairwise import dense
-from svmlab.parameters import require_choice, require_integer, require_positive
-from svmlab.progress import Progress, watched
-from svmlab.solvers.threads import one_thread
+from svmlab.pairwise import dense, middle, shifted
+from svmlab.progress import Progress
+from svmlab.solvers import smo
+from svmlab.solvers.problem import dual
+
+SMALL = 300  # rows, summed over a fit's machines; up to here "auto" is cvxopt
+ALWAYS_EXACT = 2000  # rows of a machine; up to here "auto" is exact, whatever that costs
+_CHEAP_FREE = 1400  # With no more free support vectors than this, it is exact at any size.
 
 
-class Machine(BaseEstimator):  # type: ignore[misc]
-    """A kernel expansion f(x) = Σ cᵢK(xᵢ, x) + b, fitted by solving the dual."""
+@dataclass(frozen=True, eq=False)
+class Machine:
+    """A fitted f, and what it knows about its training rows.
 
-    C: float
-    kernel: Any
-    solver: str
-    tol: float
-    cache_size: float
-    max_iter: int
-    verbose: bool
-    kernel_: kernels.Kernel | None
+    `kernel` gives the same f as the caller's, with less rounding, and so has its own b. If it is
+    None, the values are precomputed. `points` are the support vectors. The other arrays have an
+    entry for each of `rows`: with many classes, these are only the rows of two.
+    """
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit to points X, of shape (N, d), and targets y, of shape (N,).
+    kernel: kernels.Kernel | None
+    points: Points
+    b: float
+    rows: Rows
+    y: Vector
+    c: Vector
+    C: Vector
+    f: Vector
+    slack: Vector
+    intercept: float
+    margin: float
+    steps: int
+    certificate: Certificate
 
-        A row's weight multiplies its C, so a weight of 2 is the same as giving the row twice.
-        If the fit fails or is interrupted, the model stays as it was.
-        """
-        return self._fit_from(X, y, sample_weight, start=None)
-
-    def _fit_from(self, X: Any, y: Any, sample_weight: Any, start: Vector | None) -> Self:
-        """Fit, starting from the coefficients of a similar fit if there are any."""
-        draft = self._unfitted()
-        require_positive("C", self.C, infinity_means="a hard margin")
-        require_positive("tol", self.tol)
-        require_positive("cache_size", self.cache_size)
-        require_integer("max_iter", self.max_iter, at_least=-1)
-        require_choice("solver", self.solver, ("auto", "cvxopt", "smo"))
-        X = read_points(draft, X, reset=True, own_kernel=self._has_own_kernel)
-        y = read_labels(draft, y, X.shape[0])
-        draft.shape_fit_, draft.fit_status_ = X.shape, 0
-        threads = one_thread(self._busiest(X))
-        with threads, watched(start is None and len(y) > SMALL) as progress:
-            draft._fit(X, y, read_weights(sample_weight, X.shape[0]), start, progress)
-        self.__dict__ = draft.__dict__  # One assignment, which no interrupt can split.
-        return self
-
-    def _busiest(self, X: Points) -> str:
-        """Return the package whose BLAS has enough work to share among threads, if any has."""
-        if X.shape[0] < 1000:
-            return ""
-        return "scipy" if self.solver == "cvxopt" else "numpy" if sums.wide(X) else ""
-
-    def _fit(
-        self, X: Points, y: Labels, weights: Vector, start: Vector | None, progress: Progress
-    ) -> None:
-        raise NotImplementedError
-
-    def _plan(self, X: Points, weights: Vector, largest: int, progress: Progress) -> Plan:
-        """Choose the kernel. `largest` is the most rows that one machine will have."""
-        if self.solver == "cvxopt":
-            refuse_too_many(largest)
-        self.kernel_ = choose_kernel(self, X, weights)
-        large = self.solver != "cvxopt" and X.shape[0] > SMALL
-        space = Space(self.kernel_, X, np.flatnonzero(weights), large)
-        settings = self.solver, self.tol, self.cache_size, self.max_iter, bool(self.verbose)
-        return Plan(space, *settings, progress)
-
-    def _solve(
-        self,
-        plan: Plan,
-        rows: Rows,
-        y: Vector,
-        weights: Vector,
-        epsilon: float | None,
-        start: Vector | None,
-    ) -> None:
-        """Solve, certify and keep one machine, for these rows and their targets and weights.
-
-        For a classifier, y is ±1 and `epsilon` is None.
-        """
-        C = np.multiply(float(self.C), weights, out=np.zeros(len(y)), where=weights > 0)
-        X, used = plan.space.X, np.flatnonzero(C)
-        if np.isinf(self.C):
-            diagnosis.refuse_equal_rows(X, rows[used], y[used], epsilon)
-        lo, hi = (-C, C) if epsilon is not None else (np.where(y < 0, -C, 0), np.where(y > 0, C, 0))
-        problem = solvers.Problem(None, y[used], lo[used], hi[used], epsilon or 0.0)
-
-        methods = plan.methods(len(used), warm=start is not None)
-        tol = self.tol if methods[-1][0] == "smo" else None
-        for method, quick in methods:
-            training = plan.space.expansion(rows[used], quick=quick)
-            try:
-                if method == "smo":
-                    solution = plan.smo(training, problem)
-                else:
-                    solution = plan.dense(training, problem, None if start is None else start[used])
-            except solvers.Runaway as runaway:
-                raise diagnosis.not_separable(
-                    X, rows[used], runaway.direction, self.kernel_, epsilon
-                ) from None
-            c = np.zeros(len(y))
-            c[used] = solution.c + 0.0  # Adding zero turns −0 into 0.
-            self._b, self._steps = solution.b, solution.steps
-            self._expansion = training.subset(np.flatnonzero(solution.c))
-            self._publish(plan.space, training, rows, y, c, C, epsilon, tol)
-            stopped = not solution.finished and 0 <= self.max_iter <= solution.steps
-            if self.certificate_.converged or stopped:
-                break
-
-        plan.progress.next_machine()
-        if not self.certificate_.converged:
-            self.fit_status_ = 1
-            slow = method == "smo" and not solution.finished
-            message = diagnosis.not_certified(self.certificate_, stopped, slow)
-            warn(message, ConvergenceWarning)
-
-    def _publish(
-        self,
-        space: Space,
-        training: Expansion,
-        rows: Rows,
-        y: Vector,
-        c: Vector,
-        C: Vector,
-        epsilon: float | None,
-        tol: float | None,
-    ) -> None:
-        """Set the fitted attributes, from the same f that predictions will use."""
-        used, support = self._expansion, np.flatnonzero(c)
-        self._coefficients = c[support]
-        with np.errstate(all="ignore"):
-            kernel, P = space.ready(training, rows)
-            Kc, terms = sums.combine_with_sizes(kernel, P, used.points, c[support])
-        used.refuse_overflow(kernel, P, rows, terms)
-        self.intercept_ = np.array([self._b + self._change_of_origin(space.X)])
-        self.certificate_, slack = certify(
-            y=y,
-            c=c,
-            C=C,
-            epsilon=epsilon,
-            Kc=Kc,
-            terms=terms,
-            b=self._b,
-            intercept=float(self.intercept_[0]),
-            tol=tol,
-        )
-        self._kept = Record(space.X.shape[0], rows, y, c, C, Kc + self._b, slack)
-        if epsilon is None:  # LIBSVM lists a classifier's support vectors class by class.
-            support = support[np.argsort(y[support], kind="stable")]
-        self._set_support(space.X, rows[support])
-        self.dual_coef_ = c[None, support]
-        norm_squared, noise = float(c @ Kc), float(8 * U * np.abs(c) @ terms)
-        if isinstance(self.kernel_, kernels.Linear) and len(support):
-            norm_squared, noise = np.sum(self.coef_**2), U * noise
-        self.margin_ = float(norm_squared**-0.5) if norm_squared > noise else np.inf
-
-    def _set_support(self, X: Points, support: Rows) -> None:
-        self.support_ = support.astype(np.int32)
-        self.support_vectors_ = np.empty((0, 0)) if self.kernel_ is None else X[support]
-
-    def _change_of_origin(self, X: Points) -> float:
-        """Return what b gains when the conditioned kernel is swapped for the caller's own."""
-        used, own = self._expansion, self.kernel_
-        if own is None or type(own) is kernels.RBF or X.dtype == object or not len(used.rows):
-            return 0.0
-        if used.kernel is own and used.prepare is None:
-            return 0.0
-        zero = np.zeros((1, X.shape[1]))
-        kernel, P = used.ready(zero)
-        change = (kernel.gram(P, used.points) - own.gram(zero, X[used.rows]))[0]
-        return float((change - change[0]) @ self._coefficients)
+    def __call__(self, X: Points, rows: Rows | None = None) -> Vector:
+        """Return f for points that have been checked already. `rows` number them in messages."""
+        used = self.c != 0
+        return expansion(self.kernel, X, self.points, self.rows[used], self.c[used], rows) + self.b
 
     @property
-    def _record(self) -> Record:
-        if not hasattr(self, "certificate_"):
-            check_is_fitted(self)
-            raise AttributeError(
-                "With more than two classes, each pair of them has its own multipliers and "
-                "slacks: look in model.estimators_[0]."
-            )
-        return self._kept
+    def bound(self) -> Mask:
+        """Which rows have a multiplier at its limit."""
+        return np.asarray((self.c != 0) & (np.abs(self.c) == self.C))
 
     @property
-    def slack_(self) -> Vector:
-        """ξ for each training row: how far it falls short of its margin, or outside its tube."""
-        return self._record.spread(self._record.slack)
+    def free(self) -> Mask:
+        """Which rows have a multiplier between zero and its limit."""
+        return np.asarray((self.c != 0) & (np.abs(self.c) < self.C))
 
-    @property
-    def coef_(self) -> Matrix:
-        """w, of shape (1, d). Only the linear kernel has one in the space of X."""
-        check_is_fitted(self)
-        if not isinstance(self.kernel_, kernels.Linear):
-            raise AttributeError("coef_ is only available when using a linear kernel.")
-        return self._weights()
 
-    def _weights(self) -> Matrix:
-        points, c = self._expansion.points, self._coefficients
-        if isinstance(points, np.ndarray):
-            points = points - points[:1]  # Σc = 0, so this only removes the offsets' rounding.
-        return dense(c @ points).reshape(1, -1)
+@dataclass(frozen=True)
+class Task:
+    """What the machines of one fit share.
 
-    def _evaluate(self, X: Points) -> Vector:
-        """Return f for points that have been checked already."""
-        return self._expansion.combine(X, self._coefficients) + self._b
+    `quick` is the kernel's quick form, and `prepared` is `sums.prepared` of that and all of X.
+    """
 
-    def _require_training_data(self, shape: tuple[int, ...]) -> None:
-        if shape != self.shape_fit_:
-            raise ValueError(
-                f"The model was fitted to data of shape {self.shape_fit_}, but X has shape "
-                f"{shape}. Pass the training data, whose rows the support vectors refer to."
-            )
+    model: Any
+    X: Points
+    small: bool
+    quick: kernels.Kernel | None
+    prepared: tuple[kernels.Kernel, Points]
+    progress: Progress
 
-    def _read(self, X: Any) -> Points:
-        check_is_fitted(self)
-        return read_points(self, X, reset=False, own_kernel=self._has_own_kernel)
+    def points(self, rows: Rows) -> Points:
+        """Return these rows of X. The points of a precomputed kernel are just their numbers."""
+        return rows if self.quick is None else self.X[rows]
 
-    def _unfitted(self) -> Self:
-        """Return a copy with the same arguments and nothing learnt."""
-        draft = copy.copy(self)
-        for name in [name for name in vars(draft) if name.endswith("_")]:
-            delattr(draft, name)
-        return draft
 
-    @property
-    def _has_own_kernel(self) -> bool:
-        return callable(self.kernel) and kernels.as_kernel(self.kernel)._takes_text
+def train(
+    task: Task, rows: Rows, y: Vector, weights: Vector, epsilon: float | None, start: Vector | None
+) -> Machine:
+    """Solve and certify one machine. For a classifier, y is ±1 and `epsilon` is None."""
+    model, X, kernel = task.model, task.X, task.model.kernel_
+    C = np.multiply(float(model.C), weights, out=np.zeros(len(y)), where=weights > 0)
+    used = C.nonzero()[0]
+    start = None if start is None else start[used]
+    if np.inf == model.C:
+        diagnosis.refuse_equal_rows(X, rows[used], y[used], epsilon)
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = isinstance(self.kernel, str) and self.kernel == "precomputed"
-        tags.input_tags.sparse = True
-        return tags
+    methods = _methods(task, len(used), warm=start is not None)
+    tol = model.tol if methods[-1] == "smo" else None
+    for method in methods:
+        form, K = gram_of(task, rows[used], quick=method == "smo" and not task.small)
+        problem = dual(K, y[used], C[used], epsilon)
+        try:
+            if method == "cvxopt":
+                problem = replace(problem, K=K.block(np.arange(len(used))))
+                settings = model.max_iter, bool(model.verbose), task.progress.reach
+                solution = solvers.solve(problem, start, *settings)
+            else:
+                solution = _smo(task, y[used], len(methods) > 1).solve(problem, start)
+        except solvers.Runaway as ray:
+            raise diagnosis.not_separable(X, rows[used], ray.direction, kernel, epsilon) from None
+        machine = _certified(task, form, K, solution, rows, y, C, epsilon, tol)
+        stopped = not solution.finished and 0 <= model.max_iter <= solution.steps
+        if machine.certificate.converged or stopped:
+            break
+
+    task.progress.next_machine()
+    if not machine.certificate.converged:
+        slow = method == "smo" and not solution.finished
+        warn(diagnosis.not_certified(machine.certificate, stopped, slow), ConvergenceWarning)
+    return machine
+
+
+def _methods(task: Task, n_rows: int, warm: bool) -> list[str]:
+    """Return the solvers to try, until one is certified."""
+    model = task.model
+    if model.solver != "auto" or n_rows > ALWAYS_EXACT:
+        return ["cvxopt" if model.solver == "cvxopt" else "smo"]
+    # A warm start may be a frame of a drag, which must not wait for the compiler.
+    return ["cvxopt"] if task.small or (warm and not smo.compiled()) else ["smo", "cvxopt"]
+
+
+def gram_of(task: Task, rows: Rows, quick: bool) -> tuple[kernels.Kernel | None, Gram]:
+    """Return the kernel in its quick form, or else its most precise, and its matrix on the rows."""
+    own, form, (kernel, points) = task.model.kernel_, task.quick, task.prepared
+    if quick:
+        points = take(points, rows)
+    else:
+        form = own and own._conditioned(take(task.X, rows))
+        kernel, points = sums.prepared(form, task.X, rows)
+    trusted = own is not None and own._always_valid
+    return form, Gram(kernel, points, rows, trusted, task.model.cache_size * 2**20)
+
+
+def _smo(task: Task, y: Vector, has_fallback: bool) -> smo.Run:
+    model, n = task.model, len(y)
+
+    def report(steps: int, slope: float, share: float) -> None:
+        task.progress.reach(0.9 * share)
+        if model.verbose:
+            print(f"SMO: {steps:>9,} steps, steepest slope {slope:.3g}")
+
+    return smo.Run(
+        tol=model.tol * min(1.0, typical_range(y) / 2),  # or c = 0 would fit tiny targets
+        exact_up_to=n if has_fallback else _CHEAP_FREE if model.solver == "auto" else -1,
+        chunk_rows=max(128, n * has_fallback, int(min(model.cache_size * 2**20 / 8, 2**30) ** 0.5)),
+        max_steps=model.max_iter if model.max_iter >= 0 else sys.maxsize,
+        # With cvxopt to fall back on, SMO gets about as long as cvxopt would take.
+        effort=3e7 + n**3 / 2 if has_fallback else 2e10 + 200 * n**2,
+        report=report,
+    )
+
+
+def _certified(
+    task: Task,
+    form: kernels.Kernel | None,
+    K: Gram,
+    solution: solvers.Solution,
+    rows: Rows,
+    y: Vector,
+    C: Vector,
+    epsilon: float | None,
+    tol: float | None,
+) -> Machine:
+    """Return the machine for a solution, of which only c and b are believed."""
+    used, b, (c, Kc, terms) = C > 0, solution.b, np.zeros((3, len(y)))
+    c[used] = solution.c + 0.0  # Adding zero turns −0 into 0.
+    Kc[used], terms[used] = K.times(solution.c)
+    points = task.points(rows[c != 0])
+    if len(idle := rows[~used]):
+        Kc[~used] = expansion(form, task.X[idle], points, rows[c != 0], c[c != 0], idle)
+    intercept = callers_intercept(task, form, points, c, b)
+    certificate, slack = certify(
+        y=y, c=c, C=C, epsilon=epsilon, Kc=Kc, terms=terms, b=b, intercept=intercept, tol=tol
+    )
+    facts = intercept, margin_of(task, points, c, Kc, terms), solution.steps, certificate
+    return Machine(form, points, b, rows, y, c, C, Kc + b, slack, *facts)
+
+
+def callers_intercept(task: Task, form: Any, points: Points, c: Vector, b: float) -> float:
+    """Return the b that gives the same f(0) with the caller's kernel as b does with this form."""
+    own = task.model.kernel_
+    if form is own or type(own) is kernels.RBF or task.X.dtype == object:
+        return float(b)
+    zero = np.zeros((1, task.X.shape[1]))
+    change = (form.gram(zero, points) - own.gram(zero, points))[0]
+    return float(b + (change - change[:1]) @ c[c != 0])
+
+
+def margin_of(task: Task, points: Points, c: Vector, Kc: Vector, terms: Vector) -> float:
+    """Return 1/‖w‖, which is infinite if w is only rounding."""
+    norm_squared, noise = float(c @ Kc), 8 * U * float(np.abs(c) @ terms)
+    if isinstance(task.model.kernel_, kernels.Linear):
+        norm_squared, noise = np.sum(weight_vector(points, c[c != 0]) ** 2), U * noise
+    return float(norm_squared**-0.5) if norm_squared > noise else np.inf
+
+
+def weight_vector(points: Points, c: Vector) -> Vector:
+    """Return w = Σ cᵢxᵢ. As Σc = 0, the points' offset can go first, and its rounding with it."""
+    return dense(c @ shifted(points, middle(points))).ravel()
+
+
+def expansion(
+    kernel: kernels.Kernel | None,
+    X: Points,
+    points: Points,
+    support: Rows,
+    c: Matrix,
+    rows: Rows | None = None,
+) -> Matrix:
+    """Return Σ cᵢK(xᵢ, x) for each row x of X. `support` and `rows` number them in messages."""
+    result, n = np.empty((X.shape[0], *c.shape[1:])), X.shape[0]
+    with np.errstate(all="ignore"):
+        Z = support if kernel is None else sums.prepared(kernel, points, np.arange(len(c)))[1]
+        for first in range(0, n, 4096):
+            some = np.arange(first, min(first + 4096, n))
+            form, P = sums.prepared(kernel, X, some)
+            result[some] = f = sums.combine(form, P, Z, c)
+            sums.refuse_overflow(form, P, Z, f, some if rows is None else rows[some], support)
+    return result

@@ -10,32 +10,28 @@ from itertools import combinations
 import numpy as np
 
 from svmlab.arrays import Labels, Matrix, Rows
-from svmlab.models.record import Record
+from svmlab.models.machine import Machine
 
 
-def _tally(for_first: Matrix, for_second: Matrix, n_classes: int) -> Matrix:
-    first, second = np.triu_indices(n_classes, k=1)
-    return for_first @ np.eye(n_classes)[first] + for_second @ np.eye(n_classes)[second]
+def tally(duels: Matrix, n_classes: int, break_ties: bool) -> Matrix:
+    """Return how many duels each class wins.
+
+    To break ties, add a confidence within ±⅓, which cannot change a lead.
+    """
+    votes, confidence = np.zeros((2, len(duels), n_classes))
+    for code, pairs in enumerate(_pairs_of(n_classes)):
+        own = duels[:, pairs]  # In the first `code` of them, this class comes second.
+        votes[:, code] = (own[:, :code] <= 0).sum(axis=1) + (own[:, code:] > 0).sum(axis=1)
+        confidence[:, code] = own[:, code:].sum(axis=1) - own[:, :code].sum(axis=1)
+    return np.asarray(votes + break_ties * confidence / (3 * (np.abs(confidence) + 1)))
 
 
-def votes(duels: Matrix, n_classes: int) -> Matrix:
-    """Return how many duels each class wins."""
-    won = (duels > 0).astype(np.float64)
-    return _tally(won, 1 - won, n_classes)
-
-
-def scores(duels: Matrix, n_classes: int) -> Matrix:
-    """Return the votes, plus a confidence within ±⅓ that can break a tie but not change a lead."""
-    confidence = _tally(duels, -duels, n_classes)
-    return np.asarray(votes(duels, n_classes) + confidence / (3 * (np.abs(confidence) + 1)))
-
-
-def gather(records: list[Record], codes: Rows) -> tuple[Rows, Matrix]:
+def gather(machines: list[Machine], codes: Rows) -> tuple[Rows, Matrix]:
     """Return all support rows, class by class, and `dual_coef_`: a row for each opponent."""
     n_classes = codes.max() + 1
     table = np.zeros((n_classes - 1, len(codes)))
-    for kept, (i, j) in zip(records, combinations(range(n_classes), 2), strict=True):
-        table[np.where(kept.y < 0, j - 1, i), kept.rows] -= kept.c
+    for machine, (i, j) in zip(machines, combinations(range(n_classes), 2), strict=True):
+        table[np.where(machine.y < 0, j - 1, i), machine.rows] -= machine.c
     support = np.flatnonzero(table.any(axis=0))
     support = support[np.argsort(codes[support], kind="stable")]
     return support, table[:, support]
@@ -43,7 +39,12 @@ def gather(records: list[Record], codes: Rows) -> tuple[Rows, Matrix]:
 
 def by_class(n_support: Labels) -> Iterator[tuple[Rows, Rows]]:
     """Yield, for each class, its columns of `dual_coef_` and the pair that each row belongs to."""
-    first, second = np.triu_indices(len(n_support), k=1)
-    for code, end in enumerate(np.cumsum(n_support)):
-        pairs = np.flatnonzero((first == code) | (second == code))
-        yield np.arange(end - n_support[code], end), pairs
+    columns = np.split(np.arange(n_support.sum()), np.cumsum(n_support)[:-1])
+    return zip(columns, _pairs_of(len(n_support)), strict=True)
+
+
+def _pairs_of(n_classes: int) -> Rows:
+    """Return a row for each class: the numbers of its pairs."""
+    table = np.zeros((n_classes, n_classes), dtype=np.intp)
+    table[np.triu_indices(n_classes, k=1)] = np.arange(n_classes * (n_classes - 1) // 2)
+    return np.asarray(table + table.T)[~np.eye(n_classes, dtype=bool)].reshape(n_classes, -1)

@@ -1,19 +1,24 @@
 """Support vector regression."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import RegressorMixin
 
-from svmlab.arrays import Labels, Points, Vector
-from svmlab.models.inputs import read_numbers
-from svmlab.models.machine import Machine
+from svmlab.arrays import Vector
+from svmlab.blame import warn
+from svmlab.models.base import Estimator, machine_of
+from svmlab.models.inputs import read_numbers, read_points
+from svmlab.models.machine import train
 from svmlab.parameters import require_number
-from svmlab.progress import Progress
+
+_USUAL = 0.1  # scikit-learn's default for epsilon, which suits targets of size 1
 
 
-class SVR(RegressorMixin, Machine):  # type: ignore[misc]
+@dataclass(kw_only=True, eq=False, repr=False)
+class SVR(RegressorMixin, Estimator):  # type: ignore[misc]
     """The flattest function that keeps the targets within ε, give or take slack.
 
         minimise ½‖w‖² + C Σ(ξᵢ + ξᵢ*)   subject to   −ε − ξᵢ* ≤ yᵢ − f(xᵢ) ≤ ε + ξᵢ
@@ -32,52 +37,31 @@ class SVR(RegressorMixin, Machine):  # type: ignore[misc]
     margin_, certificate_, kernel_, support_, support_vectors_, intercept_, coef_ : see `SVC`.
     """
 
-    def __init__(
-        self,
-        *,
-        C: float = 1.0,
-        epsilon: float = 0.1,
-        kernel: Any = "rbf",
-        degree: int = 3,
-        gamma: float | str = "scale",
-        coef0: float = 0.0,
-        solver: str = "auto",
-        tol: float = 1e-3,
-        shrinking: bool = True,
-        cache_size: float = 200,
-        verbose: bool = False,
-        max_iter: int = -1,
-    ) -> None:
-        self.C = C
-        self.epsilon = epsilon
-        self.kernel = kernel
-        self.degree = degree
-        self.gamma = gamma
-        self.coef0 = coef0
-        self.solver = solver
-        self.tol = tol
-        self.shrinking = shrinking
-        self.cache_size = cache_size
-        self.verbose = verbose
-        self.max_iter = max_iter
+    epsilon: float = _USUAL
 
-    def _fit(
-        self, X: Points, y: Labels, weights: Vector, start: Vector | None, progress: Progress
-    ) -> None:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, start: Self | None = None) -> Self:
+        """Fit to points X, of shape (N, d), and targets y, of shape (N,). See `SVC.fit`."""
         require_number("epsilon", self.epsilon, at_least=0)
-        targets = read_numbers("y", y)
-        plan = self._plan(X, weights, int(np.count_nonzero(weights)), progress)
-        self._solve(plan, np.arange(len(y)), targets, weights, float(self.epsilon), start)
-        c = self._kept.c
-        self.alpha_, self.alpha_star_ = np.maximum(c, 0.0), np.abs(np.minimum(c, 0.0))
-        self.n_support_ = np.array([len(self.support_)], dtype=np.int32)
-        self.n_iter_ = self._steps
+        model, X, y, weights = self._draft(X, y, sample_weight)
+        y, c = read_numbers("y", y), self._start(start, len(y))
+        with model._task(X, weights, [int(np.count_nonzero(weights))], c) as task:
+            machine = train(task, np.arange(len(y)), y, weights, float(self.epsilon), c)
+        model._publish(machine, np.arange(np.count_nonzero(machine.c)))
+        model.alpha_, model.alpha_star_ = np.maximum(machine.c, 0.0), np.maximum(0 - machine.c, 0.0)
+        model.n_support_, model.n_iter_ = np.array([len(model.support_)], np.int32), machine.steps
+        if self.epsilon == _USUAL and 0 < (span := np.ptp(y[weights > 0])) < _USUAL / 10:
+            warn(
+                f"The model is a constant: the targets span only {span:.3g}, so a level tube with "
+                f"epsilon={self.epsilon:g} holds them all. Use a smaller epsilon, or scale y."
+            )
+        self.__dict__ = model.__dict__  # One assignment, which no interrupt can split.
+        return self
 
     def predict(self, X: Any) -> Vector:
         """Return f(x) for each row of X."""
-        return self._evaluate(self._read(X))
+        return machine_of(self)(read_points(self, X))
 
     def kkt_table(self) -> pd.DataFrame:
         """Return a row for each training point: y, f, y − f, α, α*, slack and kind of support."""
-        kept = self._record
-        return kept.table(residual=kept.y - kept.f, alpha=self.alpha_, alpha_star=self.alpha_star_)
+        residual = machine_of(self).y - machine_of(self).f
+        return self._table(residual=residual, alpha=self.alpha_, alpha_star=self.alpha_star_)

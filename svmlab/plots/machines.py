@@ -1,7 +1,7 @@
 """Fitted machines: boundary, margins and slacks of a classifier; the tube of a regressor."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,8 @@ from sklearn.utils.validation import check_is_fitted
 from svmlab import kernels
 from svmlab.arrays import Labels, Matrix, Vector
 from svmlab.models import SVC, SVR
+from svmlab.models.base import machine_of
+from svmlab.models.inputs import read_points, require_training_data
 from svmlab.plots import marks
 from svmlab.plots.page import axes, frame, view
 from svmlab.plots.planes import across, band, clip, corners, explain, points
@@ -72,7 +74,7 @@ def draw_classifier(
         draw_plane(ax, w, model.intercept_[0])
         ends = X[short] + np.outer(y[short] * model.slack_[short], w / (w @ w))
     else:
-        margins = draw_surface(ax, f or model._evaluate, detail)
+        margins = draw_surface(ax, f or machine_of(model), detail)
         ends = X[short].copy()
         for side, curves in margins.items():
             if curves:
@@ -112,13 +114,13 @@ def draw_surface(ax: Axes, f: Function, detail: int = 4) -> dict[int, list[Any]]
 def draw_regressor(ax: Axes, model: SVR, P: Matrix, f: Function | None = None) -> None:
     """Add the marks of `regressor` for the points P = (x, y), and nothing else."""
     x = np.linspace(*ax.get_xlim(), 300)
-    curve = np.column_stack([x, (f or model._evaluate)(x[:, None])])
+    curve = np.column_stack([x, (f or machine_of(model))(x[:, None])])
     up = np.array([0, model.epsilon])
     marks.shade(ax, "tube", np.vstack([curve - up, curve[::-1] + up]))
     marks.strokes(ax, "margin", [curve - up, curve + up])
     marks.mark(ax, "boundary", curve)
-    short = np.flatnonzero((model.slack_ > 0) & (model._record.c != 0))
-    ends = P[short] - np.outer(np.sign(model._record.c[short]) * model.slack_[short], [0, 1])
+    short = np.flatnonzero((model.slack_ > 0) & (machine_of(model).c != 0))
+    ends = P[short] - np.outer(np.sign(machine_of(model).c[short]) * model.slack_[short], [0, 1])
     marks.strokes(ax, "slack", np.stack([P[short], ends], axis=1), **_thinned(len(short)))
     marks.mark(ax, "target", P, **marks.sized("target", len(P)))
     draw_support(ax, model, P)
@@ -126,7 +128,7 @@ def draw_regressor(ax: Axes, model: SVR, P: Matrix, f: Function | None = None) -
 
 def draw_support(ax: Axes, model: SVC | SVR, P: Matrix) -> None:
     """Ring the free support vectors, and box the bound ones."""
-    kept = model._record
+    kept = machine_of(model)
     for name, which in ("free", kept.free), ("bound", kept.bound):
         marks.mark(ax, name, P[kept.rows[which]], **marks.sized(name, len(P)))
 
@@ -151,10 +153,10 @@ def _unwrap(model: Any, kind: Any, X: Any) -> tuple[Any, Function | None]:
     check_is_fitted(model)
     if model.kernel_ is None:
         raise ValueError("A precomputed kernel has no values between the points, so none to draw.")
-    model._require_training_data(np.shape(before.transform(X) if len(before) else X))
+    require_training_data(model, np.shape(before.transform(X) if len(before) else X))
 
     def f(P: Matrix) -> Vector:
         given = pd.DataFrame(P, columns=X.columns) if hasattr(X, "columns") else P
-        return cast(Vector, model._evaluate(model._read(before.transform(given))))
+        return machine_of(model)(read_points(model, before.transform(given)))
 
     return model, f if len(before) else None

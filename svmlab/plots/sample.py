@@ -29,7 +29,7 @@ class Sample:
 
 
 def _read(X: Any, y: Any, columns: int) -> tuple[Matrix, Labels, tuple[str, ...]]:
-    points = dense(read_points(BaseEstimator(), X, reset=True, own_kernel=False))
+    points = dense(read_points(BaseEstimator(), X, reset=True))
     if points.shape[1] != columns:
         raise ValueError(_which_columns(X, points.shape[1], columns))
     names = getattr(X, "columns", ["x"] if columns == 1 else ["x₁", "x₂"])

@@ -66,24 +66,32 @@ class Problem:
 
     def intercept(self, c: Vector, r: Vector) -> float:
         """Return b: pinned by the free coefficients, or else the middle of its interval."""
+        if len(asked := np.sort((r - self.epsilon * np.sign(c))[self.free(c)])):
+            return float(asked[len(asked) // 2])
         gain, loss = self.gains(c, r)
-        free = self.free(c)
-        return float(np.median(gain[free]) if free.any() else (gain.max() + loss.min()) / 2)
+        return float(gain.max() + loss.min()) / 2
 
     def feasible(self, guess: Vector) -> Vector:
         """Return a point near the guess that meets the constraints."""
-        c = np.clip(guess, self.lo, self.hi)
-        excess, negligible = math.fsum(c) - self.total, 4 * U * np.abs(c).sum()
-        free = self.free(c)
+        c = guess.clip(self.lo, self.hi)
+        excess, size = math.fsum(c[c != 0].tolist()) - self.total, np.abs(c)
+        free, negligible = self.free(c), 4 * U * size.sum()
         # Shrink the side that is too heavy: free coefficients first, and the largest first.
-        for i in np.lexsort((-np.abs(c), ~free)):
+        heavy = np.flatnonzero(c * np.sign(excess) > 0)
+        for i in heavy[np.lexsort((-size[heavy], ~free[heavy]))]:
             if excess == 0 or (not free[i] and abs(excess) <= negligible):
                 break
-            if np.sign(c[i]) == np.sign(excess):
-                cut = min(c[i], excess, key=abs)
-                c[i] -= cut
-                excess -= cut
+            cut = min(c[i], excess, key=abs)
+            c[i] -= cut
+            excess -= cut
         return c
+
+
+def dual(K: Any, y: Vector, C: Vector, epsilon: float | None) -> Problem:
+    """Return the problem for targets y, or if `epsilon` is None for labels y of ±1."""
+    if epsilon is None:
+        return Problem(K, t=y, lo=np.where(y < 0, -C, 0.0), hi=np.where(y > 0, C, 0.0))
+    return Problem(K, t=y, lo=-C, hi=C, epsilon=epsilon)
 
 
 @dataclass(frozen=True)

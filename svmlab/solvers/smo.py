@@ -1,155 +1,150 @@
-"""Sequential minimal optimisation: solve a large problem a part at a time.
+"""Sequential minimal optimisation, a chunk of rows at a time, as in lesson 13. Repeat:
 
-All that is kept for every row is its coefficient and its residual r = t − Kc. Then repeat:
-
-1. Choose a *working set*: the free rows, and some of the rows that most want to move.
-2. Optimise those with the others held fixed. A small set goes to `solve_block`. A large one is
-   solved by these same three steps, which is known as shrinking.
+1. Choose a chunk: the free rows, and some of the rows that most want to move.
+2. Freeze the others, and take the pair steps of `steps.py` on the chunk's own Gram matrix.
 3. Bring every residual up to date, which rechecks the rows that were left out.
 
-The *slope* is the largest gain less the smallest loss (see `Problem.gains`). It is in the units of
-f, so it is judged against the *margin*: the spread of the targets, which for labels is about 1.
+The *slope* is the largest gain less the smallest loss (see `Problem.gains`), in the units of f.
+Time is counted in *effort*, about a nanosecond a unit, so that no answer depends on the clock.
 """
 
+import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
 
 import numpy as np
 
-from svmlab.arrays import Rows, Vector
-from svmlab.solvers.active_set import finish, safe_bound
-from svmlab.solvers.block import Budget, solve_block
+from svmlab.arrays import Rows, U, Vector
+from svmlab.solvers.finish import finish, has_ties, safe_bound
 from svmlab.solvers.problem import Problem, Runaway, Solution
 
-_NEWCOMERS = 512  # the most rows that join a block at once
-_SHRINK_ABOVE = 6000  # rows; a quarter of them are then the working set
-_NEAR = 0.1  # the slope, in margins, below which few rows still change their state
-_ROUGH = 0.2  # the share of the slope that is left in a part that is solved roughly
-_EXACT = 1e-12  # a slope, in margins, that stands for none
+_WHOLE = 2000  # rows; up to here, the first chunk is all of them
+_ROUGH, _FINE = 0.1, 0.01  # shares of the slope to leave, while other rows have yet to move
+
+
+@cache
+def loop() -> Any:
+    """Return the compiled `pair_steps`."""
+    from svmlab.solvers.steps import pair_steps  # numba takes half a second to import.
+
+    return pair_steps
+
+
+def compiled() -> bool:
+    """Whether SMO can start without a wait for the compiler."""
+    return loop.cache_info().currsize > 0
 
 
 @dataclass
-class SMO:
-    """One run of the solver.
+class Run:
+    """One run of SMO, which ends at a slope of `tol`, or when its steps or its effort are spent.
 
-    `block_rows` limits the size of a block. `polish` says, from the number of free rows, whether to
-    go past `tol` to the exact optimum. `report` is told the steps, the slope and the share done.
+    It goes on to the exact optimum while no more than `exact_up_to` rows are free.
+    `report` is told the steps, the slope and the share done.
     """
 
     tol: float
-    block_rows: int
-    budget: Budget
-    polish: Callable[[int], bool]
+    exact_up_to: int
+    chunk_rows: int
+    max_steps: int
+    effort: float
     report: Callable[[int, float, float], None]
+    steps: int = 0
 
-    def solve(self, problem: Problem) -> Solution:
+    def solve(self, problem: Problem, start: Vector | None = None) -> Solution:
         """Return the answer, or the best reached. Raises `Runaway` if a hard problem has none."""
-        self._margin = float(problem.t.std()) or 1.0
-        try:
-            return self._solve(problem)
-        except Runaway:
-            if problem.hard:
-                raise
-        # C is too large for float64 on this data. As in the dense solver, settle for a smaller C.
-        limit = self._safe / len(problem.t)
-        try:
-            return self._solve(problem.within(limit))
-        except Runaway:
-            zero = np.zeros(len(problem.t))
-            return Solution(zero, problem.intercept(zero, problem.t), self.budget.steps, False)
-
-    def _solve(self, problem: Problem) -> Solution:
-        c, r = np.zeros(len(problem.t)), problem.t.copy()
-        tol = self.tol * min(1.0, float(np.ptp(problem.t)) / 2)  # or c = 0 would fit tiny targets
-        self._descend(problem, c, r, max(tol, _NEAR * self._margin), whole=True)
-        if self.polish(int(np.count_nonzero(problem.free(c)))):
-            tol = min(tol, _EXACT * self._margin)
-        finished = self._descend(problem, c, r, tol, whole=True)
-        return Solution(problem.feasible(c), problem.intercept(c, r), self.budget.steps, finished)
-
-    def _descend(self, problem: Problem, c: Vector, r: Vector, tol: float, whole: bool) -> bool:
-        """Improve c and r in place, and return whether no slope above `tol` is left."""
-        gain, loss = problem.gains(c, r)
-        rounding = 0.0
-        while (slope := float(gain.max() - loss.min())) > max(tol, rounding):
-            if not self.budget.allows(1):
-                return False
-            if whole:
-                self._tell(gain, loss, slope)
-            size, share, shrink = self._next_part(problem, c, slope)
-            rows = working_set(problem, c, gain, loss, size)
-            old, aim = c[rows], max(share * slope, tol / 2)
-            try:
-                new, done = (self._shrunk if shrink else self._block)(problem, rows, c, r, aim)
-            except Runaway as runaway:
-                raise Runaway(np.bincount(rows, runaway.direction, len(c)).astype(float)) from None
-
-            moved = np.flatnonzero(new != old)
-            r -= problem.K.times(rows[moved], (new - old)[moved])
-            c[rows] = new
+        c = np.zeros(len(problem.t)) if start is None else problem.feasible(start)
+        # If all the targets lie far from zero, their offset would cost digits.
+        offset = max(problem.t.min(), 0.0) + min(problem.t.max(), 0.0)
+        t, last_tries = problem.t - offset, 4
+        while True:
+            Kc, terms = problem.K.times(c)
+            r, rounding = t - Kc, U * (2 * np.abs(t) + 4 * terms)
             gain, loss = problem.gains(c, r)
-            # Whatever slope is left in a part that was solved to the end can only be rounding.
-            rounding = float(gain[rows].max() - loss[rows].min()) if done else 0.0
-            rounding *= 4 * (rounding > aim)
-        return True
+            slope, n_free = float(gain.max() - loss.min()), int(problem.free(c).sum())
+            goal = 0.0 if n_free <= self.exact_up_to else self.tol
+            if slope <= self.tol:  # The limit is on the steps to `tol`, and not on those beyond.
+                self.max_steps = sys.maxsize
+            done = slope <= goal or (gain - rounding).max() <= (loss + rounding).min()
+            if not done and (gain - 100 * rounding).max() <= (loss + 100 * rounding).min():
+                done = not (last_tries := last_tries - 1)  # This near, only a few tries can help.
+            if done or self.steps >= self.max_steps or self.effort <= 0:
+                return Solution(c, offset + problem.intercept(c, r), self.steps, bool(done))
 
-    def _next_part(self, problem: Problem, c: Vector, slope: float) -> tuple[int, float, bool]:
-        """Return the working set's size, the share of the slope to leave, and whether to shrink."""
-        size = int(np.count_nonzero(problem.free(c))) + min(_NEWCOMERS, max(128, len(c) // 8))
-        # Early on a part is solved roughly, since the other rows have yet to move.
-        share = _ROUGH if slope > _NEAR * self._margin else 0.0
-        # The cache holds whole rows, so with one there is nothing to save by shrinking.
-        if len(c) > max(_SHRINK_ABOVE, 2 * size) and not problem.K.capacity:
-            return max(size * 3 // 2, len(c) // 4), share, True
-        if size > self.block_rows + _NEWCOMERS // 2:  # The free rows must take turns.
-            return self.block_rows, _ROUGH, False
-        return min(size, self.block_rows), share, False
+            rows, waiting = chunk(problem, c, gain, loss, self.chunk_rows)
+            self.report(self.steps, slope, 1 - waiting / len(c))
+            # Most rows of a roomy chunk will not move, so a smaller one should do the fine work.
+            roomy = len(rows) > 2 * n_free + 200
+            early = roomy or (len(rows) < len(c) and slope > 30 * self.tol)
+            share = _ROUGH if waiting else _FINE if early else U
+            aim = max(share * slope, goal / 2, rounding[rows].min())
+            part = problem.part(rows, problem.K, r[rows], c[rows].sum() - c.sum())
+            self.effort -= 3e5 + 3 * len(c) * len(rows)
+            try:
+                c[rows] = self._optimise(part, rows, c[rows], gain[rows], loss[rows], aim, roomy)
+            except Runaway as runaway:
+                if problem.hard:
+                    direction = np.bincount(rows, runaway.direction, len(c)).astype(float)
+                    raise Runaway(direction) from None
+                # C is too large for float64 on this data. As in `solve`, settle for a smaller C.
+                limit = safe_bound(replace(problem, K=problem.K.block(rows)))
+                problem, c[:] = problem.within(min(limit, problem.hi.max() / 2)), 0.0
 
-    def _shrunk(
-        self, problem: Problem, rows: Rows, c: Vector, r: Vector, tol: float
-    ) -> tuple[Vector, bool]:
-        new = c[rows]
-        part = problem.part(rows, problem.K.part(rows), r[rows], new.sum())
-        return new, self._descend(part, new, r[rows], tol, whole=False)
+    def _optimise(
+        self,
+        part: Problem,
+        rows: Rows,
+        start: Vector,
+        gain: Vector,
+        loss: Vector,
+        aim: float,
+        roomy: bool,
+    ) -> Vector:
+        """Return better coefficients for a chunk, whose `t` are its residuals at `start`."""
+        c, n, taken = start.copy(), len(start), 0
+        state = part.K.on_demand(rows, roomy), c, gain, loss, part.lo, part.hi, float(part.epsilon)
+        slope, allowed = np.inf, 6 * n
+        while taken < allowed and slope > aim and self.steps < self.max_steps:
+            # Python can be interrupted only between two calls.
+            some = int(min(max(taken, 6 * n), allowed - taken, self.max_steps - self.steps))
+            some, slope = loop()(*state, aim, min(some, 10**8 // n))
+            taken, self.steps = taken + some, self.steps + some
+            self.effort -= some * (100 + 2 * n)
+            # `finish` takes few steps from near the optimum, and many from afar, at `cost` each.
+            n_free, allowed = int(np.count_nonzero(part.free(c))), 6 * n
+            cost = 3e5 + n_free * (2 * n + 15 * n_free + n_free**2 / 40)
+            if not part.hard:  # A hard problem may be hopeless, which only `finish` can prove.
+                allowed += int((150 if slope > self.tol / 30 else 8) * cost / (100 + 2 * n))
+        if slope <= aim and not has_ties(part, c):
+            return part.feasible(c)
+        # They crawl along a narrow valley, and never quite reach a zero that is a tie.
+        K = part.K.block(rows)
+        whole = replace(part, K=K, t=part.t + K @ start)
+        allowed = int(30 + max(0, min((3e7 if part.hard else 3e5) * n, self.effort)) / cost)
+        found = finish(whole, c, min(allowed, self.max_steps - self.steps))
+        self.steps, self.effort = self.steps + found.steps, self.effort - found.steps * cost
+        return found.c
 
-    def _block(
-        self, problem: Problem, rows: Rows, c: Vector, r: Vector, tol: float
-    ) -> tuple[Vector, bool]:
-        K, old = problem.K.block(rows), c[rows]
-        part = problem.part(rows, K, r[rows] + K @ old, old.sum())
-        self.budget.effort -= len(rows)
-        try:
-            if part.hard and not self.budget.steps:
-                finish(part, old, 30)  # In few dimensions, a quick proof if there is no margin.
-            return solve_block(part, old, tol, self._margin, self.budget)
-        except Runaway:
-            self._safe = safe_bound(part) * len(rows)
-            raise
 
-    def _tell(self, gain: Vector, loss: Vector, slope: float) -> None:
-        """Report progress. At first the restless rows grow fewer, and later the slope falls."""
-        middle = gain.max() - slope / 2
-        restless = np.count_nonzero((gain > middle) | (loss < middle)) / len(gain)
-        fallen = min(max(np.log10(self._margin / slope) / 3, 0.0), 1.0)
-        self.report(self.budget.steps, slope, (1 - restless + fallen) / 2)
-
-
-def working_set(problem: Problem, c: Vector, gain: Vector, loss: Vector, size: int) -> Rows:
-    """Return about `size` rows: the free ones, and as many that would rise as would fall."""
-    if size >= len(c):
-        return np.arange(len(c))
+def chunk(problem: Problem, c: Vector, gain: Vector, loss: Vector, most: int) -> tuple[Rows, int]:
+    """Return up to `most` rows to work on, and how many others want to move but must wait."""
+    cheap = problem.K.cheap and not problem.hard
+    if len(c) <= min(most, _WHOLE if cheap and not c.any() else 256):
+        return np.arange(len(c)), 0
     chosen = problem.free(c)
     b = gain[chosen].mean() if chosen.any() else (gain.max() + loss.min()) / 2
-    crowded = np.count_nonzero(chosen) > size - 32
-    if crowded:
-        chosen[:] = False  # There is no room for them all, so they compete with the rest.
-    each, candidates = (size - int(chosen.sum())) // 2, ~chosen
-    for urge in gain - b, b - loss:
-        rows = np.flatnonzero(candidates & (urge > -np.inf))
+    crowded = np.count_nonzero(chosen) > most - 64
+    chosen &= not crowded  # With no room for all the free rows, they compete with the rest.
+    newcomers = max(1000 if cheap else 256, min(int((c != 0).sum()) // 2, len(c) // 12, 1500))
+    each, waiting = int(most if crowded else min(newcomers, most - chosen.sum())) // 2, 0
+    for urge in np.where(chosen, -np.inf, gain - b), np.where(chosen, -np.inf, b - loss):
+        rows, keen = np.flatnonzero(urge > -np.inf), int((urge > 0).sum())
         rows = rows[np.argsort(-urge[rows])]
+        ranks, spare = np.arange(min(each, len(rows), 2 * keen + 32)), max(0, keen - each)
         # The worst rows are often neighbours, and moving one contents the rest. So where there is
         # a choice, skip further and further down the list.
-        ranks = np.arange(min(each, len(rows)))
-        spare = 0 if crowded else max(0, int((urge[rows] > 0).sum()) - each)
-        chosen[rows[ranks + (spare * (ranks / each) ** 2).astype(int)]] = True
-    return np.flatnonzero(chosen)
+        chosen[rows[ranks + ((not crowded) * spare * (ranks / each) ** 2).astype(int)]] = True
+        waiting += spare
+    return np.flatnonzero(chosen), waiting

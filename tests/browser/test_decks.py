@@ -85,7 +85,9 @@ def write_sheets(name, pictures):
 
 @pytest.mark.decks
 @pytest.mark.parametrize("lesson", course.lessons(), ids=lambda path: path.stem)
-def test_deck(lesson, new_page, tmp_path):
+def test_deck(lesson, new_page, tmp_path, monkeypatch):
+    if lesson.name < "12":  # Loading the compiler would make this folder.
+        monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "compiled"))
     with svmlab("slides", lesson, cwd=tmp_path) as server:
         page = new_page()
         open_deck(page, server.url)
@@ -95,6 +97,7 @@ def test_deck(lesson, new_page, tmp_path):
         assert page.inner_text("#failures") == ""
         live = lesson.read_text(encoding="utf-8").count('"alt": "Live figure.')
         assert page.locator("section > .output canvas.svmlab-live").count() == live
+    assert not (tmp_path / "compiled").exists()
 
 
 def test_the_walk_finds_each_kind_of_fault(new_page, tmp_path):

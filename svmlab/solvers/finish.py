@@ -12,9 +12,9 @@ c stays feasible and the objective falls at every step, so no state can come rou
 
 import numpy as np
 
-from svmlab.arrays import Rows, U, Vector
+from svmlab.arrays import Mask, Rows, U, Vector
+from svmlab.gram import largest
 from svmlab.solvers.basis import Basis
-from svmlab.solvers.conditioning import largest
 from svmlab.solvers.problem import Problem, Runaway, Solution
 
 _REFRESH_EVERY = 50  # steps, so that rounding in the running value of Kc cannot pile up
@@ -43,9 +43,17 @@ def safe_bound(problem: Problem) -> float:
 
 
 def _snapped(problem: Problem, c: Vector) -> Vector:
+    """Return c with every coefficient that is very near zero or its bound put on it."""
     bound = np.where(c > 0, problem.hi, problem.lo)
     nearest = np.where(np.abs(c) < np.abs(bound - c), 0.0, bound)
     return np.where(np.abs(c - nearest) <= _SNAP * np.abs(c).max(), nearest, c)
+
+
+def has_ties(problem: Problem, c: Vector) -> Mask:
+    """Whether `_snapped` would change c. Of a stack of problems, whether it would for each."""
+    size = np.abs(c)
+    room = np.minimum(size, np.maximum(problem.hi, -problem.lo) - size)
+    return np.asarray(((room > 0) & (room <= _SNAP * size.max(-1, keepdims=True))).any(-1))
 
 
 class _Walk:
@@ -88,8 +96,9 @@ class _Walk:
     def gains(self) -> tuple[Vector, Vector, Vector]:
         """Return each row's gain and loss, and the rounding in them."""
         problem, rows = self.problem, self.basis.rows
-        # Subtracting a target first keeps the digits of a Kc that is far smaller than t.
-        t = problem.t - problem.t[rows[0] if len(rows) else 0]
+        # Subtracting the target of a row at the margin keeps the digits of a Kc far smaller than t.
+        near = rows[0] if len(rows) else problem.gains(self.c, problem.t - self.Kc)[0].argmax()
+        t = problem.t - problem.t[near]
         gain, loss = problem.gains(self.c, t - self.Kc)
         return gain, loss, 2 * U * (self.size + np.abs(t) + problem.epsilon)
 
@@ -134,7 +143,7 @@ class _Walk:
 
     def trim(self) -> None:
         """Among equally good answers, leave huge coefficients that cancel for ones that do not."""
-        for j in np.flatnonzero(self.problem.free(self.c)).tolist():
+        for j in np.setdiff1d(np.flatnonzero(self.problem.free(self.c)), self.basis.rows).tolist():
             basis = self.basis.rows
             if self.size.max() > _HUGE * np.ptp(self.problem.t) and len(basis) and j not in basis:
                 rows, d = self.edge(basis, j)

@@ -4,10 +4,16 @@ The wheels of NumPy, SciPy and cvxopt each bring their own BLAS, whose idle thre
 cores that doubles the time of a large fit, and makes a small one stutter.
 """
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
+from threading import Lock
+from typing import Any
 
 from threadpoolctl import ThreadpoolController
+
+_lock = Lock()
+_holders: list[Any] = []
 
 
 @cache
@@ -21,7 +27,19 @@ def _libraries(spared: str) -> ThreadpoolController:
     return blas.select(filepath=paths)
 
 
-def one_thread(spared: str = "") -> AbstractContextManager[object]:
-    """Return a context in which every BLAS has one thread, except the package `spared`'s."""
-    context: AbstractContextManager[object] = _libraries(spared).limit(limits=1)
-    return context
+@contextmanager
+def one_thread(spared: str = "") -> Iterator[None]:
+    """Give every BLAS one thread, except the package `spared`'s.
+
+    The setting is the whole process's. So of overlapping fits the first makes it, and the last
+    undoes it.
+    """
+    with _lock:
+        _holders.append(_holders[0] if _holders else _libraries(spared).limit(limits=1))
+    try:
+        yield
+    finally:
+        with _lock:
+            limit = _holders.pop()
+            if not _holders:
+                limit.restore_original_limits()
