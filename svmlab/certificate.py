@@ -7,7 +7,6 @@ mistakes show.
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -88,31 +87,14 @@ def typical_range(y: Vector) -> float:
 
 
 def certify(
-    *,
-    y: Vector,
-    c: Vector,
-    C: Vector,
-    epsilon: float | None,
-    Kc: Vector,
-    terms: Vector,
-    b: float,
-    intercept: float,
-    tol: float | None = None,
-) -> tuple[Certificate, Vector]:
-    """Return the certificate of f = Kc + b, and each row's slack.
-
-    c is yα for a classifier (`epsilon` is None), and α − α* for a regressor. `terms` is the sum
-    of the absolute terms in each Kc. `intercept` is b as published, in the caller's coordinates.
-    """
-    stack: list[Any] = [np.array([one]) for one in (y, c, C, Kc, terms, b, intercept)]
-    certificates, slack = certify_each(epsilon, tol, *stack)
-    return certificates[0], slack[0]
-
-
-def certify_each(
     epsilon: float | None, tol: float | None, *stack: Matrix
 ) -> tuple[list[Certificate], Matrix]:
-    """Do the work of `certify`, for one regressor or a stack of classifiers: a row for each."""
+    """Return the certificates of some machines f = Kc + b, and their slacks.
+
+    Each array of the stack has a row for each machine; a regressor comes alone. c is yα for a
+    classifier (`epsilon` is None), and α − α* for a regressor. `terms` is the sum of the absolute
+    terms in each Kc. `intercept` is b as published, in the caller's coordinates.
+    """
     y, c, C, Kc, terms, b, intercept = stack
     used, support, alpha = C > 0, c != 0, np.abs(c)
     residual = (y - b[:, None]) - Kc

@@ -64,10 +64,10 @@ class Gram:
         # No entry of a semidefinite matrix exceeds the largest on its diagonal.
         if not (self.trusted and K.diagonal().max() < 1e100):
             sums.require_finite(K, rows, rows)
+        if not self.trusted and len(self.rows) > _TESTED_WHOLE:  # A sample fails far sooner.
+            semidefinite(K[:: 1 + len(K) // _SAMPLE, :: 1 + len(K) // _SAMPLE])
         if not self.trusted and (len(self.rows) <= _TESTED_WHOLE or len(some) == len(self.rows)):
             K = semidefinite(K)
-        elif not self.trusted:
-            semidefinite(K[:: 1 + len(K) // _SAMPLE, :: 1 + len(K) // _SAMPLE])
         if len(some) == len(self.rows):
             self.held = K
         return K

@@ -267,7 +267,6 @@ def test_stopping_early_is_reported(machine, data):
 def test_the_certificate_rejects_each_kind_of_wrong_model(C, c, b, converged):
     x, y, c = np.array([-1.0, 1, 3]), np.array([-1.0, 1, 1]), np.array(c)
     K = np.outer(x, x)
-    certificate, _ = certify(
-        y=y, c=c, C=np.full(3, C), epsilon=None, Kc=K @ c, terms=abs(K) @ abs(c), b=b, intercept=b
-    )
+    facts = y, c, np.full(3, C), K @ c, abs(K) @ abs(c), b, b
+    (certificate,), _ = certify(None, None, *(np.array([fact]) for fact in facts))
     assert certificate.converged == converged

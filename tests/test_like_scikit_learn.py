@@ -107,9 +107,17 @@ def test_a_wrong_shape_is_told_the_right_one():
 
 
 def test_a_start_must_be_a_fitted_model_of_the_same_kind():
-    for start in np.zeros(80), SVC(), SVR().fit(X, y), SVC().fit(X, np.arange(80) % 3):
+    for start in np.zeros(80), SVC(), SVR().fit(X, y):
         with pytest.raises(ValueError, match="start must be a fitted model"):
             SVC().fit(X, y, start=start)
+
+
+@pytest.mark.parametrize("before", [2, 3, 4])
+def test_a_start_may_have_any_number_of_classes(before):
+    start, labels = SVC().fit(X, np.arange(80) % before), np.arange(80) % 3
+    warm, cold = SVC().fit(X + 0.01, labels, start=start), SVC().fit(X + 0.01, labels)
+    np.testing.assert_allclose(warm.dual_coef_, cold.dual_coef_, atol=1e-8)
+    assert before != 3 or warm.n_iter_.max() < 10
 
 
 @both

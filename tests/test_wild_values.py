@@ -89,8 +89,8 @@ def test_the_size_of_a_bound_target_does_not_matter(n, kernel):
 def test_a_huge_term_in_the_objective_hides_no_wrong_row(c, b):
     x, y, c = np.array([0.0, 0, 1, 2]), np.array([1e12, 0, 0, 0]), np.array(c, dtype=float)
     K = np.outer(x, x)
-    sums = {"Kc": K @ c, "terms": K @ abs(c)}
-    certificate, _ = certify(y=y, c=c, C=np.ones(4), epsilon=0.1, b=b, intercept=b, **sums)
+    facts = y, c, np.ones(4), K @ c, K @ abs(c), b, b
+    (certificate,), _ = certify(0.1, None, *(np.array([fact]) for fact in facts))
     assert certificate.gap < 1e-10
     assert certificate.slope > 0.1
     assert not certificate.converged

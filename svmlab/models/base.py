@@ -81,16 +81,18 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
                     prepared = prepared if whole is None else (sums.Table(whole), rows)
                 yield Task(self, X, small, quick, prepared, progress)
 
-    def _start(self, similar: Self | None, n_rows: int) -> Vector | None:
-        """Return a similar model's coefficients, with the bound ones following C."""
+    def _starts(self, similar: Self | None, sizes: list[int]) -> list[Vector | None]:
+        """Return a similar model's coefficients for machines with these many rows."""
         if similar is None:
-            return None
-        if not isinstance(similar, type(self)) or len(getattr(similar, "_machines", ())) != 1:
-            raise ValueError("start must be a fitted model of this kind, with at most two classes.")
-        last = machine_of(similar)
-        follow = last.bound.any() and np.isfinite(self.C)
-        c = last.c * (self.C / similar.C if follow else 1.0)
-        return c if len(c) == n_rows else np.zeros(n_rows)
+            return [None] * len(sizes)
+        if not (isinstance(similar, type(self)) and hasattr(similar, "_machines")):
+            raise ValueError("start must be a fitted model of this kind.")
+        starts: list[Vector | None] = [np.zeros(size) for size in sizes]
+        for k, (last, size) in enumerate(zip(similar._machines, sizes, strict=False)):
+            follow = last.bound.any() and np.isfinite(self.C)  # A bound one stays so.
+            if len(last.c) == size:
+                starts[k] = last.c * (self.C / similar.C if follow else 1.0)
+        return starts
 
     def _publish(self, machine: Machine, order: Rows) -> None:
         """Set the attributes of a single machine, with its support vectors in this order."""

@@ -7,6 +7,7 @@ from svmlab import kernels
 from svmlab.arrays import Points, Rows, Vector
 from svmlab.certificate import MAX_GAP, MAX_ROUNDING, Certificate, format_gap
 from svmlab.errors import NotSeparableError
+from svmlab.models.inputs import DENSE_ENTRIES
 from svmlab.pairwise import dense
 from svmlab.solvers import MAX_ROWS
 
@@ -19,13 +20,13 @@ def refuse_too_many(n_rows: int) -> None:
         raise ValueError(
             f"{n_rows:,} rows are too many for a dense QP: the limit is {MAX_ROWS:,}, and "
             f"the Gram matrix alone would take {8e-9 * n_rows**2:,.1f} GB. Use "
-            'solver="auto" or "smo", which never hold the whole matrix.'
+            'solver="auto" or "smo", which need no more than cache_size for it.'
         )
 
 
 def refuse_equal_rows(X: Points, rows: Rows, y: Vector, epsilon: float | None) -> None:
     """Raise if one point has two targets that no hard margin or hard tube can both meet."""
-    if X.dtype == object or (sparse.issparse(X) and len(rows) * X.shape[1] > 2e7):
+    if X.dtype == object or (sparse.issparse(X) and len(rows) * X.shape[1] > DENSE_ENTRIES):
         return  # The solver finds these too, with a less pointed message.
     group = np.unique(dense(X[rows]), axis=0, return_inverse=True)[1].ravel()
     for shared in np.flatnonzero(np.bincount(group) > 1):

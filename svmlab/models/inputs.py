@@ -40,14 +40,14 @@ def read_points(model: Any, X: Any, *, reset: bool = False) -> Points:
         )
     except (TypeError, ValueError) as error:
         _find_non_number(X, names, error)
-        if "Expected 2D array" in str(error) and np.ndim(X) == 1:
+        shape = np.shape(X) if hasattr(X, "shape") else np.array(X, dtype=object).shape
+        if len(shape) == 1 and not any(isinstance(item, str | Sized) for item in X):
             raise ValueError(
                 f"Expected 2D array, with one row for each point, but X has shape ({len(X)},). "
                 f"Reshape your data: to ({len(X)}, 1) if it is one feature, by X.reshape(-1, 1), "
                 f"or to (1, {len(X)}) if it is one point, by [X]."
             ) from None
-        if "features, but" in str(error) and model.kernel_ is None:
-            n = model.n_features_in_
+        if not reset and model.kernel_ is None and shape[1:] != (n := model.n_features_in_,):
             raise ValueError(
                 f"{error} A precomputed kernel needs the shape (new points, {n}): the kernel's "
                 f"values between each new point and all {n} training points."

@@ -106,7 +106,16 @@ def train(
                 solution = _smo(task, y[used], len(methods) > 1).solve(problem, start)
         except solvers.Runaway as ray:
             raise diagnosis.not_separable(X, rows[used], ray.direction, kernel, epsilon) from None
-        machine = _certified(task, form, K, solution, rows, y, C, epsilon, tol)
+
+        # Of the solution, only c and b are believed.
+        c, Kc, terms = np.zeros((3, len(y)))
+        c[used] = solution.c + 0.0  # Adding zero turns −0 into 0.
+        Kc[used], terms[used] = K.times(solution.c)
+        if len(idle := rows[C == 0]):
+            support = rows[c != 0]
+            Kc[C == 0] = expansion(form, X[idle], task.points(support), support, c[c != 0], idle)
+        stack = (np.array([one]) for one in (y, c, C, Kc, terms, solution.b))
+        (machine,) = certified(task, form, [rows], [solution.steps], epsilon, tol, *stack)
         stopped = not solution.finished and 0 <= model.max_iter <= solution.steps
         if machine.certificate.converged or stopped:
             break
@@ -158,33 +167,29 @@ def _smo(task: Task, y: Vector, has_fallback: bool) -> smo.Run:
     )
 
 
-def _certified(
+def certified(
     task: Task,
     form: kernels.Kernel | None,
-    K: Gram,
-    solution: solvers.Solution,
-    rows: Rows,
-    y: Vector,
-    C: Vector,
+    rows: list[Rows],
+    steps: list[int],
     epsilon: float | None,
     tol: float | None,
-) -> Machine:
-    """Return the machine for a solution, of which only c and b are believed."""
-    used, b, (c, Kc, terms) = C > 0, solution.b, np.zeros((3, len(y)))
-    c[used] = solution.c + 0.0  # Adding zero turns −0 into 0.
-    Kc[used], terms[used] = K.times(solution.c)
-    points = task.points(rows[c != 0])
-    if len(idle := rows[~used]):
-        Kc[~used] = expansion(form, task.X[idle], points, rows[c != 0], c[c != 0], idle)
-    intercept = callers_intercept(task, form, points, c, b)
-    certificate, slack = certify(
-        y=y, c=c, C=C, epsilon=epsilon, Kc=Kc, terms=terms, b=b, intercept=intercept, tol=tol
-    )
-    facts = intercept, margin_of(task, points, c, Kc, terms), solution.steps, certificate
-    return Machine(form, points, b, rows, y, c, C, Kc + b, slack, *facts)
+    *stack: Matrix,
+) -> list[Machine]:
+    """Return a machine for each row of the stacked arrays, which may be padded with zeros."""
+    y, c, C, Kc, terms, b = stack
+    points = [task.points(own[c[k, : len(own)] != 0]) for k, own in enumerate(rows)]
+    intercepts = [_intercept(task, form, *one) for one in zip(points, c, b, strict=True)]
+    certificates, slack = certify(epsilon, tol, *stack, np.array(intercepts))
+    machines, table = [], np.array([y, c, C, Kc + b[:, None], slack])
+    for k, own in enumerate(rows):
+        margin = _margin(task, points[k], c[k], Kc[k], terms[k])
+        facts: list[Any] = [*table[:, k, : len(own)].copy(), intercepts[k], margin, steps[k]]
+        machines.append(Machine(form, points[k], float(b[k]), own, *facts, certificates[k]))  # type: ignore[call-arg]
+    return machines
 
 
-def callers_intercept(task: Task, form: Any, points: Points, c: Vector, b: float) -> float:
+def _intercept(task: Task, form: Any, points: Points, c: Vector, b: float) -> float:
     """Return the b that gives the same f(0) with the caller's kernel as b does with this form."""
     own = task.model.kernel_
     if form is own or type(own) is kernels.RBF or task.X.dtype == object:
@@ -194,7 +199,7 @@ def callers_intercept(task: Task, form: Any, points: Points, c: Vector, b: float
     return float(b + (change - change[:1]) @ c[c != 0])
 
 
-def margin_of(task: Task, points: Points, c: Vector, Kc: Vector, terms: Vector) -> float:
+def _margin(task: Task, points: Points, c: Vector, Kc: Vector, terms: Vector) -> float:
     """Return 1/‖w‖, which is infinite if w is only rounding."""
     norm_squared, noise = float(c @ Kc), 8 * U * float(np.abs(c) @ terms)
     if isinstance(task.model.kernel_, kernels.Linear):

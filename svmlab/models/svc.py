@@ -74,7 +74,7 @@ class SVC(ClassifierMixin, Estimator):  # type: ignore[misc]
         """Fit to points X, of shape (N, d), and labels y, of shape (N,).
 
         A row's weight multiplies its C, so a weight of 2 is the same as giving the row twice.
-        `start`, a model of two classes fitted to nearly the same rows, saves time.
+        `start`, a model fitted to nearly the same rows, saves time.
         If the fit fails or is interrupted, the model stays as it was.
         """
         require_choice("decision_function_shape", self.decision_function_shape, ("ovr", "ovo"))
@@ -90,11 +90,12 @@ class SVC(ClassifierMixin, Estimator):  # type: ignore[misc]
             rows = signs.nonzero()[0] if len(members) > 2 else np.arange(len(y))
             pairs.append((rows, 1.0 * signs[rows], shares[rows]))
 
-        c = self._start(start if len(pairs) == 1 else None, len(y))
-        with model._task(X, weights, [int(np.count_nonzero(pair[2])) for pair in pairs], c) as task:
-            solved = try_together(task, pairs) if c is None else {}
+        starts = self._starts(start, [len(pair[0]) for pair in pairs])
+        sizes = [int(np.count_nonzero(pair[2])) for pair in pairs]
+        with model._task(X, weights, sizes, start) as task:
+            solved = try_together(task, pairs) if start is None else {}
             machines = [
-                solved.get(k) or train(task, *pair, None, c) for k, pair in enumerate(pairs)
+                solved.get(k) or train(task, *pair, None, starts[k]) for k, pair in enumerate(pairs)
             ]
 
         if len(machines) == 1:

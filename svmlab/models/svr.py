@@ -43,8 +43,8 @@ class SVR(RegressorMixin, Estimator):  # type: ignore[misc]
         """Fit to points X, of shape (N, d), and targets y, of shape (N,). See `SVC.fit`."""
         require_number("epsilon", self.epsilon, at_least=0)
         model, X, y, weights = self._draft(X, y, sample_weight)
-        y, c = read_numbers("y", y), self._start(start, len(y))
-        with model._task(X, weights, [int(np.count_nonzero(weights))], c) as task:
+        y, (c,) = read_numbers("y", y), self._starts(start, [len(y)])
+        with model._task(X, weights, [int(np.count_nonzero(weights))], start) as task:
             machine = train(task, np.arange(len(y)), y, weights, float(self.epsilon), c)
         model._publish(machine, np.arange(np.count_nonzero(machine.c)))
         model.alpha_, model.alpha_star_ = np.maximum(machine.c, 0.0), np.maximum(0 - machine.c, 0.0)

@@ -4,14 +4,10 @@ Pair steps settle such a machine in less time than NumPy's calls take to set it 
 the machines are stacked, one a row, and those calls are made once for all.
 """
 
-from functools import partial
-from typing import Any
-
 import numpy as np
 
 from svmlab.arrays import Rows, U, Vector
-from svmlab.certificate import certify_each
-from svmlab.models.machine import Machine, Task, callers_intercept, gram_of, margin_of
+from svmlab.models.machine import Machine, Task, certified, gram_of
 from svmlab.solvers import smo
 from svmlab.solvers.finish import has_ties
 from svmlab.solvers.problem import dual
@@ -30,6 +26,7 @@ def try_together(task: Task, pairs: list[Pair]) -> dict[int, Machine]:
     fit = [k for k, (rows, _, w) in enumerate(pairs) if len(rows) <= _MOST_ROWS and w.all()]
     for first in range(0, len(fit), _STACKED):
         found |= _solve(task, {k: pairs[k] for k in fit[first : first + _STACKED]})
+        task.progress.done = len(found)
     return found
 
 
@@ -49,16 +46,9 @@ def _solve(task: Task, pairs: dict[int, Pair]) -> dict[int, Machine]:
 
     gain, loss = stack.gains(c, y - Kc)
     b = (gain.max(axis=1) + loss.min(axis=1)) / 2
-    support = [rows[c[at] != 0] for at, (rows, _, _) in zip(own, pairs.values(), strict=True)]
-    points = list(map(task.points, support))
-    intercepts = list(map(partial(callers_intercept, task, task.quick), points, c, b))
-    certificates, slack = certify_each(None, None, y, c, C, Kc, terms, b, np.array(intercepts))
-    f, tied, found = Kc + b[:, None], has_ties(stack, c), {}
-    for k, (number, (rows, _, _)) in enumerate(pairs.items()):
-        if certificates[k].exact and steps[k][1] <= 16 * U and not tied[k]:
-            fields: list[Any] = [task.quick, points[k], float(b[k]), rows]
-            fields += [array[own[k]] for array in (y, c, C, f, slack)]
-            fields += intercepts[k], margin_of(task, points[k], c[k], Kc[k], terms[k]), steps[k][0]
-            found[number] = Machine(*fields, certificates[k])  # type: ignore[call-arg]
-            task.progress.next_machine()
-    return found
+    taken, slopes = np.array(steps).T
+    members, sound = [pair[0] for pair in pairs.values()], (slopes <= 16 * U) & ~has_ties(stack, c)
+    counts = taken.astype(int).tolist()
+    machines = certified(task, task.quick, members, counts, None, None, y, c, C, Kc, terms, b)
+    found = zip(pairs, machines, sound, strict=True)
+    return {k: machine for k, machine, ok in found if ok and machine.certificate.exact}

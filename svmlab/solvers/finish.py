@@ -46,14 +46,12 @@ def _snapped(problem: Problem, c: Vector) -> Vector:
     """Return c with every coefficient that is very near zero or its bound put on it."""
     bound = np.where(c > 0, problem.hi, problem.lo)
     nearest = np.where(np.abs(c) < np.abs(bound - c), 0.0, bound)
-    return np.where(np.abs(c - nearest) <= _SNAP * np.abs(c).max(), nearest, c)
+    return np.where(np.abs(c - nearest) <= _SNAP * np.abs(c).max(-1, keepdims=True), nearest, c)
 
 
 def has_ties(problem: Problem, c: Vector) -> Mask:
-    """Whether `_snapped` would change c. Of a stack of problems, whether it would for each."""
-    size = np.abs(c)
-    room = np.minimum(size, np.maximum(problem.hi, -problem.lo) - size)
-    return np.asarray(((room > 0) & (room <= _SNAP * size.max(-1, keepdims=True))).any(-1))
+    """Whether a coefficient is all but zero or bound. Of a stack of problems, whether for each."""
+    return np.asarray((_snapped(problem, c) != c).any(-1))
 
 
 class _Walk:
