@@ -2,17 +2,22 @@
 
 import shutil
 import sys
+from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
 from pathlib import Path
 
 import nbformat
 from lessons import for_reading
+from recordings import record_lesson
 from sphinx.cmd.build import build_main
 
 from svmlab import course
+from svmlab.explore.live.canvas import read
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent
 SOURCE, SITE = ROOT / "build" / "book-source", ROOT / "build" / "book"
+STATIC = SITE / "_static"
 CREDITS = Path("svmlab/datasets/data/README.md")
 
 
@@ -29,11 +34,23 @@ def gather() -> None:
         nbformat.write(notebook, SOURCE / "notebooks" / lesson.name)
 
 
+def add_player() -> None:
+    """Write the script and the style that show a recording."""
+    script = read("painter.js", "hands.js", "player.js")
+    (STATIC / "player.js").write_text(f"(() => {{\n{script}}})();\n", encoding="utf-8")
+    (STATIC / "player.css").write_text(read("hands.css", "player.css"), encoding="utf-8")
+
+
 if __name__ == "__main__":
     for old in SOURCE, SITE:
         shutil.rmtree(old, ignore_errors=True)
     gather()
     options = ["-q", "-W", "--keep-going", "-c", HERE, "-d", SOURCE / ".doctrees", SOURCE, SITE]
-    if build_main(list(map(str, options))):
+    STATIC.mkdir(parents=True)
+    add_player()
+    with ProcessPoolExecutor() as pool:
+        pages = pool.submit(build_main, list(map(str, options)))
+        list(pool.map(record_lesson, course.lessons(), repeat(STATIC)))
+    if pages.result():
         sys.exit("The book has the faults above.")
     print(f"Open {SITE / 'index.html'}")

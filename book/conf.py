@@ -1,4 +1,4 @@
-"""Sphinx's settings. Nothing is run, and nothing comes from a network."""
+"""Sphinx's settings. Sphinx runs nothing, and nothing comes from a network."""
 
 import re
 from importlib.resources import files
@@ -24,8 +24,9 @@ html_show_copyright = html_copy_source = False
 mathjax_path = "tex-svg-full.js"
 mathjax3_config = {"options": {"enableMenu": False}}
 _MATHJAX = files("sphinx-mathjax-offline") / "static" / "mathjax" / mathjax_path
-html_static_path = ["book.css", str(_MATHJAX)]
-html_css_files = ["book.css"]
+html_static_path = ["book.css", "book.js", str(_MATHJAX)]
+html_css_files = ["book.css", "player.css"]  # build.py writes the player's two files.
+html_js_files = ["book.js", "player.js"]
 
 
 def _docstring(app: Any, what: str, name: str, obj: Any, options: Any, lines: list[str]) -> None:

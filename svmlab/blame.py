@@ -5,7 +5,7 @@ import linecache
 import sys
 import traceback
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import takewhile
@@ -26,6 +26,12 @@ def package_of(frame: FrameType) -> str:
 def is_users(frame: FrameType) -> bool:
     """Say whether a frame is the user's code, and not a library's."""
     return package_of(frame) not in _LIBRARIES
+
+
+def users_line(stack: Iterable[tuple[FrameType, int]]) -> str:
+    """Return the last line of the user's code on a stack, or ""."""
+    own = traceback.StackSummary.extract(at for at in stack if is_users(at[0]))
+    return (own[-1].line or "") if own else ""
 
 
 def warn(message: str, category: type[Warning] = UserWarning) -> None:

@@ -230,6 +230,7 @@ def test_extremes_draw_and_reset_restores(name):
     for control in figure.controls.values():
         for end in [control.min, control.max] if hasattr(control, "max") else []:
             control.value = end
+            assert figure.error is None
             assert "nan" not in figure.readout
     for number in range(len(figure._handle_fractions()))[:5]:
         for corner in (0, 0), (1, 1):
@@ -250,11 +251,11 @@ def test_the_legend_is_inside_the_picture(name):
 
 
 @pytest.mark.parametrize(
-    "name", sorted(set(explore.__all__) - {"distance", "lift", "saddle", "shatter"})
+    "name", sorted(set(explore.__all__) - {"Figure", "distance", "lift", "saddle", "shatter"})
 )
 def test_too_many_rows_are_refused(name):
     arguments = list(ARGUMENTS.get(name, datasets.seven_points()))
-    for at in (2, 3) if name == "shift_image" else (0, 1):
+    for at in {"shift_image": (2, 3), "model": (1, 2)}.get(name, (0, 1)):
         arguments[at] = np.resize(arguments[at], (100_001, *np.shape(arguments[at])[1:]))
     with pytest.raises(ValueError, match=r"takes up to [\d,]+ rows, but X has 100,001"):
         getattr(explore, name)(*arguments)

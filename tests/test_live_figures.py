@@ -51,8 +51,7 @@ def test_tools_undo_and_reset(figure):
         tap(figure, point)
     assert figure.y.tolist() == [1, -1, -1, 1, 1, 1, -1]
     figure.controls["hard"].value = False
-    for C in 1, 0.1:
-        figure.controls["C"].value = C
+    figure.controls["C"].value = 0.1
     figure.reset()
     assert (len(figure.y), figure.model.C, figure.controls["hard"].value) == (7, HARD, True)
     history = []

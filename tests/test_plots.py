@@ -3,12 +3,19 @@ import pandas as pd
 import pytest
 from figures import drawn
 from helpers import HARD
+from matplotlib.path import Path
 from numpy.testing import assert_allclose
-from sklearn.datasets import load_iris
+from sklearn import svm
+from sklearn.datasets import load_iris, make_blobs
+from sklearn.model_selection import GridSearchCV
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from svmlab import SVC, SVR, datasets, plots
+from svmlab.plots.page import view
+from svmlab.plots.style import CLASSES
 
 
 def legend(ax):
@@ -98,7 +105,7 @@ def test_one_pair_of_many_classes():
     model = SVC().fit(X[:, 2:], y)
     assert len(drawn(plots.classifier(model.estimators_[2], X[:, 2:], y), "negative")) == 50
     with pytest.raises(ValueError, match=r"there are 3.*estimators_"):
-        plots.classifier(model, X[:, 2:], y)
+        plots.hulls(X[:, 2:], y)
     with pytest.raises(ValueError, match="shows 2 features, but X has 4"):
         plots.points(X[:100], y[:100])
 
@@ -107,7 +114,7 @@ def test_refusals():
     X, y = datasets.seven_points()
     with pytest.raises(ValueError, match="Pass the training data"):
         plots.classifier(SVC(C=HARD).fit(X, y), X[1:], y[1:])
-    with pytest.raises(ValueError, match=r"Expected a fitted svmlab\.SVR"):
+    with pytest.raises(ValueError, match="Expected a fitted regressor"):
         plots.regressor(SVC().fit(X, y), X, y)
     with pytest.raises(ValueError, match="not both zero"):
         plots.line([0, 0], 1)
@@ -122,3 +129,67 @@ def test_a_diagram_has_its_arrow_and_its_words_where_they_were_put():
     assert_allclose(arrow.get_path().vertices[0], (0, 1))
     with pytest.raises(ValueError, match="'slack'"):
         plots.arrow((0, 1), (3, 4), ax, kind="red")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("k", [2, 3, 6])
+@pytest.mark.parametrize(
+    "model", [SVC(), svm.SVC(kernel="linear"), KNeighborsClassifier(), DecisionTreeClassifier()]
+)
+def test_any_classifier_is_tinted_where_it_predicts(model, k):
+    X, y = make_blobs(60, centers=k, random_state=0)
+    ax = plots.classifier(model.fit(X, y), X, y)
+    probes = np.random.default_rng(0).uniform(*view(ax), (500, 2))
+    for label, name in enumerate(CLASSES[:k]):
+        (region,) = (patch.get_path() for patch in ax.patches if patch.get_gid() == f"{name} side")
+        # An island inside a hole is in three outlines.
+        inside = sum(Path(outline).contains_points(probes) for outline in region.to_polygons()) % 2
+        assert np.sum(inside != (model.predict(probes) == label)) <= 1
+        assert_allclose(drawn(ax, name), X[y == label])
+    marked = len(drawn(ax, "free")) + len(drawn(ax, "bound"))
+    assert marked == len(getattr(model, "support_", ()))
+    assert bool(drawn(ax, "margin").size) == (k == 2 and marked > 0)
+
+
+def test_a_search_over_scikit_learns_svr_has_its_tube():
+    X, y = datasets.six_targets()
+    search = GridSearchCV(svm.SVR(kernel="linear"), {"epsilon": [0.5]}, cv=2).fit(X, y)
+    ax = plots.regressor(search, X, y)
+    assert_allclose(drawn(ax, "slack"), [[4, 4], [4, 4.5], [5, 8], [5, 7]], atol=0.01)
+    assert legend(plots.regressor(DecisionTreeRegressor().fit(X, y), X, y)) == ["data", "fit, f(x)"]
+
+
+@pytest.mark.parametrize("kind", [SVC, svm.SVC])
+def test_other_data_are_never_drawn_as_the_models_own(kind):
+    X, y = datasets.seven_points()
+    table = pd.DataFrame(X, columns=["a", "b"])
+    model, order = kind(kernel="linear").fit(table, y), np.argsort(X[:, 1])
+    others = (table[["b", "a"]], y), (X[order], y[order]), (X + 1, y), (X, -y), (X[:, ::-1], y)
+    for other in others:
+        with pytest.raises(ValueError, match="Pass the training data"):
+            plots.classifier(model, *other)
+
+
+def test_a_moved_point_or_target_is_other_data():
+    X, y = datasets.seven_points()
+    with pytest.raises(ValueError, match="Pass the training data"):
+        plots.classifier(SVC(kernel="linear").fit(X, y), np.vstack([X[:-1], [2, 1]]), y)
+    X, y = datasets.six_targets()
+    with pytest.raises(ValueError, match="Pass the training data"):
+        plots.regressor(SVR().fit(X, y), X, y[::-1])
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "linear"])
+def test_on_unequal_axes_slacks_end_at_their_own_feet(kernel):
+    rng = np.random.default_rng(0)
+    X = np.column_stack([rng.uniform(18, 70, 60), rng.normal(5e4, 15e3, 60)])
+    y = X[:, 1] + rng.normal(0, 9e3, 60) > 5e4
+    model = SVC(kernel=kernel, C=1 if kernel == "rbf" else 1e-7).fit(X, y)
+    ax = plots.classifier(model, X, y)
+    starts, ends = drawn(ax, "slack")[::2], drawn(ax, "slack")[1::2]
+    assert_allclose(abs(model.decision_function(ends)), 1, atol=0.01)
+    assert len(starts) > 10
+    assert np.abs(ends - starts)[:, 0].max() < 10
+    assert "StandardScaler" in ax.texts[0].get_text()
+    scaled = make_pipeline(StandardScaler(), model).fit(X, y)
+    assert len(plots.classifier(scaled, X, y).texts) == 0

@@ -134,6 +134,8 @@ WRONG = {
         lambda K, y, a, s, e: (y - e - K @ (a - s) / 2) @ (a - s),
         "the sum α + α*",
     ),
+    "rbf_table": (lambda A, B, gamma: np.exp(-gamma * ((A - B[:, None]) ** 2).sum(2)), "for A"),
+    "tube_machine": (lambda K, y, C, e: (np.zeros(len(y)), 0.0), "as solve_tube does"),
     "lost_force": (lambda K, y, c, C, e: (1.0, y[1] - 1.5), "not on f itself"),
     "sparsest_good": (lowest_error, "nearly as good"),
     "pair_update": (unclipped, "leaves the box"),

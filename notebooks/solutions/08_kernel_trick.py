@@ -24,3 +24,9 @@ def subset_kernel(x, v):
     # Multiply out (1 + x₁v₁)(1 + x₂v₂)…: each term takes either 1 or xⱼvⱼ from every bracket, so
     # there is one term for each subset, and it is that subset's feature of x times that of v.
     return np.prod(1 + x * v)
+
+
+def rbf_table(A, B, gamma):
+    # A column of ‖a‖² and a row of ‖b‖² add up to a table. Rounding can leave a tiny negative.
+    squared = (A**2).sum(axis=1)[:, None] + (B**2).sum(axis=1) - 2 * A @ B.T
+    return np.exp(-gamma * np.maximum(squared, 0))

@@ -41,3 +41,18 @@ def squared_slack_fit(K, y, C):
     system[:N, N] = system[N, :N] = 1
     answer = np.linalg.solve(system, np.append(y, 0))
     return answer[:N], answer[N]
+
+
+def tube_machine(K, y, C, epsilon):
+    from svmlab.formulations import solve_qp
+
+    # The unknowns are the N values of α, and then the N of α*.
+    N = len(y)
+    P, q = np.block([[K, -K], [-K, K]]), np.concatenate([epsilon - y, epsilon + y])
+    G, h = np.vstack([-np.eye(2 * N), np.eye(2 * N)]), np.repeat([0, C], 2 * N)
+    z = solve_qp(P, q, G, h, A=np.repeat([1, -1], N), a=0)
+    c = z[:N] - z[N:]
+    # With c fixed, the best b has as many points above the tube as below it. Each point changes
+    # sides at two values of b, so that is the median of all 2N. It needs no test of which are free.
+    r = y - K @ c
+    return c, np.median(np.concatenate([r - epsilon, r + epsilon]))

@@ -44,7 +44,7 @@ def _posing_cells(notebook: Any) -> list[tuple[Any, Any]]:
     for cell in notebook.cells:
         count += cell.cell_type == "code"
         if "moves" in cell.metadata:
-            source = "from svmlab.explore.posing import picture_after\n"
+            source = "from svmlab.explore.live.posing import picture_after\n"
             source += f"print(picture_after(Out[{count}], {cell.metadata.moves!r}))"
             pairs.append((cell, nbformat.v4.new_code_cell(source)))
     return pairs

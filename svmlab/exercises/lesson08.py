@@ -94,4 +94,25 @@ EXERCISES = [
         hint="Write out the four terms for d = 2, and factorise them. Each input is in or out.",
         moral="The quick formula is the product of the d factors 1 + xⱼvⱼ.",
     ),
+    Exercise(
+        "rbf_table",
+        cases={
+            "two points against three": named("A B gamma", [[0, 0], [1, 2]], _NEW, 0.5),
+            "points with three inputs": named("A B gamma", np.eye(3), [[1, 2, 0], [0, 0, 1]], 2.0),
+        },
+        right=lambda A, B, gamma: RBF(gamma)(A, B),
+        slips={
+            "The rows are for A, and the columns for B.": lambda A, B, gamma: RBF(gamma)(B, A),
+            "The exponent has the squared distance, so take no root.": (
+                lambda A, B, gamma: np.exp(-gamma * np.sqrt(-np.log(RBF(1)(A, B))))
+            ),
+            "γ multiplies the squared distance. It is not the width σ.": (
+                lambda A, B, gamma: RBF(1 / (2 * gamma**2))(A, B)
+            ),
+        },
+        hint="Make the table of ‖a‖² + ‖b‖² − 2a·b. Write [:, None] to turn A's lengths into a "
+        "column.",
+        without={"svmlab.kernels*": "svmlab's own kernel", "sklearn*.rbf_kernel": "rbf_kernel"},
+        moral="Even this kernel needs nothing but dot products.",
+    ),
 ]

@@ -53,6 +53,15 @@ def _springs(K: Matrix, y: Vector, ridge: float) -> tuple[Vector, float]:
     return np.array(c), b
 
 
+def _machine(K: Matrix, y: Vector, C: float, epsilon: float) -> tuple[Vector, float]:
+    model = SVR(kernel="precomputed", C=C, epsilon=epsilon).fit(K, y)
+    return model.alpha_ - model.alpha_star_, model.intercept_[0]
+
+
+def _averaged(K: Matrix, y: Vector, c: Vector) -> tuple[Vector, float]:
+    return c, float(np.mean(y - K @ c))
+
+
 EXERCISES = [
     Exercise(
         "tube_dual_value",
@@ -134,5 +143,27 @@ EXERCISES = [
         "are N + 1 linear equations for c and b.",
         moral="This is the least-squares SVM. It needs no QP, but it has lost the sparsity.",
         tolerance=1e-5,
+    ),
+    Exercise(
+        "tube_machine",
+        cases={
+            "an RBF kernel": named("K y C epsilon", RBF(0.5)(_X), _Y, 3.0, 0.5),
+            "a small C, where none is free": named("K y C epsilon", RBF(1)(_X), _Y, 0.1, 0.2),
+            "a tube that holds every point": named("K y C epsilon", RBF(1)(_X), _Y, 1.0, 6.0),
+        },
+        right=_machine,
+        slips={
+            "c is α − α*, and is positive for a point above the tube.": (
+                lambda K, y, C, e: (_machine(K, -y, C, e)[0], _machine(K, y, C, e)[1])
+            ),
+            "Bound points would pull an average of the residuals away from b.": (
+                lambda K, y, C, e: _averaged(K, y, _machine(K, y, C, e)[0])
+            ),
+        },
+        hint="Get c as solve_tube does. With r = y − Kc, the best b has as many points above the "
+        "tube as below it: think of the 2N numbers r − ε and r + ε.",
+        without=MACHINES,
+        moral="That is all of SVR: one QP, and one median.",
+        tolerance=1e-4,
     ),
 ]

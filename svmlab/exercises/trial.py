@@ -16,7 +16,7 @@ from fnmatch import fnmatchcase
 from types import FrameType
 from typing import Any
 
-from svmlab.blame import is_users
+from svmlab.blame import is_users, users_line
 
 _TICK = 0.02  # seconds
 _MOST_PRINTED = 2000  # characters
@@ -79,7 +79,7 @@ class Trial(threading.Thread):
                 self.answer = self._work()
             except BaseException as error:
                 self.error = error
-                self.line = self.line or _users_line(list(traceback.walk_tb(error.__traceback__)))
+                self.line = self.line or users_line(traceback.walk_tb(error.__traceback__))
         except _Stop:  # Another came while the first was being noted.
             pass
         finally:
@@ -113,7 +113,7 @@ class Trial(threading.Thread):
                     self._halt()
 
     def _halt(self) -> None:
-        self.line = _users_line(self._stack())
+        self.line = users_line(self._stack())
         thread, stop = ctypes.c_ulong(self.ident or 0), ctypes.py_object(_Stop)
         for _ in range(50):
             ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, stop)
@@ -134,11 +134,6 @@ def _on_users_behalf(called: FrameType) -> bool:
         if is_users(frame):
             return True
     return False
-
-
-def _users_line(stack: list[tuple[FrameType, int]]) -> str:
-    own = traceback.StackSummary.extract(place for place in stack if is_users(place[0]))
-    return (own[-1].line or "") if own else ""
 
 
 def _no_input(_prompt: object = "") -> str:

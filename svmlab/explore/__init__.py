@@ -1,10 +1,12 @@
 """Live figures. Each function returns one; make it the last line of a cell to show it."""
 
+from svmlab.explore.any_model import model
 from svmlab.explore.dual import dual_by_hand, hull_segment
 from svmlab.explore.kernel_views import bumps, kernel_cost, spectrum
 from svmlab.explore.lagrangian import forces, saddle
 from svmlab.explore.lifting import lift
 from svmlab.explore.lines import distance, line_by_hand
+from svmlab.explore.own import Figure
 from svmlab.explore.playground import classifier, regressor
 from svmlab.explore.primal import weight_plane
 from svmlab.explore.shattering import shatter
@@ -15,6 +17,7 @@ from svmlab.explore.tubes import outlier, tube_forces
 from svmlab.explore.tuning import tuning_map
 
 __all__ = [
+    "Figure",
     "bumps",
     "classifier",
     "distance",
@@ -24,6 +27,7 @@ __all__ = [
     "kernel_cost",
     "lift",
     "line_by_hand",
+    "model",
     "outlier",
     "regressor",
     "saddle",

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from svmlab.arrays import Matrix, Vector
-from svmlab.explore.figure import LiveFigure
+from svmlab.explore.live.figure import LiveFigure
 from svmlab.models import SVC
 from svmlab.plots import marks
 from svmlab.plots.page import frame
@@ -32,7 +32,7 @@ class DualByHand(LiveFigure):
         key = {"handle": "drag an α", "rival": "upper bound", "measure": "lower bound, Q"}
         marks.legend(self._ax, {"band": "the line's band"} | key, below=True)
         share = np.where(sample.y > 0, (sample.y > 0).sum(), (sample.y < 0).sum())
-        self._start({"alpha": top / 4 / share})
+        self._start({"alpha": top / 4 / share, "shape": 1 / share})
 
     def _solve(self) -> None:
         P, y = self._sample.P, self._sample.y
@@ -45,15 +45,18 @@ class DualByHand(LiveFigure):
         self.upper = half_norm / self._m**2 if self._m > 0 else np.inf
 
     def _handles(self) -> list[tuple[Axes, Matrix]]:
-        return [(self._axes[1], np.column_stack([range(len(self.alpha)), self._state["alpha"]]))]
+        return [
+            (self._axes[1], np.column_stack([range(len(self._sample.y)), self._state["alpha"]]))
+        ]
 
     def _drag(self, handle: int, to: Vector) -> dict[str, Any]:
         alpha, other = self._state["alpha"].copy(), self._sample.y != self._sample.y[handle]
         alpha[handle] = max(0.0, to[1])
         # The other class is scaled to the same total, which keeps Σαy = 0.
-        shape = alpha[other] if alpha[other].any() else np.ones(other.sum())
-        alpha[other] = shape * alpha[~other].sum() / shape.sum()
-        return {"alpha": alpha}
+        shape = self._state["shape"]
+        alpha[other] = shape[other] * alpha[~other].sum() / shape[other].sum()
+        # While all the bars are on the floor, their proportions are remembered.
+        return {"alpha": alpha, "shape": alpha if alpha.any() else shape}
 
     def _draw(self) -> str:
         data, bars, gauge = self._axes
@@ -67,8 +70,9 @@ class DualByHand(LiveFigure):
         marks.mark(bars, "handle", self._handles()[0][1], ms=9)
         low, high = np.clip([self.lower, self.upper], 0, self._ceiling)
         marks.mark(gauge, "guide", [(0.5, low), (0.5, high)], lw=2)
-        marks.mark(gauge, "measure", [(0, self.lower), (1, self.lower)])
-        marks.mark(gauge, "rival", [(0, self.upper), (1, self.upper)])
+        marks.mark(gauge, "measure", [(0, low), (1, low)], clip_on=False)
+        marks.mark(gauge, "rival", [(0, high), (1, high)], clip_on=False)
+        marks.beyond(gauge, np.array([(0.5, self.lower), (0.5, min(self.upper, 1e300))]))
         gap = self.upper - self.lower
         verdict = "closed: below 5%!" if gap < 0.05 * self.lower else ""
         text = f"{self.lower:.3f} ≤ optimum ≤ {self.upper:.3f}      gap {gap:z.3f}      {verdict}"

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from svmlab import kernels
-from svmlab.explore import controls
-from svmlab.explore.figure import LiveFigure
 from svmlab.explore.fitted import FittedClassifier
+from svmlab.explore.live import controls
+from svmlab.explore.live.figure import LiveFigure
 from svmlab.gram import centred
 from svmlab.models import SVC
 from svmlab.models.base import machine_of
@@ -137,8 +137,12 @@ class Spectrum(FittedClassifier):
         n, (low, high) = len(self._sample.y), view(self._ax)
         across, up = np.array([1.2 * low - 0.2 * high, 1.2 * high - 0.2 * low]).T
         self._ax.set(xlim=across, ylim=up)
-        self._axes[1].set(xlim=(-0.6, n - 0.4), ylim=(-0.4 * n, 0.75 * n), xticks=[])
-        self._axes[1].set_xlabel("eigenvalues of the centred K")
+        # No entry of K exceeds 1, so no eigenvalue exceeds n. On this scale a small one shows too.
+        self._axes[1].set_yscale("symlog", linthresh=1e-3, linscale=0.5)
+        self._axes[1].set(xlim=(-0.6, n - 0.4), ylim=(-2 * n, 2 * n), xticks=[])
+        self._axes[1].set_yticks([-1, -0.01, 0, 0.01, 1], ["−1", "−0.01", "0", "0.01", "1"])
+        self._axes[1].minorticks_off()
+        self._axes[1].set_xlabel("eigenvalues, on a log scale")
         self._axes[1].axhline(0, color="grey", lw=1)
         marks.legend(self._ax, self._sample.key | {"wrong": "negative eigenvalue"}, below=True)
         self._start(

@@ -7,9 +7,9 @@ from contourpy import contour_generator
 from matplotlib.axes import Axes
 
 from svmlab.arrays import Matrix, Vector
-from svmlab.explore import controls
-from svmlab.explore.figure import LiveFigure
 from svmlab.explore.fitted import FittedClassifier
+from svmlab.explore.live import controls
+from svmlab.explore.live.figure import LiveFigure
 from svmlab.models import SVC
 from svmlab.plots import marks
 from svmlab.plots.page import view
@@ -73,7 +73,8 @@ class Forces(FittedClassifier):
         alt = "A hard margin with an arrow for each support vector's force, beside the KKT table."
         super().__init__(X, y, alt, panels=2)
         first = SVC(C=np.inf, kernel="linear").fit(self._sample.P, self._sample.y)
-        self._scale = np.ptp(view(self._ax), axis=0).min() / 3 / first.alpha_.max()
+        self._longest = np.ptp(view(self._ax), axis=0).min() / 3
+        self._scale = self._longest / first.alpha_.max()
         self._axes[1].set_axis_off()
         for x, heading in zip(_COLUMNS, ("point", "α", "y f − 1", "product"), strict=True):
             marks.label(self._axes[1], heading, (x, 0.92), (-1, 1))
@@ -89,8 +90,11 @@ class Forces(FittedClassifier):
             return readout
         alpha, room = self.model.alpha_, self.model.kkt_table()["yf"].to_numpy() - 1
         unit = self.model.coef_[0] * self.model.margin_
+        # The arrows shrink together, which keeps them in proportion.
+        forces = np.outer(-self._scale * alpha * y, unit)
+        forces *= min(1.0, 1.2 * self._longest / np.linalg.norm(forces, axis=1).max())
         for i in self.model.support_:
-            marks.arrow(self._ax, P[i], P[i] - self._scale * alpha[i] * y[i] * unit, GREEN)
+            marks.pull(self._ax, P[i], forces[i], GREEN)
         rows = np.sort(np.argsort(room)[:9])  # As many as fit: those nearest the boundary.
         number(P, self._ax)
         columns = [

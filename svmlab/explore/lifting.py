@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 
 from svmlab import datasets
 from svmlab.arrays import Matrix, Vector
-from svmlab.explore import controls
-from svmlab.explore.figure import LiveFigure
-from svmlab.explore.pointer import Pointer
+from svmlab.explore.live import controls
+from svmlab.explore.live.figure import LiveFigure
+from svmlab.explore.live.pointer import Pointer
 from svmlab.models import SVC
 from svmlab.plots import marks
 from svmlab.plots.page import frame
@@ -25,7 +25,7 @@ class Lift(LiveFigure):
         super().__init__(
             "The four XOR points in three dimensions, two above a plane and two below."
         )
-        frame(self._ax, np.array([[-2, -1.45], [2, 1.55]]), ("", ""), equal=True, pad=0.05)
+        frame(self._ax, np.array([[-2, -1.68], [2, 1.68]]), ("", ""), equal=True, pad=0.05)
         self._ax.set_axis_off()
         self._flat, self.y = datasets.xor()
         key = {"positive": "class +1", "negative": "class −1", "faint": "lifted square"}
@@ -54,14 +54,27 @@ class Lift(LiveFigure):
         machine = SVC(kernel="linear", C=np.inf)
         self.model = machine.fit(self.X, self.y) if self._state["lift"] > 0 else None
 
-    def _press(self, pointer: Pointer) -> None:
-        self._held, self._grip = (0, self._ax, pointer), (pointer.position(self._ax), self._state)
+    def _press(self, pointer: Pointer, handle: int | None) -> None:
+        self._held = 0, self._ax, pointer
+        self._grip, self._before = pointer.position(self._ax), self._state
 
     def _drag(self, handle: int, to: Vector) -> dict[str, Any]:
-        start, state = self._grip
-        across, up = 40 * (to - start)
+        state, (across, up) = self._before, 40 * to
         turn = (round(state["turn"] + across) + 180) % 360 - 180
         return {"turn": turn, "tilt": int(np.clip(round(state["tilt"] - up), 0, 90))}
+
+    def _clear_side(self, name: str, tip: ArrayLike) -> tuple[float, float]:
+        """Return the offset, in points, at which an axis's name keeps clear of the four points."""
+        pixels = self._ax.transData.transform
+        others = (pixels(self._seen(self.X)) - pixels(self._seen(tip))) * 72 / self._ax.figure.dpi
+        half = np.array([3.3 * len(name), 7])
+        offsets = [(x * far, y * far) for far in (3, 14) for y in (1, -1) for x in (1, -1)]
+
+        def clearance(offset: tuple[float, float]) -> float:
+            middle = offset + np.sign(offset) * half
+            return min(9.0, float((np.abs(others - middle) - half).max(axis=1).min()))
+
+        return max(offsets, key=clearance)
 
     def _draw(self) -> str:
         ax, steps = self._ax, np.linspace(-1, 1, 7)
@@ -73,7 +86,7 @@ class Lift(LiveFigure):
         for name, tip in ("x₁", [1.6, 0, 0]), ("x₂", [0, 1.6, 0]), ("height", [0, 0, 1.4]):
             marks.mark(ax, "guide", self._seen(np.array([[0, 0, 0], tip])), lw=1.5)
             if np.linalg.norm(self._seen(tip)) > 0.3:  # Seen end-on, an axis has no length.
-                marks.label(ax, name, self._seen(tip), (-3 if tip[2] else 3, 2), GREY)
+                marks.label(ax, name, self._seen(tip), self._clear_side(name, tip), GREY)
         marks.strokes(ax, "guide", [self._seen([x, x * [1, 1, 0]]) for x in self.X], lw=2)
         for name, rows in ("negative", self.y < 0), ("positive", self.y > 0):
             marks.mark(ax, name, self._seen(self.X[rows]), ms=15)

@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from svmlab.arrays import Matrix, Vector
-from svmlab.explore import controls
-from svmlab.explore.figure import LiveFigure
+from svmlab.explore.live import controls
+from svmlab.explore.live.figure import LiveFigure
 from svmlab.models import SVC
 from svmlab.plots import marks
 from svmlab.plots.machines import draw_plane
@@ -45,11 +45,13 @@ class LineByHand(LiveFigure):
 
     def _handles(self) -> list[tuple[Axes, Matrix]]:
         centre = self._state["centre"]
-        return [(self._ax, np.array([centre, centre + self._arm * self._state["w"]]))]
+        arm = self._arm * self._state["w"]
+        return [(self._ax, np.array([centre, centre + marks.room(self._ax, centre, arm) * arm]))]
 
     def _drag(self, handle: int, to: Vector) -> dict[str, Any]:
         if handle == 0:
-            return {"centre": to}
+            low, high = view(self._ax)  # The other handle needs room, whichever way w points.
+            return {"centre": np.clip(to, low + self._arm / 3, high - self._arm / 3)}
         w = to - self._state["centre"]
         return {"w": w / np.linalg.norm(w)} if w.any() else {}
 

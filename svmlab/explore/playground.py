@@ -2,31 +2,29 @@
 
 import copy
 import math
-import warnings
 from typing import Any
 
-import ipywidgets as widgets
 import numpy as np
 
+from svmlab.blame import collected_warnings
 from svmlab.errors import NotPSDError, NotSeparableError
-from svmlab.explore import controls
 from svmlab.explore.fitted import Fitted, FittedClassifier, FittedRegressor, Model
-from svmlab.explore.pointer import Pointer
+from svmlab.explore.live import controls
 from svmlab.models import SVC, SVR
 from svmlab.models.kernel_choice import choose_gamma
 from svmlab.pairwise import dense
 from svmlab.plots import marks
-from svmlab.plots.machines import CLASSIFIER_KEY, REGRESSOR_KEY
+from svmlab.plots.machines import CLASSIFIER_KEY, REGRESSOR_KEY, VOTES_KEY
+from svmlab.plots.style import CLASSES
 
 _KERNELS = ["linear", "poly", "rbf"]
 
 
 class _Playground(Fitted[Model]):
-    """Adds the machine's controls, and tools that add, remove and relabel points."""
+    """Adds the machine's controls, and the tool that edits points."""
 
-    def _open(self, given: Model, adders: dict[str, int], X: Any, y: Any, **inputs: Any) -> None:
+    def _open(self, given: Model, X: Any, y: Any, **inputs: Any) -> None:
         self._given: Model = given
-        self._adders: dict[str, int] = adders
         if isinstance(given.kernel, str) and given.kernel == "precomputed":
             raise ValueError("A precomputed kernel has no values for a moved point. Pass a kernel.")
         try:
@@ -35,18 +33,19 @@ class _Playground(Fitted[Model]):
             self._last = None
         # "scale" is worked out once. If it followed the data, every drag would move everything.
         points = dense(X)
-        with warnings.catch_warnings(action="ignore"):  # The fit above has warned, if need be.
+        with collected_warnings():  # The fit above has warned, if need be.
             gamma = choose_gamma(given.gamma, points, np.ones(len(points)))
         kernel = given.kernel if isinstance(given.kernel, str) else "given"
         hard = math.isinf(given.C)
-        edits: list[str] = ["relabel", "remove"] if len(adders) > 1 else ["remove"]
-        tool = self.controls["tool"] = widgets.ToggleButtons(options=["move", *adders, *edits])
+        # A multiplier has the units of the targets, and so has its limit.
+        units = math.log10(np.ptp(self._sample.target) or 1.0)
+        low, high = 10.0 ** min(-2, math.floor(units) - 2), 10.0 ** max(3, math.ceil(units) + 1)
         self._start(
             self._data,
-            tools=(tool,),
+            tools=(self._tool(),),
             kernel=controls.menu("kernel", kernel, list(dict.fromkeys([*_KERNELS, kernel]))),
             **inputs,
-            C=controls.log_slider("C", 10.0 if hard else given.C, 1e-2, 1e3),
+            C=controls.log_slider("C", 10.0 if hard else given.C, low, high),
             hard=controls.checkbox("hard", hard),
             gamma=controls.log_slider("γ", gamma or 1.0, (gamma or 1.0) / 10, (gamma or 1.0) * 10),
             degree=controls.slider("degree", given.degree, 1, 6, 1),
@@ -66,28 +65,18 @@ class _Playground(Fitted[Model]):
             model.coef0 = model.coef0 or 1.0  # Without it a polynomial has no lower degrees.
         return model
 
-    def _press(self, pointer: Pointer) -> None:
-        tool, P, y = self.controls["tool"].value, self._state["P"], self._state["y"]
-        row = pointer.nearest(self._handle_fractions())
-        if tool in self._adders and pointer.over(self._ax):
-            grown = np.vstack([P, pointer.position(self._ax)])
-            self._change({"P": grown, "y": np.append(y, self._adders[tool])}, gesture=pointer)
-            self._held = len(P), self._ax, pointer
-        elif tool == "remove" and row is not None:
-            self._change({"P": np.delete(P, row, axis=0), "y": np.delete(y, row)}, object())
-        elif tool == "relabel" and row is not None:
-            self._change({"y": np.where(np.arange(len(y)) == row, -y, y)}, object())
-        else:
-            super()._press(pointer)
-
 
 class Classifier(_Playground[SVC], FittedClassifier):
     """See `classifier`."""
 
+    _most_classes = len(CLASSES)
+
     def __init__(self, X: Any, y: Any, model: SVC) -> None:
         super().__init__(X, y, "Two classes of points, with the boundary and margins between them.")
-        marks.legend(self._ax, self._sample.key | CLASSIFIER_KEY)
-        self._open(model, {"add ●": 1, "add ▲": -1}, X, y)
+        if (k := len(self._sample.labels)) > 2:
+            self._alt = f"Points of {k} classes, with the region that each class wins."
+        marks.legend(self._ax, self._sample.key | (VOTES_KEY if k > 2 else CLASSIFIER_KEY))
+        self._open(model, X, y)
 
 
 class Regressor(_Playground[SVR], FittedRegressor):
@@ -97,11 +86,11 @@ class Regressor(_Playground[SVR], FittedRegressor):
         super().__init__(X, y, "Points, with the fitted curve and its tube of half-width ε.")
         marks.legend(self._ax, REGRESSOR_KEY)
         epsilon = controls.epsilon_slider(model.epsilon, self._sample.P[:, 1])
-        self._open(model, {"add": 1}, X, y, epsilon=epsilon)
+        self._open(model, X, y, epsilon=epsilon)
 
 
 def classifier(X: Any, y: Any, **svc_arguments: Any) -> Classifier:
-    """Return a live figure of `SVC(**svc_arguments)` on two classes of points in the plane.
+    """Return a live figure of `SVC(**svc_arguments)` on two to six classes of points in the plane.
 
     Drag, add, remove and relabel points, and change the kernel and C. The figure's `.X`, `.y` and
     `.model` are its present state. Your own X and y are never changed.

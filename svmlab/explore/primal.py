@@ -9,7 +9,7 @@ from svmlab.models import SVC
 from svmlab.plots import marks
 from svmlab.plots.page import frame
 from svmlab.plots.planes import across, clip, corners, number
-from svmlab.plots.style import GREEN
+from svmlab.plots.style import GREEN, INK
 
 
 class WeightPlane(FittedClassifier):
@@ -49,8 +49,8 @@ class WeightPlane(FittedClassifier):
         )
         length, angle = np.linalg.norm(w), np.linspace(0, 2 * np.pi, 120)
         marks.mark(ax, "guide", length * np.column_stack([np.cos(angle), np.sin(angle)]), lw=1.6)
-        marks.arrow(ax, np.zeros(2), w)
-        marks.label(ax, "w", w, (5, 7), GREEN)
+        tip = marks.pull(ax, np.zeros(2), w, INK)
+        marks.label(ax, "w", tip, (5, 7) if np.allclose(tip, w) else (-9, -14), GREEN)
         return f"w = ({w[0]:.2f}, {w[1]:.2f})     ‖w‖ = {length:.3f}     Δ = {1 / length:.3f}"
 
 

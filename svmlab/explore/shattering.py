@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from svmlab.arrays import Matrix, Vector
-from svmlab.explore import controls
-from svmlab.explore.figure import LiveFigure
+from svmlab.explore.live import controls
+from svmlab.explore.live.figure import LiveFigure
 from svmlab.plots import marks
 from svmlab.plots.planes import clip, nearest_in
 

@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.image import AxesImage
 
 from svmlab.arrays import Matrix, Vector
-from svmlab.explore import controls
-from svmlab.explore.figure import LiveFigure
-from svmlab.explore.pointer import Pointer
+from svmlab.explore.live import controls
+from svmlab.explore.live.figure import LiveFigure
+from svmlab.explore.live.pointer import Pointer
 from svmlab.models import SVC
 from svmlab.models.inputs import read_labels, read_points
 from svmlab.models.svc import values, winners
@@ -24,6 +24,7 @@ class ShiftImage(LiveFigure):
     """See `shift_image`. `image` is the moved image, and `verdicts` the two machines' labels."""
 
     _most_rows = 100_000
+    _stride = 0.1, 0.1
 
     def __init__(self, before: SVC, after: SVC, X: Any, y: Any, shape: tuple[int, int]) -> None:
         alt = "An image to move, and two machines' outputs for each class."
@@ -65,13 +66,13 @@ class ShiftImage(LiveFigure):
     def _handles(self) -> list[tuple[Axes, Matrix]]:
         return [(self._ax, (self._middle + self._state["by"])[None, :])]
 
-    def _press(self, pointer: Pointer) -> None:
+    def _press(self, pointer: Pointer, handle: int | None) -> None:
         if pointer.over(self._ax):
             self._held = 0, self._ax, pointer
-            self._grip = pointer.position(self._ax) - self._state["by"]
+            self._grip = pointer.position(self._ax) - self._middle - self._state["by"]
 
     def _drag(self, handle: int, to: Vector) -> dict[str, Any]:
-        return {"by": np.clip(to - self._grip, -_REACH, _REACH)}
+        return {"by": np.clip(to - self._middle, -_REACH, _REACH)}
 
     def _draw(self) -> str:
         picture = AxesImage(self._ax, cmap="gray_r", interpolation="none")
@@ -84,6 +85,7 @@ class ShiftImage(LiveFigure):
             bars = np.array([[(k, 0), (k, height)] for k, height in enumerate(worst)])
             for name, rows in ("measure", true), ("other", ~true):
                 marks.strokes(ax, name, bars[rows], lw=9, solid_capstyle="butt")
+            marks.beyond(ax, bars[:, 1])
         right, down = self._state["by"]
         first, second = self.verdicts
         moved = f"moved {right:z.1f} right and {down:z.1f} down"

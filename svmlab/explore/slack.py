@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from svmlab.explore import controls
 from svmlab.explore.fitted import FittedClassifier
+from svmlab.explore.live import controls
 from svmlab.models import SVC
 from svmlab.models.base import machine_of
 from svmlab.parameters import require_positive
@@ -42,13 +42,11 @@ class SoftMargin(FittedClassifier):
         if model is None:
             return readout
         number(self._state["P"], self._ax)
-        spots = np.column_stack(
-            [np.clip(machine_of(model).y * machine_of(model).f, -2.4, 3.9), model.alpha_ / model.C]
-        )
+        spots = np.column_stack([machine_of(model).y * machine_of(model).f, model.alpha_ / model.C])
         marks.classes(self._axes[1], spots, self._state["y"])
         if row is None:
             return readout
-        marks.label(self._axes[1], str(row), spots[row])
+        marks.label(self._axes[1], str(row), marks.pinned(self._axes[1], spots[row]))
         own = f"point {row}:  α = {model.alpha_[row]:.3g}, ξ = {model.slack_[row]:.2f}"
         return f"margin Δ = {model.margin_:.3g}       {own}".replace("inf", "∞")
 

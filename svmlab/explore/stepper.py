@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from svmlab.arrays import Matrix, Vector
-from svmlab.explore.figure import LiveFigure
-from svmlab.explore.pointer import Pointer
+from svmlab.explore.live.figure import LiveFigure
+from svmlab.explore.live.pointer import Pointer
 from svmlab.parameters import require_positive
 from svmlab.plots import marks
 from svmlab.plots.machines import draw_plane
@@ -24,6 +24,7 @@ class Stepper(LiveFigure):
     """See `smo_steps`. `alpha` are the multipliers, and `gaps` the duality gap after each step."""
 
     _most_rows = 2000
+    _keys = "Enter picks it for the pair."
 
     def __init__(self, X: Any, y: Any, C: float) -> None:
         require_positive("C", C)
@@ -38,8 +39,9 @@ class Stepper(LiveFigure):
         bars.set(xlim=(-0.6, n - 0.4), ylim=(-0.04 * C, 1.1 * C), xlabel="point", title="α")
         bars.set_xticks(range(0, n, 1 + n // 9))
         bars.axhline(C, color="grey", ls=":")
-        curve.set(xlim=(-1, _SHOWN), yscale="log", ylim=(first * _CLOSED / 10, 3 * first))
+        curve.set(xlim=(-1, _SHOWN + 1), yscale="log", ylim=(first * _CLOSED / 10, 3 * first))
         curve.set(xlabel="step", title="gap")
+        curve.set_xticks(range(0, _SHOWN + 1, 10), [" "] * 4)  # Their numbers move with the steps.
         key = {"free": "first of your pair", "bound": "the last pair", "boundary": "f = 0"}
         marks.legend(self._ax, key | {"margin": "f = ±1"}, below=True)
         tools = (self._button("Step", self.step),)
@@ -76,8 +78,8 @@ class Stepper(LiveFigure):
     def _handles(self) -> list[tuple[Axes, Matrix]]:
         return [(self._ax, self._sample.P)]
 
-    def _press(self, pointer: Pointer) -> None:
-        row, first = pointer.nearest(self._handle_fractions()), self._state["picked"]
+    def _press(self, pointer: Pointer, handle: int | None) -> None:
+        row, first = handle, self._state["picked"]
         if row is not None and first not in (None, row):
             self._move(first, row)
         elif row is not None:
@@ -99,7 +101,10 @@ class Stepper(LiveFigure):
             marks.mark(data, "free", P[self._state["picked"]])
         marks.bars(bars, self.alpha, y)
         steps = len(self.gaps) - 1
-        recent = np.maximum(self.gaps[-_SHOWN:], 1.3 * curve.get_ylim()[0])
+        first, floor = max(0, -10 * ((_SHOWN - steps) // 10)), curve.get_ylim()[0]
+        for at in range(0, _SHOWN + 1, 10):
+            marks.label(curve, str(first + at), (at, 1.001 * floor), (0, -7))
+        recent = np.clip(self.gaps[first:], 1.3 * floor, curve.get_ylim()[1])
         marks.mark(curve, "measure", list(enumerate(recent)), marker="o", ms=4, lw=1.6)
         Q = self.alpha.sum() - w @ w / 2
         note = "solved!" if self.gaps[-1] < _CLOSED * self.gaps[0] else ""

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from svmlab.explore import controls
 from svmlab.explore.fitted import FittedRegressor
+from svmlab.explore.live import controls
 from svmlab.models import SVR
 from svmlab.models.base import machine_of
 from svmlab.plots import marks
@@ -80,9 +80,8 @@ class TubeForces(FittedRegressor):
         if model is None:
             return readout
         for i in model.support_:
-            marks.arrow(
-                self._ax, P[i], P[i] + [0, self._longest * machine_of(model).c[i] / model.C], GREEN
-            )
+            up = self._longest * machine_of(model).c[i] / model.C
+            marks.pull(self._ax, P[i], np.array([0, up]), GREEN)
         pulls = f"up {model.alpha_.sum():.2f}, down {model.alpha_star_.sum():.2f}"
         return (
             f"{len(model.support_)} of {len(P)} points are support vectors      total pull: {pulls}"

@@ -9,12 +9,12 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold
 
 from svmlab.arrays import Matrix, Vector
 from svmlab.explore.fitted import FittedClassifier
-from svmlab.explore.pointer import Pointer
+from svmlab.explore.live.pointer import Pointer
 from svmlab.models import SVC
 from svmlab.models.base import machine_of
 from svmlab.parameters import require_positive
 from svmlab.plots import marks
-from svmlab.plots.machines import draw_surface
+from svmlab.plots.regions import draw_surface
 from svmlab.plots.style import FONT, INK
 
 
@@ -22,6 +22,7 @@ class TuningMap(FittedClassifier):
     """See `tuning_map`. `scores[i, j]` is the accuracy at `Cs[i]` and `gammas[j]`."""
 
     _most_rows = 2000
+    _stride = 1, 1
 
     def __init__(self, X: Any, y: Any, Cs: Sequence[float], gammas: Sequence[float]) -> None:
         for name, values in ("Cs", Cs), ("gammas", gammas):
@@ -42,9 +43,11 @@ class TuningMap(FittedClassifier):
         self._start(self._data | {"cell": (len(Cs) // 2, len(gammas) // 2)})
 
     def _draw_map(self, ax: Axes) -> None:
-        best = self.scores.max()
+        # No colour is earned by doing as well as always naming the larger class.
+        guess = (1 + abs(self._sample.y.mean())) / 2
+        white = max(guess, self.scores.max() - 0.12)
         ax.imshow(
-            self.scores, "Greens", origin="lower", aspect="auto", vmin=best - 0.12, vmax=best + 0.09
+            self.scores, "Greens", origin="lower", aspect="auto", vmin=white, vmax=white + 0.21
         )
         ax.set_xticks(range(len(self.gammas)), [f"{gamma:g}" for gamma in self.gammas])
         ax.set_yticks(range(len(self.Cs)), [f"{C:g}" for C in self.Cs])
@@ -59,7 +62,7 @@ class TuningMap(FittedClassifier):
     def _handles(self) -> list[tuple[Axes, Matrix]]:
         return [(self._axes[1], np.array([self._state["cell"][::-1]], dtype=np.float64))]
 
-    def _press(self, pointer: Pointer) -> None:
+    def _press(self, pointer: Pointer, handle: int | None) -> None:
         if pointer.over(ax := self._axes[1]):
             self._held = 0, ax, pointer
             self._change(self._drag(0, pointer.position(ax)), gesture=pointer)

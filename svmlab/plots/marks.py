@@ -3,7 +3,7 @@ for every frame of a live figure. Each artist's `gid` is its name, for tests to 
 """
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,9 +16,11 @@ from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
 from svmlab.arrays import Labels, Matrix, Vector
-from svmlab.plots.style import FONT, INK, MARKS, SHADES
+from svmlab.plots.page import view
+from svmlab.plots.style import CLASSES, FONT, INK, MARKS, SHADES
 
 _styles: WeakKeyDictionary[Artist, object] = WeakKeyDictionary()
+_CHEVRON = np.array([[0.35, -0.5], [0.8, 0], [0.35, 0.5]])  # It points right, and clears a marker.
 
 
 def mark(ax: Axes, name: str, points: ArrayLike, **changes: Any) -> None:
@@ -75,9 +77,39 @@ def _take_spare(ax: Axes, style: object) -> Any:
 
 
 def classes(ax: Axes, X: Matrix, y: Labels) -> None:
-    """Draw points whose labels are ±1."""
-    mark(ax, "negative", X[y < 0], **sized("negative", len(X)))
-    mark(ax, "positive", X[y > 0], **sized("positive", len(X)))
+    """Draw points whose classes are coded as −1, +1, +3 and so on."""
+    for k, name in enumerate(CLASSES[: int(np.max(y, initial=1) + 3) // 2]):
+        mark(ax, name, X[y == 2 * k - 1], **sized(name, len(X)))
+
+
+def pinned(ax: Axes, P: Matrix) -> Matrix:
+    """Return the points, with any that lie outside the view brought to its edge."""
+    return np.asarray(np.clip(P, *view(ax)))
+
+
+def beyond(ax: Axes, P: Matrix) -> None:
+    """Put a chevron at the edge of the view, pointing to each point that lies outside it."""
+    spots = pinned(ax, P)
+    sides = np.sign(P - spots) * np.sign([np.diff(ax.get_xlim())[0], np.diff(ax.get_ylim())[0]])
+    for x, y in {tuple(side) for side in sides.tolist() if any(side)}:
+        turn = np.array([[x, y], [-y, x]]) / np.hypot(x, y)
+        mark(ax, "beyond", spots[(sides == (x, y)).all(axis=1)], marker=(_CHEVRON @ turn).tolist())
+
+
+def keep_in_view(artists: Iterable[Artist]) -> None:
+    """Bring each marker that lies outside its axes to their edge, with a chevron."""
+    for artist in list(artists):
+        if isinstance(artist, Line2D) and artist.get_linestyle() == "None":
+            ax, P = cast(Axes, artist.axes), np.asarray(artist.get_xydata())
+            if ((spots := pinned(ax, P)) != P).any() and np.isfinite(P).all():
+                artist.set_data(*spots.T)
+                beyond(ax, P)
+
+
+def room(ax: Axes, starts: Matrix, steps: Matrix) -> Vector:
+    """Return the share of each step that stays in view, from a start that is."""
+    kept = pinned(ax, starts + steps) - starts
+    return np.asarray(np.divide(kept, steps, np.ones(kept.shape), where=steps != 0).min(axis=-1))
 
 
 def bars(ax: Axes, heights: Vector, y: Labels) -> None:
@@ -100,6 +132,15 @@ def arrow(ax: Axes, start: Vector, end: Vector, colour: str = INK, heads: str = 
     style: dict[str, Any] = {"arrowstyle": heads, "mutation_scale": 16, "shrinkA": 0, "shrinkB": 0}
     ends: Any = (tuple(start), tuple(end))
     ax.add_artist(FancyArrowPatch(*ends, color=colour, lw=2.2, zorder=6, gid="arrow", **style))
+
+
+def pull(ax: Axes, start: Vector, step: Vector, colour: str) -> Vector:
+    """Draw an arrow, cut short at the edge of the view with a chevron. Return its tip."""
+    share = float(room(ax, start, step))
+    arrow(ax, start, tip := start + share * step, colour)
+    if share < 1 - 1e-9:
+        beyond(ax, (tip + 1e-6 * step)[None])
+    return tip
 
 
 def label(

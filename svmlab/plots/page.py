@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from svmlab.arrays import Matrix
-from svmlab.plots.style import FONT, GREY, HEIGHT, WIDTH
+from svmlab.plots.style import FONT, GREY, HEIGHT, LOPSIDED, WIDTH
 
 Panels = int | Sequence[float]
 
@@ -57,11 +57,16 @@ def frame(ax: Axes, P: Matrix, names: Sequence[str], *, equal: bool, pad: float 
         return
     middle, spread = (P.max(axis=0) + P.min(axis=0)) / 2, np.ptp(P, axis=0)
     size = np.where(spread > 0, spread, spread.max() or 1.0) * (1 + 2 * pad)
-    if equal and size.max() < 12 * size.min():
+    if equal and size.max() < LOPSIDED * size.min():
         size = ax.bbox.size * (size / ax.bbox.size).max()
         ax.set_aspect("equal")
     ax.set_xlim(middle[0] - size[0] / 2, middle[0] + size[0] / 2)
     ax.set_ylim(middle[1] - size[1] / 2, middle[1] + size[1] / 2)
+    # Long numbers would push the axis's name off the page.
+    numbers = ax.yaxis.get_major_formatter().format_ticks(list(ax.get_yticks()))
+    if (extra := max(map(len, numbers), default=0) - 4) > 0:
+        box = ax.get_position(original=True)
+        ax.set_position((box.x0 + 0.012 * extra, box.y0, box.width - 0.012 * extra, box.height))
 
 
 def view(ax: Axes) -> Matrix:

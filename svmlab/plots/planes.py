@@ -11,12 +11,12 @@ from scipy.spatial import ConvexHull
 from svmlab.arrays import Labels, Matrix, Vector
 from svmlab.plots import marks
 from svmlab.plots.page import axes, frame, view
-from svmlab.plots.sample import two_classes
+from svmlab.plots.sample import classes, two_classes
 
 
 def points(X: Any, y: Any, ax: Axes | None = None) -> Axes:
-    """Draw two classes of points on equal axes."""
-    sample = two_classes(X, y)
+    """Draw two to six classes of points on equal axes."""
+    sample = classes(X, y)
     ax = ax or axes()
     frame(ax, sample.P, sample.names, equal=True)
     marks.classes(ax, sample.P, sample.y)

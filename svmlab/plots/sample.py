@@ -1,6 +1,6 @@
 """Data as a figure needs it: positions on the page, with the caller's names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,23 +9,59 @@ from sklearn.base import BaseEstimator
 from svmlab.arrays import Labels, Matrix
 from svmlab.models.inputs import read_labels, read_numbers, read_points
 from svmlab.pairwise import dense
+from svmlab.plots.style import CLASSES, LOPSIDED
 
 
 @dataclass(frozen=True)
 class Sample:
-    """Points P on the page, the names of its two axes, and for classes, y = ±1 and its labels."""
+    """Points P on the page, the names of its two axes, and a DataFrame's `columns`.
+
+    The classes' `labels` are coded in y as −1, +1, +3 and so on. A regression set has no labels.
+    """
 
     P: Matrix
     names: tuple[str, ...]
     y: Labels
     labels: Labels
+    columns: Any
+
+    @property
+    def is_regression(self) -> bool:
+        return not len(self.labels)
+
+    @property
+    def X(self) -> Matrix:
+        """The model's inputs."""
+        return self.P[:, :1] if self.is_regression else self.P
+
+    @property
+    def target(self) -> Labels:
+        """The numbers to predict, or the classes' codes."""
+        return self.P[:, 1] if self.is_regression else self.y
+
+    def codes(self, labels: Labels) -> Labels:
+        """Return the codes of some labels, and 0 for any that is not known."""
+        found = np.reshape(labels, (-1, 1))
+        return np.asarray((found == self.labels) @ np.arange(-1, 2 * len(self.labels) - 1, 2))
 
     @property
     def key(self) -> dict[str, str]:
-        """The legend's entries for the two classes."""
+        """The legend's entries for the classes."""
         plain = self.labels.tolist() == [-1, 1]
-        low, high = ("class −1", "class +1") if plain else map(str, self.labels)
-        return {"positive": high, "negative": low}
+        texts = ["class −1", "class +1"] if plain else list(map(str, self.labels))
+        entries = list(zip(CLASSES, texts, strict=False))
+        return dict(entries[::-1] if len(entries) == 2 else entries)
+
+    @property
+    def advice(self) -> str:
+        """One line, if a column is so much the wider that an SVM all but ignores the other."""
+        (narrow, _), (wide, name) = sorted(zip(np.ptp(self.P, axis=0), self.names, strict=True))
+        if not 0 < LOPSIDED * narrow < wide:
+            return ""
+        times = f"{float(f'{wide / narrow:.2g}'):,.0f}"
+        return (
+            f"{name} spreads {times} times as wide, and rules the fit. Scale with StandardScaler."
+        )
 
 
 def _read(X: Any, y: Any, columns: int) -> tuple[Matrix, Labels, tuple[str, ...]]:
@@ -49,16 +85,23 @@ def _which_columns(X: Any, has: int, shows: int) -> str:
     )
 
 
-def two_classes(X: Any, y: Any, labels: Labels | None = None) -> Sample:
-    """Read points in the plane. Rows of neither of the given `labels` get y = 0."""
+def classes(X: Any, y: Any, labels: Labels | None = None, most: int = len(CLASSES)) -> Sample:
+    """Read labelled points in the plane. Rows that have none of the given `labels` get y = 0."""
     P, given, names = _read(X, y, columns=2)
     labels = np.unique(given) if labels is None else labels
-    if len(labels) != 2:
-        raise ValueError(
-            f"This figure shows two classes, but there are {len(labels)}. Keep the rows of two, "
-            "or draw one of a fitted model's `estimators_`."
+    if not 2 <= len(labels) <= most:
+        fault = (
+            f"This figure shows two{' to six' * (most > 2)} classes, but there are {len(labels)}."
         )
-    return Sample(P, names, (given == labels[1]).astype(int) - (given == labels[0]), labels)
+        remedy = " Keep the rows of fewer, or draw one of a fitted model's `estimators_`."
+        raise ValueError(fault + remedy * (len(labels) > most))
+    sample = Sample(P, names, given, labels, getattr(X, "columns", None))
+    return replace(sample, y=sample.codes(given))
+
+
+def two_classes(X: Any, y: Any) -> Sample:
+    """Read points in the plane, whose y becomes ±1."""
+    return classes(X, y, most=2)
 
 
 def targets(X: Any, y: Any) -> Sample:
@@ -66,4 +109,5 @@ def targets(X: Any, y: Any) -> Sample:
     x, given, names = _read(X, y, columns=1)
     P = np.column_stack([x, read_numbers("y", given)])
     name = getattr(y, "name", None)
-    return Sample(P, (*names, "y" if name is None else str(name)), np.ones(len(P)), np.empty(0))
+    names += ("y" if name is None else str(name),)
+    return Sample(P, names, np.ones(len(P), dtype=int), np.empty(0), getattr(X, "columns", None))

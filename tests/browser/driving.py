@@ -152,3 +152,19 @@ def drag(page, start, end, steps=8):
     page.mouse.down()
     page.mouse.move(*end, steps=steps)
     page.mouse.up()
+
+
+class Finger:
+    def __init__(self, page):
+        self.tools = page.context.new_cdp_session(page)
+
+    def touch(self, kind, *spots):
+        spots = [{"x": x, "y": y} for x, y in spots]
+        self.tools.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": spots})
+
+    def drag(self, start, end):
+        self.touch("Start", start)
+        if start != end:
+            self.touch("Move", ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2))
+            self.touch("Move", end)
+        self.touch("End")

@@ -1,11 +1,16 @@
 """Read the built book from its folder, on a phone. `make test-book` builds it first."""
 
 import re
+from functools import partial
+from http.server import SimpleHTTPRequestHandler as Files
+from http.server import ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 from urllib.parse import urldefrag
 
 import nbformat
 import pytest
+from driving import handles
 from playwright.sync_api import expect
 
 import svmlab
@@ -23,6 +28,8 @@ FAULTS = """async () => {
     for (const formula of article.querySelectorAll("div.math svg"))
         if (formula.getBoundingClientRect().right > innerWidth) faults.push("a formula is cut off");
     if (article.querySelector("[data-mjx-error], [fill=red], .problematic")) faults.push("error");
+    for (const code of article.querySelectorAll(".cell_input pre"))
+        if (code.scrollWidth > code.clientWidth + 1) faults.push("code scrolls sideways");
     for (const img of article.querySelectorAll("img"))
         if (!img.naturalWidth || !img.alt.includes(" ")) faults.push(`picture ${img.src}`);
     const text = article.cloneNode(true);
@@ -30,6 +37,9 @@ FAULTS = """async () => {
     const raw = text.textContent.match(/.{0,30}(\\$|\\*\\*|\\\\[a-zA-Z(\\[]).{0,30}/);
     return raw ? [...faults, `raw markup: ${raw[0]}`] : faults;
 }"""
+PICTURES = """() => [...document.querySelectorAll("article :is(img, canvas)")]
+    .filter(picture => picture.checkVisibility() && !picture.matches("canvas ~ img"))
+    .map(picture => picture.alt ?? picture.ariaLabel)"""
 
 
 def read(page, name):
@@ -53,7 +63,7 @@ def test_chapter(lesson, new_page):
     assert page.locator("details.solution:not([open]) pre").count() == exercises
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
     alts = [o.metadata["image/png"]["alt"] for o in outputs if "image/png" in o.get("data", {})]
-    assert [img.get_attribute("alt") for img in page.locator("article img:visible").all()] == alts
+    assert page.evaluate(PICTURES) == alts
     folded = sum(cell.metadata.get("jupyter", {}).get("source_hidden", False) for cell in cells)
     assert page.locator("details.hide:not([open])").count() >= folded
     for option in page.locator("details[name]").all()[:3]:
@@ -76,7 +86,38 @@ def test_the_api_page_has_every_public_name(new_page):
         assert inner or f"svmlab.{name}" in shown
 
 
-def test_search(new_page):
+def test_what_is_shrunk_can_be_enlarged(new_page):
+    page = new_page(390, 844)
+    page.goto((BOOK / "notebooks" / "11_regression_dual.html").as_uri())
+    for kind in ".picture", ".svmlab-wide", "div.math":
+        box = page.locator(f"{kind}:has(+ .enlarge):visible").first
+        shown = box.locator("img, canvas, svg").first
+        small = shown.bounding_box()["width"]
+        box.locator("+ .enlarge").click()
+        assert shown.bounding_box()["width"] > 1.25 * small
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+    wide = new_page()
+    wide.goto(page.url)
+    assert wide.locator(".enlarge").count() == 0
+
+
+def test_search_on_a_static_host(new_page):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Files, directory=BOOK.parent)) as host:
+        Thread(target=host.serve_forever, daemon=True).start()
+        page = new_page()
+        page.goto(f"http://127.0.0.1:{host.server_port}/book/index.html")
+        page.get_by_placeholder("Search").fill("multiplier")
+        page.keyboard.press("Enter")
+        expect(page.locator("#search-results a[href*='03_lagrangian']").first).to_be_visible()
+        expect(page.locator(".context").nth(8)).to_be_visible()
+        assert "\\" not in page.inner_text("#search-results")
+        page.goto(f"http://127.0.0.1:{host.server_port}/book/notebooks/02_primal.html")
+        page.locator("canvas.svmlab-live").scroll_into_view_if_needed()
+        assert len(handles(page.locator("canvas.svmlab-live"))) == 2
+        host.shutdown()
+
+
+def test_search_from_a_disk(new_page):
     page = new_page()
     page.goto((BOOK / "index.html").as_uri())
     page.get_by_placeholder("Search").fill("chunking")

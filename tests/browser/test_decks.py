@@ -4,6 +4,7 @@ import io
 import operator
 from pathlib import Path
 
+import nbformat
 import pytest
 from driving import drag, frames, handles, open_deck, pixels, readout, svmlab, until, write_notebook
 from PIL import Image
@@ -95,7 +96,9 @@ def test_deck(lesson, new_page, tmp_path, monkeypatch):
         write_sheets(lesson.stem, pictures)
         assert faults == []
         assert page.inner_text("#failures") == ""
-        live = lesson.read_text(encoding="utf-8").count('"alt": "Live figure.')
+        cells = nbformat.read(lesson, 4).cells
+        shown = [cell for cell in cells if cell.metadata.slideshow.slide_type != "skip"]
+        live = sum("Live figure." in str(cell.get("outputs")) for cell in shown)
         assert page.locator("section > .output canvas.svmlab-live").count() == live
     assert not (tmp_path / "compiled").exists()
 

@@ -9,6 +9,7 @@ from urllib.request import urlopen
 import numpy as np
 import pytest
 from driving import (
+    Finger,
     drag,
     frames,
     handles,
@@ -113,17 +114,12 @@ def test_touch_edits_an_impossible_margin_and_a_sharp_picture(lab, new_page, tmp
     canvas = open_own(page, lab, tmp_path, FIGURE, "print(figure.y.tolist())")
     points = handles(canvas)
     until(lambda: canvas.evaluate("c => c.width >= 2 * c.getBoundingClientRect().width"))
-    finger = page.context.new_cdp_session(page)
-
-    def touch(kind, *spots):
-        spots = [{"x": x, "y": y} for x, y in spots]
-        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": spots})
-
-    touch("touchStart", points[4])
-    touch("touchMove", points[3])
+    touch = Finger(page).touch
+    touch("Start", points[4])
+    touch("Move", points[3])
     until(lambda: "No hard margin exists" in readout(canvas))
-    touch("touchMove", points[4])
-    touch("touchEnd")
+    touch("Move", points[4])
+    touch("End")
     until(lambda: "Δ = 1.12" in readout(canvas) and "No hard" not in readout(canvas))
 
     for tool, spot in ("relabel", points[0]), ("remove", points[2]), ("add ●", points[5]):
@@ -134,6 +130,41 @@ def test_touch_edits_an_impossible_margin_and_a_sharp_picture(lab, new_page, tmp
     assert json.loads(run_cell(page, "figure.y").inner_text()) == [1, -1, -1, 1, 1, 1, 1]
     page.get_by_role("button", name="Reset").tap()
     assert json.loads(run_cell(page, "figure.y").inner_text()) == [-1, -1, -1, -1, 1, 1, 1]
+
+
+def test_every_edit_by_keyboard(lab, new_page, tmp_path):
+    page, source = new_page(1400, 1000), FIGURE.replace('float("inf")', "30")
+    canvas = open_own(page, lab, tmp_path, source, "print(figure.y.tolist())")
+    before, ring = handles(canvas), page.locator(".svmlab-chosen")
+    expect(ring).to_be_hidden()
+    for _ in range(12):
+        page.keyboard.press("Tab")
+        if canvas.evaluate("canvas => canvas === document.activeElement"):
+            break
+    expect(ring).to_be_visible()
+    for key in "4", "n", "Shift+ArrowDown", "ArrowDown", "ArrowLeft":
+        page.keyboard.press(key)
+    scale = canvas.bounding_box()["width"] / 800
+    target = pytest.approx((before[5][0] - 3 * scale, before[5][1] + 27 * scale), abs=0.5)
+    until(lambda: handles(canvas)[5] == target)
+    assert handles(canvas)[:5] == before[:5]
+    assert (ring.bounding_box()["x"] + 18, ring.bounding_box()["y"] + 18) == target
+    voice = page.locator(".svmlab-voice")
+    until(lambda: "Δ" in voice.text_content() and readout(canvas).endswith(voice.text_content()))
+
+    for key in "0", "l", "2", "Delete":
+        page.keyboard.press(key)
+    until(lambda: len(handles(canvas)) == 6)
+    page.keyboard.press("+")
+    until(lambda: len(handles(canvas)) == 7)
+    # To JupyterLab, those keys would have made headings of the cell, or gone to another.
+    expect(page.locator(".jp-CodeCell")).to_have_count(2)
+
+    slider = page.get_by_role("slider", name="C", exact=True)
+    expect(slider).to_have_attribute("aria-valuetext", "30")
+    slider.press("ArrowRight")
+    until(lambda: 30 < float(slider.get_attribute("aria-valuenow")) < 50)
+    assert json.loads(run_cell(page, "figure.y").inner_text()) == [1, -1, -1, 1, 1, 1, -1]
 
 
 @pytest.mark.parametrize("touch", [False, True], ids=["mouse", "finger"])

@@ -35,7 +35,9 @@ def encoded(data):
 @pytest.fixture(scope="module")
 def page(browser):
     page = browser.new_page()
-    page.add_script_tag(content=(files(explore) / "painter.js").read_text(encoding="utf-8"))
+    page.add_script_tag(
+        content=(files(explore) / "live" / "painter.js").read_text(encoding="utf-8")
+    )
     font = f"url(data:font/ttf;base64,{encoded(Path(findfont('DejaVu Sans')).read_bytes())})"
     page.evaluate(
         "async f => document.fonts.add(await new FontFace('DejaVu Sans', f).load())", font
@@ -43,14 +45,18 @@ def page(browser):
     return page
 
 
+def painted(page, shapes, *buffers):
+    shapes = json.loads(json.dumps(shapes, allow_nan=False))
+    png = base64.b64decode(page.evaluate(PAINT, [shapes, *map(encoded, buffers)]))
+    return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), float)
+
+
 @matplotlib.rc_context({"text.hinting": "no_hinting"})
 def difference(page, figure, spoil=lambda shapes: shapes):
     """Return how far the browser's picture is from matplotlib's, where they differ most."""
     ((header, buffers),) = send(figure, rest=True, density=2)
-    shapes = json.loads(json.dumps(spoil(header["shapes"]), allow_nan=False))
-    png = base64.b64decode(page.evaluate(PAINT, [shapes, *map(encoded, buffers)]))
-    painted = np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), float)
-    gap = painted - np.asarray(figure._camera.still(figure._moving, figure.readout, 2))
+    gap = painted(page, spoil(header["shapes"]), *buffers)
+    gap -= np.asarray(figure._camera.still(figure._moving, 2))
     return np.abs(gaussian_filter(gap, (5, 5, 0))).max()
 
 

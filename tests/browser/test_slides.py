@@ -66,6 +66,35 @@ def test_each_key_moves_one_step_and_no_slider(deck, new_page):
     assert "print" not in page.text_content(".slides")
 
 
+def test_a_figure_has_the_arrows_only_between_enter_and_escape(deck, new_page):
+    page = new_page()
+    open_deck(page, deck.url + "#/1")
+    canvas = page.locator("canvas.svmlab-live")
+    before = handles(canvas)
+
+    def press(*keys):
+        for key in keys:
+            page.keyboard.press(key)
+        return place(page)
+
+    assert press("Tab") == [1, -1]
+    expect(canvas).to_be_focused()
+    assert press("ArrowRight") == [2, -1]
+    assert press("ArrowLeft", "Tab", "Enter", "Shift+ArrowRight", "n", "ArrowUp") == [1, -1]
+    until(lambda: handles(canvas)[1][1] < before[1][1] - 2)
+    assert handles(canvas)[0][0] > before[0][0] + 20
+    assert press("Escape", "ArrowRight") == [2, -1]
+    assert press("PageUp") == [1, -1]
+    canvas.focus()
+    assert press("Enter", "PageDown") == [2, -1]
+    assert press("ArrowLeft") == [1, -1]
+
+    slider = page.get_by_role("slider", name="C", exact=True)
+    slider.focus()
+    assert press("Enter", "ArrowRight") == [1, -1]
+    assert float(slider.get_attribute("aria-valuenow")) > 1
+
+
 @pytest.mark.parametrize("size", [(800, 600), (1920, 1080)])
 def test_a_drag_lands_at_any_scale(deck, new_page, size):
     page = new_page(*size)

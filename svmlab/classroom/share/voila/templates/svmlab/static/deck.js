@@ -17,7 +17,12 @@ const deck = {
 
   async open() {
     buildSlides(document.querySelector("#cells"), document.querySelector(".slides"));
-    window.addEventListener("keydown", step, { capture: true });
+    window.addEventListener("keydown", (event) => lendKeys(event) || step(event), true);
+    window.addEventListener("focusout", ({ target }) => lend(target, false));
+    // A control that has been lent the arrows must not pass them on to reveal.js.
+    document.querySelector(".slides").addEventListener("keydown", (event) => {
+      if (event.key.startsWith("Arrow") && event.target.matches(LENT)) event.stopPropagation();
+    });
     await Reveal.initialize({
       width: 1280,
       height: 720,
@@ -33,6 +38,8 @@ const deck = {
       scrollActivationWidth: null,
     });
     for (const event of ["fragmentshown", "fragmenthidden"]) Reveal.on(event, showRightOption);
+    for (const event of ["slidechanged", "overviewshown", "overviewhidden"]) Reveal.on(event, keepTab);
+    keepTab();
     Reveal.addKeyBinding({ keyCode: 83, key: "S", description: "Speaker notes" }, openNotes);
     document.querySelector("#progress p").textContent = "Starting the figures…";
     await outputsDrawn();
@@ -115,6 +122,34 @@ function keepPunctuationWithMaths() {
 
 const FORWARD = ["ArrowRight", "ArrowDown", "PageDown", " "];
 const BACK = ["ArrowLeft", "ArrowUp", "PageUp"];
+
+// Tab must reach only the slide on show.
+function keepTab() {
+  for (const slide of Reveal.getSlides())
+    slide.inert = slide !== Reveal.getCurrentSlide() && !Reveal.isOverview();
+}
+
+const LENT = ".svmlab-keys";
+
+function lend(control, lent) {
+  if (control.classList?.contains("svmlab-keys") === lent) return;
+  control.classList?.toggle("svmlab-keys", lent);
+  control.dispatchEvent(new Event("svmlab-keys"));
+}
+
+// The arrows are a clicker's too. So a figure, slider or menu gets them only after Enter, and until
+// Esc. PageUp, PageDown and Space always step. Returns whether the key has been dealt with.
+function lendKeys(event) {
+  const { key, target } = event;
+  if (!target.matches?.(".svmlab-live, .slides :is(.noUi-handle, select, [type=checkbox])")) return;
+  const lent = target.matches(LENT);
+  if (key !== (lent ? "Escape" : "Enter")) return lent && key.startsWith("Arrow");
+  if (target.type === "checkbox") target.click();
+  else lend(target, !lent);
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  return true;
+}
 
 // This sees the key before a focused slider, menu or button can, and keeps it from them.
 function step(event) {

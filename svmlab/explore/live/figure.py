@@ -1,10 +1,11 @@
 """The base of every explorer: a state, a picture of it, and the ways to change it."""
 
+import math
 import re
-import textwrap
 import time
+import traceback
 from collections import deque
-from collections.abc import Callable, Sized
+from collections.abc import Callable, Sequence, Sized
 from functools import partial
 from typing import Any
 
@@ -14,18 +15,18 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from svmlab.arrays import Matrix, Vector
-from svmlab.explore import controls
-from svmlab.explore.camera import Camera
-from svmlab.explore.canvas import Canvas
-from svmlab.explore.cells import close_on_rerun
-from svmlab.explore.pointer import Pointer, fractions
+from svmlab.blame import users_line
+from svmlab.explore.live import controls
+from svmlab.explore.live.camera import SIZE, Camera
+from svmlab.explore.live.canvas import Canvas
+from svmlab.explore.live.cells import close_on_rerun
+from svmlab.explore.live.pointer import Pointer, fractions
 from svmlab.plots import marks
 from svmlab.plots.page import Panels, lay_out, picture
-from svmlab.plots.style import FONT, GREY, INK
+from svmlab.plots.style import FONT, NOTE
 from svmlab.threads import one_thread
 
 WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
-_NOTE: dict[str, Any] = {"boxstyle": "round,pad=0.4", "facecolor": "#FFF8DC", "edgecolor": GREY}
 
 
 class LiveFigure:
@@ -35,13 +36,17 @@ class LiveFigure:
     ----------
     controls : its sliders and toggles, by name. Setting one's `value` redraws the figure.
     readout : the line of numbers above the picture.
-    message : the note shown in the picture when something is wrong, or "".
+    message : the note above the picture when something is wrong, or "".
+    error : the exception that spoilt the present frame, or None. Raise it for its traceback.
     widget : the ipywidget, for use in a layout of your own.
 
     An explorer sets up `self._axes`, calls `_start`, and overrides the four methods that follow it.
     """
 
     _most_rows = 10_000  # Lower where each row has a mark of its own, or the work grows faster.
+    _runs_users_code = False  # If it does, even the first frame may show an error.
+    _stride: Any = None  # How far an arrow key moves a handle, if not three pixels.
+    _keys = ""  # What the page says of any keys beyond the usual ones.
 
     def __init__(self, alt: str, panels: Panels = 1, X: Any = ()) -> None:
         shape = getattr(X, "shape", None) or (len(X) if isinstance(X, Sized) else 0,)
@@ -53,6 +58,7 @@ class LiveFigure:
             )
         self.controls: dict[str, Any] = {}
         self.readout = self.message = ""
+        self.error: Exception | None = None
         self._alt = alt
         self._camera = Camera()
         self._axes = lay_out(self._camera.figure, panels)
@@ -61,24 +67,35 @@ class LiveFigure:
         self._history: deque[dict[str, Any]] = deque(maxlen=200)
         self._gesture: object = None  # All changes of one drag or one slider are one undo.
         self._held: tuple[int, Axes, Pointer] | None = None
+        self._grip: Any = 0.0  # The pointer's place, less that of the handle that it holds.
         self._moving: list[Artist] = []
         self._restoring = self._closed = False
         self._sliding, self._asked_at = "", 0.0
 
     def _start(self, state: dict[str, Any], tools: tuple[Any, ...] = (), **inputs: Any) -> None:
         """Go live. The state is `state` and the value of each input; `tools` are not part of it."""
+        if taken := inputs.keys() & (state | self.controls).keys():
+            raise ValueError(f"The figure itself uses the name {taken.pop()!r}. Choose another.")
         self.controls.update(inputs)
-        self._inputs = inputs
+        self._inputs, self._tools = inputs, [(t, t.value) for t in tools if hasattr(t, "value")]
         self._state = self._first = state | {name: c.value for name, c in inputs.items()}
         for ax in self._axes:
             ax.set_autoscale_on(False)
             ax.apply_aspect()
-        self._solve()
+        self._settle()
         self._redraw(resting=True)
-        shapes, numbers = self._camera.frame(self._moving, self.readout)
+        if self.error and not self._runs_users_code:
+            raise self.error
+        shapes, numbers = self._camera.frame(self._moving)
         backdrop = self._camera.backdrop(self._moving, 1)
-        poster = {"shapes": shapes, "numbers": numbers, "backdrop": backdrop}
-        self._canvas = Canvas(alt=self._alt, poster=poster)
+        poster = {
+            "shapes": shapes,
+            "numbers": numbers,
+            "backdrop": backdrop,
+            "readout": self._spoken,
+        }
+        self._canvas = Canvas(alt=self._alt, keys_help=self._keys, poster=poster)
+        self._canvas.sliders = [controls.described(c) for _, c in self._sliders()]
         self._canvas.on_msg(self._receive)
         for name, control in inputs.items():
             control.observe(partial(self._control_moved, name), "value")
@@ -101,7 +118,12 @@ class LiveFigure:
 
     def _drag(self, handle: int, to: Vector) -> dict[str, Any]:
         """Return the entries of the state that change when a handle is moved."""
-        raise NotImplementedError
+        return {}
+
+    def _draw_bare(self) -> None:
+        """Draw what is needed to go on, when a frame has failed."""
+        for ax, P in self._handles():
+            marks.mark(ax, "handle", P)
 
     def undo(self) -> None:
         """Take back the last drag, edit, slider move or reset."""
@@ -111,8 +133,11 @@ class LiveFigure:
 
     def reset(self) -> None:
         """Return to the first state. This can be undone."""
-        self._change(self._first, gesture=object())
-        self._held = None
+        if self._state is not self._first:
+            self._history.append(self._state)
+        self._state, self._gesture, self._held = self._first, None, None
+        for tool, first in self._tools:
+            tool.value = first
         self._publish()
 
     def close(self) -> None:
@@ -125,36 +150,65 @@ class LiveFigure:
             del self._camera, self._axes, self._ax, self._moving
 
     def _change(self, changes: dict[str, Any], gesture: object) -> None:
-        if gesture != self._gesture:
-            self._history.append(self._state)
-        self._state, self._gesture = self._state | changes, gesture
+        if changes:
+            if gesture != self._gesture:
+                self._history.append(self._state)
+            self._state, self._gesture = self._state | changes, gesture
 
     def _control_moved(self, name: str, change: Any) -> None:
         if not self._restoring:
             self._change({name: change["new"]}, gesture=name)
+            self._gesture = None  # A slider reports when it is let go.
             self._publish()
 
-    def _press(self, pointer: Pointer) -> None:
+    def _sliders(self) -> list[tuple[str, Any]]:
+        return [(name, c) for name, c in self._inputs.items() if hasattr(c, "step")]
+
+    def _press(self, pointer: Pointer, handle: int | None) -> None:
         """Take hold of the handle under the pointer, if there is one."""
-        handle = pointer.nearest(self._handle_fractions())
-        owners = [ax for ax, P in self._handles() for _ in P]
-        self._held = None if handle is None else (handle, owners[handle], pointer)
+        self._held = None if handle is None else (handle, self._owner(handle), pointer)
+
+    def _key(self, key: str, pointer: Pointer, handle: int) -> None:
+        """Obey a key that was pressed at a handle. Enter is a click."""
+        if key == "Enter":
+            self._press(pointer, handle)
+
+    def _owner(self, handle: int) -> Axes:
+        return [ax for ax, P in self._handles() for _ in P][handle]
 
     def _handle_fractions(self) -> Matrix:
-        return np.vstack([np.empty((0, 2)), *(fractions(ax, P) for ax, P in self._handles())])
+        spots = (fractions(ax, marks.pinned(ax, P)) for ax, P in self._handles())
+        return np.vstack([np.empty((0, 2)), *spots])
 
     def _apply(self, phase: str, **event: Any) -> None:
         if phase == "slide":
-            sliders = [(n, c) for n, c in self._inputs.items() if hasattr(c, "step")]
-            self._sliding, control = sliders[event["slider"]]
-            self._change({self._sliding: controls.value_at(control, event["at"])}, self._sliding)
+            self._sliding, control = self._sliders()[event["slider"]]
+            value = controls.value_at(control, event["at"])
+            if not math.isclose(value, self._state[self._sliding]):
+                self._change({self._sliding: value}, self._sliding)
         elif phase == "down":
-            self._press(Pointer(**event))
-        elif phase == "up":
-            self._held = None
-        elif self._held:
+            pointer = Pointer(**event)
+            self._press(pointer, pointer.nearest(self._handle_fractions()))
+        elif phase == "move" and self._held:
             handle, ax, press = self._held
-            self._change(self._drag(handle, Pointer(**event).position(ax)), gesture=press)
+            self._change(self._drag(handle, Pointer(**event).position(ax) - self._grip), press)
+        elif phase in ("nudge", "key"):
+            self._type(**event)
+        if phase in ("up", "key"):
+            self._held = None
+
+    def _type(self, handle: int, key: str = "", by: Sequence[int] = (0, 0)) -> None:
+        """Obey a key, or move a handle `by` some strides."""
+        if handle >= len(spots := self._handle_fractions()):
+            return  # An earlier key has removed it.
+        ax, stride = self._owner(handle), 3 / np.array(SIZE)
+        if self._stride is not None:
+            stride = np.abs(np.diff(fractions(ax, [(0, 0), self._stride]), axis=0))[0]
+        pointer = Pointer(*(spots[handle] + stride * by))
+        if key:
+            self._key(key, pointer, handle)
+        else:
+            self._change(self._drag(handle, pointer.position(ax)), gesture=("keys", handle))
 
     def _receive(self, _widget: Any, request: dict[str, Any], _buffers: Any) -> None:
         before, self._asked_at = self._state, time.perf_counter()
@@ -162,7 +216,8 @@ class LiveFigure:
             for event in request["events"]:
                 self._apply(**event)
             if self._state is not before:
-                self._publish(request["view"])
+                typed = any("handle" in event for event in request["events"])
+                self._publish(request["view"], handles=typed)
             elif request.get("rest"):
                 self._send(request["view"], rest=True, density=request.get("density", 0))
             else:
@@ -173,47 +228,66 @@ class LiveFigure:
         finally:
             self._sliding = ""
 
-    def _publish(self, view: float | None = None) -> None:
-        """Bring the controls, the answer and the picture into line with the state."""
+    def _publish(self, view: float | None = None, *, handles: bool = False) -> None:
+        with one_thread():  # A spinning BLAS thread would take the browser's core.
+            self._settle()
+            if not self._closed:
+                self._send(view, handles=handles)
+
+    def _settle(self) -> None:
+        """Bring the controls and the answer into line with the state."""
         self._restoring = True
         for name, control in self._inputs.items():
             if name != self._sliding:  # The knob in the user's hand is ahead of the state.
                 control.value = self._state[name]
-        self._restoring, self.message = False, ""
-        with one_thread():  # A spinning BLAS thread would take the browser's core.
-            self._solve()
-            if not self._closed:
-                self._send(view)
+        self._restoring, self.message, self.error = False, "", None
+        self._solved = self._attempt(self._solve)
+
+    def _attempt(self, work: Callable[[], object]) -> bool:
+        """Return whether the work could be done. If not, its error becomes the message."""
+        try:
+            work()
+        except Exception as error:
+            line = users_line(traceback.walk_tb(error.__traceback__))
+            self.error, self.message = error, f"{type(error).__name__}: {error}".rstrip(". :")
+            self.message += f". Your line: {line}" * bool(line)
+            return False
+        return True
 
     def _redraw(self, *, resting: bool) -> None:
         self._resting = resting
         marks.retire(self._moving)
-        figure = self._camera.figure
         fixed = set(self._visible())
-        try:
-            self.readout = re.sub(r"(?<!e)-(?=\d)", "−", self._draw())
-        finally:
-            self._moving = [artist for artist in self._visible() if artist not in fixed]
-        style: dict[str, Any] = {"fontsize": FONT, "color": INK, "parse_math": False, "zorder": 10}
-        if self.message:
-            middle = (self._ax.get_position().x0 + self._axes[-1].get_position().x1) / 2
-            text = textwrap.fill(self.message, 58)
-            self._moving.append(
-                figure.text(middle, 0.87, text, ha="center", va="top", bbox=_NOTE, **style)
-            )
+
+        def draw() -> None:
+            self.readout = re.sub(r"(?<!e)-(?=\d)", "−", str(self._draw() or ""))
+
+        if not (self._solved and self._attempt(draw)):
+            marks.retire(artist for artist in self._visible() if artist not in fixed)
+            self.readout = ""
+            self._draw_bare()
+        marks.keep_in_view(artist for artist in self._visible() if artist not in fixed)
+        self._moving = [artist for artist in self._visible() if artist not in fixed]
+        self._camera.readout, self._camera.note = self.readout, self.message
+
+    @property
+    def _spoken(self) -> str:
+        return f"{self.readout} {self.message}".strip()
 
     def _visible(self) -> list[Artist]:
         return [artist for ax in self._axes for artist in ax.get_children() if artist.get_visible()]
 
-    def _send(self, view: float | None, *, rest: bool = False, density: float = 0) -> None:
+    def _send(
+        self, view: float | None, *, rest: bool = False, handles: bool = False, density: float = 0
+    ) -> None:
         """Send a frame: drawn finely and with its handles at `rest`; with a backdrop if asked."""
         self._redraw(resting=rest)
-        shapes, numbers = self._camera.frame(self._moving, self.readout)
+        shapes, numbers = self._camera.frame(self._moving)
         header: dict[str, Any] = {"view": view, "shapes": shapes, "rest": rest, "density": density}
-        header["readout"] = f"{self.readout} {self.message}".strip()
-        if rest:
+        header["readout"] = self._spoken
+        if rest or handles:
             header["handles"] = self._handle_fractions().round(4).tolist()
-        elif view is not None:
+        if not rest and view is not None:
             header["ms"] = 1000 * (time.perf_counter() - self._asked_at)
         backdrop = [self._camera.backdrop(self._moving, density)] if density else []
         self._canvas.send(header, [numbers, *backdrop])
@@ -231,18 +305,10 @@ class LiveFigure:
         """Offer the widget, and a still picture for wherever there is no kernel."""
         if self._closed:
             return {"text/plain": "This live figure is closed. Run the cell that made it again."}
-        hint = self._camera.figure.text(
-            0.992,
-            0.955,
-            "To drag, run all cells to here",
-            ha="right",
-            fontsize=FONT - 3,
-            bbox=_NOTE,
-            zorder=10,
-        )
-        data, metadata = picture(
-            self._camera.still([*self._moving, hint], self.readout, 2), 2, repr(self)
-        )
+        style: dict[str, Any] = {"ha": "right", "fontsize": FONT - 3, "bbox": NOTE, "zorder": 10}
+        words, height = "To drag, run all cells to here", 0.02 if self.message else 0.955
+        hint = self._camera.figure.text(0.992, height, words, **style)
+        data, metadata = picture(self._camera.still([*self._moving, hint], 2), 2, repr(self))
         hint.remove()
         view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
         return data | {WIDGET_MIME: view}, metadata

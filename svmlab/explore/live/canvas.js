@@ -22,7 +22,6 @@ function render({ model, el }) {
   const notice = Object.assign(document.createElement("div"), { hidden: true });
   canvas.className = "svmlab-live";
   canvas.dataset.frame = 0;
-  canvas.setAttribute("role", "img");
   canvas.style.aspectRatio = `${width} / ${height}`;
   notice.className = "svmlab-notice";
   notice.setAttribute("role", "status");
@@ -31,19 +30,21 @@ function render({ model, el }) {
   el.append(canvas, notice);
 
   const painter = new Painter(canvas);
+  const hands = new Hands(canvas, model.get("alt"), model.get("keys_help"), send);
   const view = Math.random();
   let events = [];
-  let handles = [];
   let inFlight = 0;
   let kernelMs = 0; // how long the last frame took to make
   let nextAt = 0;
   let gone = false;
-  let pointerId = null;
   let unseen = false; // whether the screen has yet to show what was last painted
   let nextFrame = null;
   let rested = false; // whether the latest frame is a finely drawn one
   let backdropAt = 1; // the density of the backdrop
   let restTimer, patienceTimer, paceTimer;
+
+  const figure = () => el.closest(".svmlab-figure");
+  const nameControls = () => figure() && announce(figure(), model.get("sliders"));
 
   function density() {
     const wanted = (canvas.getBoundingClientRect().width * devicePixelRatio) / width;
@@ -81,6 +82,7 @@ function render({ model, el }) {
 
   function sharpen() {
     const wanted = density();
+    nameControls();
     if (inFlight || (rested && wanted <= backdropAt)) return;
     request(wanted > backdropAt ? { rest: true, density: wanted } : { rest: true });
   }
@@ -117,24 +119,14 @@ function render({ model, el }) {
     if (!frame) return;
     requestAnimationFrame(() => setTimeout(show));
     painter.setFrame(frame.shapes, frame.numbers);
-    canvas.setAttribute("aria-label", `${model.get("alt")} ${frame.readout}`);
-    if (frame.handles) {
-      handles = frame.handles;
-      canvas.dataset.handles = JSON.stringify(handles);
-    }
-  }
-
-  // Fractions of the bounding box are right under any CSS scaling, as on a slide.
-  function locate(event) {
-    const box = canvas.getBoundingClientRect();
-    const x = (event.clientX - box.left) / box.width;
-    const y = (box.bottom - event.clientY) / box.height;
-    const pixels = event.pointerType === "touch" ? 26 : 14;
-    return { x, y, reach: pixels / Math.min(box.width, width) };
+    hands.shown(frame, frame.rest && !figure()?.querySelector(".svmlab-held"));
   }
 
   function send(phase, details) {
-    if (phase !== "down" && events.at(-1)?.phase === phase) events.pop();
+    const last = events.at(-1);
+    if (phase === "nudge" && last?.phase === phase && last.handle === details.handle)
+      details.by = events.pop().by.map((step, axis) => step + details.by[axis]);
+    if (["move", "slide"].includes(phase) && last?.phase === phase) events.pop();
     events.push({ phase, ...details });
     clearTimeout(restTimer);
     flush();
@@ -142,44 +134,19 @@ function render({ model, el }) {
 
   function followSlider({ target }) {
     const track = target.closest?.(".noUi-target");
-    if (!track?.noUiSlider || !track.closest(".svmlab-figure")?.contains(el)) return;
+    if (!track?.noUiSlider || !figure()?.contains(track)) return;
     if (track.closest(".svmlab-held")) return; // A second finger must not restart the first.
-    const slider = [...el.closest(".svmlab-figure").querySelectorAll(".noUi-target")].indexOf(track);
+    const slider = [...figure().querySelectorAll(".noUi-target")].indexOf(track);
     // Sent on release, the last move cannot arrive after some later change.
     follow(track, (at) => send("slide", { slider, at }), () => events.length && request());
   }
-
-  function hover(event) {
-    const { x, y, reach } = locate(event);
-    const near = handles.some(([u, v]) => Math.hypot(u - x, ((v - y) * height) / width) < reach);
-    canvas.style.cursor = near ? "grab" : "";
-  }
-
-  function letGo(event) {
-    if (event.pointerId !== pointerId) return;
-    pointerId = null;
-    send("up", locate(event));
-  }
-
-  canvas.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0 || pointerId !== null) return;
-    event.preventDefault();
-    pointerId = event.pointerId;
-    canvas.setPointerCapture(pointerId);
-    send("down", locate(event));
-  });
-  canvas.addEventListener("pointermove", (event) => {
-    if (event.pointerId === pointerId) send("move", locate(event));
-    else hover(event);
-  });
-  canvas.addEventListener("pointerup", letGo);
-  canvas.addEventListener("pointercancel", letGo);
 
   // A hidden slide has no size, and a zoom changes the density.
   const visibility = new IntersectionObserver(sharpenSoon);
   visibility.observe(canvas);
   window.addEventListener("resize", sharpenSoon);
   document.addEventListener("pointerdown", followSlider, true);
+  document.addEventListener("focusin", nameControls);
   model.on("msg:custom", receive);
   const kernel = model.widget_manager?.kernel; // Some front ends keep it to themselves.
   const watch = (_, status) => /restarting|dead/.test(status) && orphaned();
@@ -189,12 +156,14 @@ function render({ model, el }) {
   const poster = model.get("poster");
   painter.setFrame(poster.shapes, poster.numbers);
   painter.setBackdrop(poster.backdrop);
+  hands.shown(poster, true);
   sharpenSoon();
 
   return () => {
     visibility.disconnect();
     window.removeEventListener("resize", sharpenSoon);
     document.removeEventListener("pointerdown", followSlider, true);
+    document.removeEventListener("focusin", nameControls);
     clearTimeout(paceTimer);
     model.off("msg:custom", receive);
     kernel?.statusChanged?.disconnect(watch);

@@ -5,10 +5,11 @@ from pathlib import Path
 import anywidget
 import traitlets
 
-from svmlab.explore.camera import SIZE
+from svmlab.explore.live.camera import SIZE
 
 
-def _read(*names: str) -> str:
+def read(*names: str) -> str:
+    """Return some of this folder's scripts or styles, joined."""
     return "\n".join((Path(__file__).parent / name).read_text(encoding="utf-8") for name in names)
 
 
@@ -19,8 +20,10 @@ class Canvas(anywidget.AnyWidget):
     """
 
     # A widget is one module, which can import no file.
-    _esm = _read("painter.js", "sliders.js", "canvas.js")
-    _css = _read("canvas.css")
+    _esm = read("painter.js", "sliders.js", "hands.js", "canvas.js")
+    _css = read("hands.css", "canvas.css")
     size = traitlets.List(list(SIZE)).tag(sync=True)
     alt = traitlets.Unicode().tag(sync=True)
+    keys_help = traitlets.Unicode().tag(sync=True)
+    sliders = traitlets.List[dict[str, object]]().tag(sync=True)
     poster = traitlets.Dict().tag(sync=True)

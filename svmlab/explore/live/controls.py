@@ -17,6 +17,7 @@ def slider(text: str, value: float, low: float, high: float, step: float) -> Any
     low, high = min(low, value), max(high, value)
     if isinstance(step, int):
         return widgets.IntSlider(value, low, high, step, description=text, **_ON_RELEASE)
+    decimals = max(0, -math.floor(math.log10(step)))
     return widgets.FloatSlider(
         value,
         min=low,
@@ -24,7 +25,7 @@ def slider(text: str, value: float, low: float, high: float, step: float) -> Any
         step=step,
         description=text,
         **_ON_RELEASE,
-        readout_format=f".{max(0, -math.floor(math.log10(step)))}f",
+        readout_format=f".{decimals}f" if math.isclose(round(value, decimals), value) else ".5",
     )
 
 
@@ -39,7 +40,7 @@ def log_slider(text: str, value: float, low: float, high: float) -> Any:
         step=step,
         description=text,
         **_ON_RELEASE,
-        readout_format=".4g" if high >= 1000 else ".3g",
+        readout_format=".3s" if high > 1e3 else ".4g" if high == 1e3 else ".3g",
     )
 
 
@@ -58,12 +59,17 @@ def value_at(control: Any, position: float) -> float:
     return 10**position if isinstance(control, widgets.FloatLogSlider) else float(position)
 
 
+def described(slider: Any) -> dict[str, object]:
+    """Return what the page needs, to announce a slider's name and true value."""
+    return {"name": slider.description, "log": isinstance(slider, widgets.FloatLogSlider)}
+
+
 def checkbox(text: str, value: bool) -> Any:
     """Return a box to tick."""
     return widgets.Checkbox(value, description=text, indent=False)
 
 
-def menu(text: str, value: str, options: list[str]) -> Any:
+def menu(text: str, value: Any, options: list[Any]) -> Any:
     """Return a drop-down menu."""
     return widgets.Dropdown(options=options, value=value, description=text)
 

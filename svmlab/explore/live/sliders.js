@@ -59,3 +59,33 @@ function follow(track, moved, released) {
     [held, picture] = [false, null];
   });
 }
+
+const announced = new WeakSet();
+
+// Tell a screen reader what ipywidgets leaves out: each slider's name and true value, which on a log
+// slider is not its position, and which tool is chosen.
+function announce(figure, sliders) {
+  figure.querySelectorAll(".noUi-target").forEach((track, k) => {
+    if (!track.noUiSlider || announced.has(track.noUiSlider)) return;
+    announced.add(track.noUiSlider);
+    const { name, log } = sliders[k];
+    const knob = track.querySelector(".noUi-handle");
+    const number = track.closest(".widget-hslider").querySelector(".widget-readout");
+    const real = (at) => Number((log ? 10 ** at : at).toPrecision(4));
+    knob.setAttribute("aria-label", name);
+    number.setAttribute("role", "textbox");
+    number.setAttribute("aria-label", `${name}, as a number`);
+    track.noUiSlider.on("update.announce", (_text, _handle, [now]) => {
+      const { min, max } = track.noUiSlider.options.range;
+      for (const [which, at] of Object.entries({ min, max, now, text: now }))
+        knob.setAttribute(`aria-value${which}`, real(at));
+    });
+  });
+  for (const tool of figure.querySelectorAll(".widget-toggle-button")) {
+    if (announced.has(tool)) continue;
+    announced.add(tool);
+    const tell = () => tool.setAttribute("aria-pressed", tool.matches(".mod-active"));
+    new MutationObserver(tell).observe(tool, { attributeFilter: ["class"] });
+    tell();
+  }
+}

@@ -1,39 +1,55 @@
 """Turn a figure into a backdrop, into frames to paint over that, and into a still picture."""
 
 import io
+import textwrap
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
-import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D
 from PIL import Image
 
-from svmlab.explore.recorder import Recorder, Shape
-from svmlab.plots.style import FONT, HEIGHT, INK, WIDTH
+from svmlab.explore.live.recorder import Recorder, Shape
+from svmlab.plots.style import CREAM, FONT, HEIGHT, INK, WIDTH
 
 DPI = 100
 SIZE = round(WIDTH * DPI), round(HEIGHT * DPI)  # in CSS pixels
 _READOUT_FONT = FontProperties(family="DejaVu Sans", size=FONT)
+_NOTE_FONT = FontProperties(family="DejaVu Sans", size=FONT - 1.5)
 
 
-class _Readout(Artist):
-    """One line across the top. A `Text` would measure itself first, which takes far longer."""
+class _Heading(Artist):
+    """The read-out, and any note, in the strip above the axes. A note of two lines takes it all.
 
-    def __init__(self, text: str) -> None:
+    A `Text` would measure itself first, which takes far longer.
+    """
+
+    def __init__(self, readout: str, note: str) -> None:
         super().__init__()
-        self._text = text
+        self._lines = [(readout, 17.5, _READOUT_FONT)]
+        self._noted = bool(note)
+        if note:
+            lines = textwrap.wrap(note, 100, max_lines=2, placeholder=" …")
+            lines = [readout, *lines][-2:]
+            self._lines = list(zip(lines, (12.5, 26), 2 * [_NOTE_FONT], strict=True))
 
     def draw(self, renderer: RendererBase) -> None:
-        gc = renderer.new_gc()
+        gc, point = renderer.new_gc(), cast(float, renderer.points_to_pixels(1.0))
+        width, height = renderer.get_canvas_width_height()
+        if self._noted:
+            gc.set_linewidth(0)
+            strip = Affine2D().scale(width, -30.5 * point).translate(0, height)
+            renderer.draw_path(gc, Path.unit_rectangle(), strip, to_rgba(CREAM))
         gc.set_foreground(INK)
-        x, y = np.asarray(renderer.points_to_pixels(np.array([9, 17.5]))).tolist()
-        if not renderer.flipy():
-            y = renderer.get_canvas_width_height()[1] - y
-        renderer.draw_text(gc, x, y, self._text, _READOUT_FONT, 0)
+        for text, down, font in self._lines:
+            y = down * point if renderer.flipy() else height - down * point
+            renderer.draw_text(gc, 9 * point, y, text, font, 0)
 
 
 class Camera:
@@ -44,10 +60,11 @@ class Camera:
         self.figure.set_layout_engine("none")  # Whatever the user's matplotlib settings say.
         self._agg: Any = FigureCanvasAgg(self.figure)
         self._recorder = Recorder(*SIZE, DPI)
+        self.readout = self.note = ""
 
-    def frame(self, moving: Sequence[Artist], readout: str) -> tuple[list[Shape], bytes]:
+    def frame(self, moving: Sequence[Artist]) -> tuple[list[Shape], bytes]:
         """Return the shapes of the moving artists and the read-out, and their numbers."""
-        return self._recorder.record(_in_order(moving, readout))
+        return self._recorder.record(self._in_order(moving))
 
     def backdrop(self, moving: Sequence[Artist], density: float) -> bytes:
         """Return a PNG of everything else, at `density` pixels a CSS pixel."""
@@ -55,9 +72,9 @@ class Camera:
         self._shoot(moving, [], density).save(file, "PNG", compress_level=1)
         return file.getvalue()
 
-    def still(self, moving: Sequence[Artist], readout: str, density: float) -> Image.Image:
+    def still(self, moving: Sequence[Artist], density: float) -> Image.Image:
         """Return the whole picture."""
-        return self._shoot(moving, _in_order(moving, readout), density)
+        return self._shoot(moving, self._in_order(moving), density)
 
     def _shoot(self, moving: Sequence[Artist], over: list[Artist], density: float) -> Image.Image:
         self.figure.set_dpi(DPI * density)
@@ -73,9 +90,8 @@ class Camera:
             _show(moving, True)
             self.figure.set_dpi(DPI)
 
-
-def _in_order(moving: Sequence[Artist], readout: str) -> list[Artist]:
-    return [*sorted(moving, key=Artist.get_zorder), _Readout(readout)]
+    def _in_order(self, moving: Sequence[Artist]) -> list[Artist]:
+        return [*sorted(moving, key=Artist.get_zorder), _Heading(self.readout, self.note)]
 
 
 def _show(artists: Sequence[Artist], shown: bool) -> None:

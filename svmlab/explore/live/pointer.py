@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
 
 from svmlab.arrays import Matrix, Vector
 from svmlab.plots.page import view
 from svmlab.plots.style import HEIGHT, WIDTH
 
 
-def fractions(ax: Axes, P: Matrix) -> Matrix:
+def fractions(ax: Axes, P: ArrayLike) -> Matrix:
     """Return data positions as fractions of the figure's width and height, from its lower left."""
     return np.asarray((ax.transData - ax.figure.transFigure).transform(np.reshape(P, (-1, 2))))
 
@@ -21,7 +22,7 @@ class Pointer:
 
     x: float
     y: float
-    reach: float
+    reach: float = 0.0
 
     def over(self, ax: Axes) -> bool:
         """Whether the pointer is inside these axes."""

@@ -1,0 +1,170 @@
+"""Work the book's figures, which have no kernel. `make test-book` builds it first."""
+
+import base64
+import gzip
+import io
+import json
+import re
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pytest
+from driving import Finger, frames, handles, pixels, readout, until
+from figures import drag as drag_live
+from PIL import Image
+from playwright.sync_api import expect
+from test_painter import page as painting_page  # noqa: F401
+from test_painter import painted
+
+from svmlab import course, datasets, explore
+
+pytestmark = pytest.mark.book
+BOOK = Path(__file__).parents[2] / "build" / "book"
+PHONE = {"width": 390, "height": 844, "has_touch": True, "is_mobile": True}
+
+
+def recording(name):
+    packed = re.search(r'"([^"]+)"\);', (BOOK / "_static" / f"{name}.js").read_text())[1]
+    return json.loads(gzip.decompress(base64.b64decode(packed)))
+
+
+def open_chapter(page, stem):
+    page.goto((BOOK / "notebooks" / f"{stem}.html").as_uri())
+    page.evaluate("async () => { await window.MathJax?.startup?.promise }")
+    page.add_style_tag(content="html { scroll-behavior: auto }")
+    return page.locator(".svmlab-recorded").all()
+
+
+def bring(figure):
+    figure.evaluate("figure => figure.scrollIntoView({block: 'center'})")
+    expect(figure.locator("img")).to_have_count(0)
+    return figure.locator("canvas")
+
+
+def place(canvas, at):
+    box = canvas.bounding_box()
+    return box["x"] + at[0] * box["width"], box["y"] + (1 - at[1]) * box["height"]
+
+
+def reach(page, figure, recorded, wanted):
+    """Make the moves that lead to a frame, by finger."""
+    canvas, finger = bring(figure), Finger(page)
+    by_moves = {json.dumps(frame["moves"]): frame for frame in recorded["frames"]}
+    controls = {control["name"]: control for control in recorded["controls"]}
+    for what, to in wanted["moves"]:
+        if what in controls:
+            field = figure.get_by_label(controls[what]["text"], exact=True)
+            values = sorted({frame["values"][what] for frame in by_moves.values()})
+            if controls[what]["kind"] == "range":
+                field.fill(str(values.index(wanted["values"][what])))
+            elif controls[what]["kind"] == "select":
+                field.select_option(to)
+            else:
+                field.set_checked(to)
+        elif isinstance(what, str):
+            figure.get_by_role("button", name=what, exact=True).tap()
+        else:
+            movable = [k for k, at in enumerate(wanted["handles"]) if at]
+            start = handles(bring(figure))[movable.index(what)]
+            finger.drag(start, start if to is None else place(canvas, wanted["handles"][what]))
+
+
+def close(a, b):
+    if isinstance(a, str | bool) or a is None or b is None:
+        return a == b
+    return np.shape(a) == np.shape(b) and np.allclose(a, b, rtol=0.01, atol=0.011)
+
+
+@pytest.mark.parametrize("lesson", course.lessons(), ids=lambda path: path.stem)
+def test_each_figure_moves_and_reaches_its_answer_on_a_phone(lesson, new_page):
+    page, cells = new_page(**PHONE), nbformat.read(lesson, 4).cells
+    live = [k for k, cell in enumerate(cells) if "Live figure." in str(cell.get("outputs"))]
+    figures = open_chapter(page, lesson.stem)
+    assert len(figures) == len(live) > 0
+    for figure, k, end in zip(figures, live, [*live[1:], len(cells)], strict=True):
+        recorded = recording(figure.get_attribute("data-recording"))
+        first, *others = recorded["frames"]
+        answers = [cell.metadata.moves for cell in cells[k:end] if "moves" in cell.metadata]
+        targets = [max(others, key=lambda frame: frame["readout"] != first["readout"])]
+        for moves in answers:
+            final = dict(moves)
+            fitting = [
+                frame
+                for frame in others
+                if dict(frame["moves"]).keys() <= final.keys()
+                and all(close((frame["values"] | dict(frame["moves"])).get(w), final[w]) for w in final)
+            ]  # fmt: skip
+            assert fitting, f"{moves} is not recorded"
+            targets.append(fitting[0])
+        for target in targets:
+            canvas = bring(figure)
+            figure.get_by_role("button", name="Reset").tap()
+            before = pixels(canvas)
+            reach(page, figure, recorded, target)
+            assert readout(canvas).endswith(target["readout"]), target["moves"]
+            assert pixels(canvas) != before
+
+
+def test_a_recorded_frame_is_the_live_one(new_page, painting_page):  # noqa: F811
+    page = new_page(device_scale_factor=2)
+    (figure,) = open_chapter(page, "06_slack_variables")
+    recorded = recording(figure.get_attribute("data-recording"))
+    canvas, seen = bring(figure), set()
+    for frame in [f for f in recorded["frames"] if f["moves"] and f["moves"][0][0] == 4][::30]:
+        X, y = datasets.seven_points()
+        live = explore.soft_margin(X, y, C=recorded["frames"][0]["values"]["C"])
+        ((header, buffers),) = drag_live(live, X[4], frame["moves"][0][1])
+        movable = [k for k, at in enumerate(frame["handles"]) if at]
+        page.mouse.move(*handles(canvas)[movable.index(4)])
+        page.mouse.down()
+        page.mouse.move(*place(canvas, frame["handles"][4]))
+        page.mouse.up()
+        assert readout(canvas).endswith(live.readout)
+        backdrop = live._camera.backdrop(live._moving, 2)
+        expected = painted(painting_page, header["shapes"], buffers[0], backdrop)
+        shown = Image.open(io.BytesIO(base64.b64decode(pixels(canvas).split(",")[1])))
+        gap = np.abs(np.asarray(shown.convert("RGB"), float) - expected)
+        assert gap.mean() < 0.3
+        seen.add(live.readout)
+    assert len(seen) > 3
+
+
+def test_a_recording_loads_only_when_it_is_near(new_page):
+    page, loaded = new_page(**PHONE), []
+    page.on("request", lambda request: loaded.extend(re.findall(r"/(03-\w+)\.js$", request.url)))
+    figures = open_chapter(page, "03_lagrangian")
+    assert loaded == []
+    bring(figures[1])
+    assert loaded == [figures[1].get_attribute("data-recording")]
+
+
+def test_a_finger_beside_the_handles_scrolls_the_page(new_page):
+    page = new_page(**PHONE)
+    (figure,) = open_chapter(page, "02_primal")
+    canvas = bring(figure)
+    top, shown = page.evaluate("scrollY"), frames(canvas)
+    x, y = handles(canvas)[0]
+    Finger(page).drag((x, y), (x, y + 30))
+    assert page.evaluate("scrollY") == top
+    assert (shown := frames(canvas) - shown) > 0
+    before = readout(canvas)
+    Finger(page).drag(place(canvas, (0.9, 0.2)), place(canvas, (0.9, 0.9)))
+    until(lambda: page.evaluate("scrollY") > top + 50)
+    assert readout(canvas) == before
+
+
+def test_by_keyboard(new_page):
+    page = new_page()
+    (figure,) = open_chapter(page, "02_primal")
+    canvas = bring(figure)
+    before = handles(canvas)
+    canvas.focus()
+    for key in "n", "ArrowRight", "ArrowRight":
+        page.keyboard.press(key)
+    after = handles(canvas)
+    assert after[0] == before[0]
+    assert after[1][0] > before[1][0] + 10
+    ring = figure.locator(".svmlab-chosen").bounding_box()
+    assert (ring["x"] + 18, ring["y"] + 18) == pytest.approx(after[1], abs=1)
+    assert readout(canvas).endswith(figure.get_by_role("status").text_content())

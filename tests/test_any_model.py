@@ -1,0 +1,217 @@
+"""`explore.model` and `explore.Figure`: other people's models and drawings, under the pointer."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from figures import IRIS, SPECIES, drag, drawn, example, send, spot, tap, type_key
+from numpy.testing import assert_allclose
+from sklearn import svm
+from sklearn.linear_model import LinearRegression
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from svmlab import SVC, SVR, datasets, explore
+from svmlab.explore import any_model
+
+pytestmark = pytest.mark.filterwarnings("error")
+X, y = datasets.seven_points()
+PETALS, KINDS = IRIS[::5, 2:], np.array(["setosa", "versicolor", "virginica"])[SPECIES[::5]]
+
+
+def means(X, y, scale=1.0):
+    high, low = X[y > 0].mean(axis=0), X[y < 0].mean(axis=0)
+    return lambda P: scale * (P - (high + low) / 2) @ (high - low)
+
+
+def test_a_pipeline_is_refitted_to_a_frame_with_the_short_name_of_its_setting():
+    birds, species = (part[::9] for part in datasets.penguins())
+    given = make_pipeline(StandardScaler(), svm.SVC(C=3))
+    figure = explore.model(given, birds, species, C=(0.01, 100), kernel=["linear", "rbf"])
+    assert (figure.controls["C"].value, figure.controls["kernel"].value) == (3, "rbf")
+    figure.controls["C"].value = 0.1
+    drag(figure, birds.iloc[0].to_numpy(), [45, 16])
+    fresh = make_pipeline(StandardScaler(), svm.SVC(C=0.1)).fit(figure.X, figure.y)
+    assert_allclose(figure.X.iloc[0], [45, 16])
+    assert_allclose(drawn(figure._ax, "free"), figure.X.iloc[fresh[-1].support_])
+    boundary = pd.DataFrame(drawn(figure._ax, "boundary"), columns=birds.columns)
+    assert len(boundary) > 10
+    assert_allclose(fresh.decision_function(boundary), 0, atol=0.01)
+    assert (given[-1].C, hasattr(given[-1], "support_")) == (3, False)
+
+
+def test_a_function_beside_the_exact_answer():
+    def exact(X, y):
+        return SVC(kernel="linear", C=100).fit(X, y)
+
+    figure = explore.model(means, X, y, beside=exact, scale=(0.1, 2.0))
+    drag(figure, X[4], [3, 3], panel=1)
+    mine, other = figure._axes
+    assert_allclose(means(figure.X, y)(drawn(mine, "boundary")), 0, atol=1e-9)
+    assert_allclose(drawn(other, "free"), [[0, 3], [6, 0], [3, 3]])
+    assert "differ by up to" in figure.readout
+    same = explore.model(lambda X, y: exact(X, y).decision_function, X, y, beside=exact)
+    assert "under 0.001" in same.readout
+
+
+def test_regression_with_and_without_a_tube():
+    x, targets = datasets.six_targets()
+    figure = explore.model(LinearRegression(), x, targets, beside=SVR(kernel="linear"), epsilon=0.5)
+    drag(figure, [5, 8], [5, 6])
+    line, tube = figure._axes
+    assert_allclose(*drawn(line, "boundary").T[::-1] * [[1], [49 / 35]] - [[0], [1]], atol=1e-9)
+    assert drawn(line, "tube").size == 0
+    assert_allclose(np.ptp(drawn(tube, "tube")[[0, -1], 1]), 1)
+
+
+@pytest.mark.parametrize(
+    "returned",
+    [
+        lambda model: model,
+        lambda model: model.predict,
+        lambda model: model.predict_proba,
+    ],
+    ids=["estimator", "labels", "scores"],
+)
+def test_three_classes_however_they_are_returned(returned):
+    figure = explore.model(lambda X, y: returned(KNeighborsClassifier(1).fit(X, y)), PETALS, KINDS)
+    assert figure.readout == "30 of 30 right"
+    assert all(drawn(figure._ax, f"{name} side").size for name in ("negative", "positive", "third"))
+
+
+def test_labels_of_0_and_1_are_not_taken_for_f():
+    figure = explore.model(lambda X, y: KNeighborsClassifier(1).fit(X, y).predict, X, 1 * (y > 0))
+    assert (figure.readout, drawn(figure._ax, "margin").size) == ("7 of 7 right", 0)
+
+
+@pytest.mark.parametrize("make", [explore.classifier, lambda *data: explore.model(SVC(), *data)])
+def test_three_classes_are_edited(make):
+    figure = make(PETALS, KINDS)
+    figure.controls["tool"].value = "add ▼"
+    tap(figure, [3, 2])
+    for _ in range(2):
+        type_key(figure, 0, "l")
+    assert figure.y[[0, -1]].tolist() == ["virginica", "virginica"]
+    assert_allclose(drawn(figure._ax, "free"), figure.X[figure.model.support_])
+    for _ in range(9):
+        type_key(figure, 1, "Delete")
+    assert figure.model.classes_.tolist() == ["versicolor", "virginica"]
+    assert drawn(figure._ax, "negative side").size == 0 < drawn(figure._ax, "third side").size
+
+
+def test_an_error_is_shown_and_the_figure_stays_live():
+    def fragile(X, y):
+        assert X[4, 1] > 3, "too low"
+        return means(X, y)
+
+    figure = explore.model(fragile, X, y, beside=SVC())
+    ((header, _),) = drag(figure, X[4], [3, 2.5], may_fail=True)
+    assert header["readout"].startswith("AssertionError: too low")
+    assert 'Your line: assert X[4, 1] > 3, "too low"' in figure.message
+    assert figure.model is None
+    assert len(drawn(figure._ax, "positive")) == 3
+    assert drawn(figure._ax, "boundary").size == 0 < drawn(figure._axes[1], "boundary").size
+    drag(figure, [3, 2.5], X[4])
+    assert (figure.message, figure.error) == ("", None)
+
+
+@pytest.mark.parametrize(
+    ("fit", "said"),
+    [
+        (lambda X, y: ..., "waiting for you"),
+        (lambda X, y: lambda P: P @ ..., "waiting for you"),
+        (lambda X, y: None, "returned nothing"),
+        (lambda X, y: lambda P: P.sum(), "one value a point"),
+        (lambda X, y: lambda P: np.full(len(P), np.nan), "f gives nan"),
+        (lambda X, y: lambda P: P[:, 0] if len(P) < 99 else 1 / 0, "ZeroDivisionError"),
+        (lambda X, y: exec("raise SystemExit"), "tried to exit"),
+    ],
+)
+def test_a_faulty_function_never_raises(fit, said):
+    figure = explore.model(fit, X, y)
+    assert said in figure.message
+    assert len(drawn(figure._ax, "negative")) == 4
+
+
+def test_an_endless_loop_is_stopped(monkeypatch):
+    def endless(X, y):
+        while True:
+            X += 1
+
+    monkeypatch.setattr(any_model, "_PATIENCE", 0.2)
+    figure = explore.model(endless, X, y)
+    assert "stopped after 0.2 s" in figure.message
+    assert_allclose(figure.X, X)
+
+
+def test_many_moves_in_one_request_cost_one_fit():
+    calls = []
+    figure = explore.model(lambda X, y: calls.append(1) or means(X, y), X, y)
+    send(figure, ("down", spot(figure, X[4])), *(("move", spot(figure, [k, 5])) for k in range(6)))
+    assert len(calls) == 2
+
+
+def test_support_vectors_of_other_data_are_not_ringed():
+    figure = explore.model(lambda X, y: SVC().fit(X[::-1], y[::-1]), X, y)
+    assert drawn(figure._ax, "free").size == 0 < drawn(figure._ax, "margin").size
+
+
+@pytest.mark.parametrize(
+    ("wish", "kind", "values"),
+    [
+        ({"C": 1}, "FloatLogSlider", (1, -2, 2)),
+        ({"C": (2, 5)}, "FloatSlider", (3.5, 2, 5)),
+        ({"degree": 2}, "IntSlider", (2, 1, 10)),
+        ({"degree": (1, 9, 2)}, "IntSlider", (3, 1, 9)),
+        ({"coef0": (-1, 1)}, "FloatSlider", (0, -1, 1)),
+    ],
+)
+def test_the_slider_suits_the_setting(wish, kind, values):
+    (slider,) = explore.model(SVC(), X, y, **wish)._inputs.values()
+    assert type(slider).__name__ == kind
+    assert (slider.value, slider.min, slider.max) == pytest.approx(values)
+
+
+@pytest.mark.parametrize(
+    ("fit", "wish", "said"),
+    [
+        (SVC, {}, r"with SVC\(\)"),
+        ("rbf", {}, "Expected an estimator"),
+        (SVC(kernel="precomputed"), {}, "precomputed"),
+        (SVR(), {}, "shows 1 feature"),
+        (SVC(), {"c": 1}, "no setting 'c'. Its settings: C, "),
+        (means, {"C": 1}, "Its settings: scale"),
+        (SVC(), {"C": (5, 1)}, "a range"),
+        (SVC(), {"C": "big"}, "a range"),
+        (lambda X, y, **values: None, {"P": 1}, "uses the name 'P'"),
+    ],
+)
+def test_refusals(fit, wish, said):
+    with pytest.raises(ValueError, match=said):
+        explore.model(fit, X, y, **wish)
+
+
+def test_the_manuals_figure():
+    figure = example("Figure")
+    figure.controls["gamma"].value = 1
+    colours = set()
+    for to in [0, 1], [2, 0]:
+        drag(figure, figure.points[1], to)
+        (line,) = (line for line in figure._ax.lines if line.get_gid() is None)
+        colours.add(line.get_color())
+    assert figure.readout == f"K(x, v) = {np.exp(-4):.3f}"
+    assert len(colours) == 1
+
+
+def test_a_drawing_that_fails_leaves_nothing_but_its_handles():
+    class Brittle(explore.Figure):
+        def draw(self, ax, points):
+            ax.plot(*points.T)
+            return str([1][round(points[0, 0])])
+
+    figure = Brittle("Two points.", [[0, 0], [1, 1]])
+    drag(figure, [0, 0], [1, 0], may_fail=True)
+    assert isinstance(figure.error, IndexError)
+    assert [line.get_gid() for line in figure._ax.lines if line.get_visible()] == ["handle"]
+    figure.undo()
+    assert (figure.readout, figure.message) == ("1", "")

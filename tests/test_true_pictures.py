@@ -1,0 +1,179 @@
+"""Whatever is done to a live figure, its picture tells the truth, and can be worked further."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from figures import arrows, drag, drawn, example, nudge, request, send, type_key
+from numpy.testing import assert_allclose
+
+from svmlab import datasets, explore, kernels
+from svmlab.explore.live.camera import SIZE
+from svmlab.plots.page import view
+
+pytestmark = pytest.mark.filterwarnings("error")
+X, y = datasets.seven_points()
+_rng = np.random.default_rng(0)
+PEOPLE = pd.DataFrame({"age": _rng.uniform(18, 70, 40), "income": _rng.normal(5e4, 15e3, 40)})
+OLDER = PEOPLE.age + _rng.normal(0, 5, 40) > 42
+
+
+def strays(figure):
+    """Return the markers, arrows and handles that lie outside their panel."""
+    found = []
+    for ax in figure._axes:
+        markers = [m.get_xydata() for m in ax.lines if m.get_visible() and m.get_ls() == "None"]
+        P, (low, high) = np.vstack([arrows(ax).reshape(-1, 2), *markers]), view(ax)
+        found += P[(np.abs(P - np.clip(P, low, high)) > 1e-9 * (high - low)).any(axis=1)].tolist()
+    spots = figure._handle_fractions()
+    boxes = [figure._owner(k).get_position().padded(1e-9) for k in range(len(spots))]
+    return found + [at for at, box in zip(spots, boxes, strict=True) if not box.contains(*at)]
+
+
+@pytest.mark.parametrize("name", explore.__all__)
+def test_marks_and_handles_stay_in_their_panels(name):
+    figure, rng = example(name), np.random.default_rng(1)
+    sliders = figure._sliders()
+    for _ in range(12):
+        for k, (_, slider) in enumerate(sliders):
+            at = rng.choice([slider.min, slider.max, rng.uniform(slider.min, slider.max)])
+            request(figure, {"phase": "slide", "slider": k, "at": at})
+        for at in rng.permutation(figure._handle_fractions())[:1]:
+            send(figure, ("down", at), ("move", rng.uniform(0, 1, 2)), ("up", at))
+        assert strays(figure) == []
+
+
+def test_what_has_left_its_panel_is_pointed_to():
+    figure = explore.saddle()
+    drag(figure, [0.5, 1.6], [-1, 2])
+    assert_allclose(drawn(figure._axes[1], "beyond"), [[-1, 8]])
+    figure = explore.dual_by_hand(X, y)
+    for row, alpha in (5, -1), (6, -1), (0, 0.4), (1, 0.4):
+        drag(figure, [row, figure.alpha[row]], [row, alpha], panel=1)
+    assert figure.alpha[4] > 0.8
+    assert_allclose(drawn(figure._axes[1], "beyond"), [[4, 0.56]])
+    drag(figure, [4, 0.56], [4, 0.3], panel=1)
+    assert figure.alpha[4] == pytest.approx(0.3)
+
+
+def test_large_forces_shrink_together():
+    figure = explore.forces(X, y)
+    drag(figure, X[4], [2.5, 2.7])
+    lengths = np.linalg.norm(np.diff(arrows(figure._ax), axis=1), axis=2).ravel()
+    alpha = figure.model.alpha_[figure.model.support_]
+    assert_allclose(lengths / lengths.max(), alpha / alpha.max())
+
+
+def test_bars_keep_their_ratio_through_zero():
+    figure = explore.dual_by_hand(X, y)
+    for row, alpha in (2, -1), (3, -1), (5, -1), (6, -1), (0, 0.2), (1, 0.1), (4, -1), (4, 0.3):
+        drag(figure, [row, figure.alpha[row]], [row, alpha], panel=1)
+    assert_allclose(figure.alpha, [0.2, 0.1, 0, 0, 0.3, 0, 0], atol=1e-12)
+
+
+def test_a_small_negative_eigenvalue_can_be_seen():
+    ax = explore.spectrum(*datasets.xor())._axes[1]
+    assert np.ptp(ax.transData.transform([[0, 0], [0, -0.002]])[:, 1]) > 20
+
+
+def test_a_late_step_is_drawn_at_its_own_number():
+    figure = explore.smo_steps(*datasets.seven_overlapping())
+    for _ in range(38):
+        figure.step()
+    curve = figure._axes[2]
+    ticks = np.array([(text.xy[0], int(text.get_text())) for text in curve.texts])
+    assert np.interp(drawn(curve, "measure")[-1, 0], *ticks.T) == 38
+
+
+def test_no_name_of_an_axis_covers_a_lifted_point():
+    figure = explore.lift()
+    figure.controls["lift"].value = 1
+    for turn, tilt in (25, 25), (45, 30), (45, 50), (135, 60), (0, 10), (-45, 75):
+        figure.controls["turn"].value, figure.controls["tilt"].value = turn, tilt
+        pixels = figure._ax.transData.transform(figure._seen(figure.X))
+        for text in figure._ax.texts:
+            assert not text.get_window_extent().padded(7).count_contains(pixels)
+
+
+@pytest.mark.parametrize("name", explore.__all__)
+def test_a_note_covers_no_panel(name):
+    figure = example(name)
+    plain = np.asarray(figure._camera.still(figure._moving, 1))
+    figure._camera.note = "A long note. " * 40
+    changed = (np.asarray(figure._camera.still(figure._moving, 1)) != plain).any(axis=(1, 2))
+    lowest = SIZE[1] - np.flatnonzero(changed).max()
+    assert lowest > max(ax.bbox.y1 for ax in figure._axes)
+
+
+def test_one_gesture_is_one_undo():
+    figure = explore.classifier(X, y, kernel="linear")
+    for positions in (0.5, 1), (1.5, 2):
+        for at in positions:
+            request(figure, {"phase": "slide", "slider": 0, "at": at})
+        figure.controls["C"].value = 10.0**at  # It is let go, and its last move comes after.
+        request(figure, {"phase": "slide", "slider": 0, "at": at})
+    figure.controls["tool"].value = "remove"
+    figure.reset()
+    figure.reset()
+    assert figure.controls["tool"].value == "move"
+    history = [figure.undo() or figure.model.C for _ in range(3)]
+    assert history == [100, 10, 1]
+
+
+@pytest.mark.parametrize("explorer", [explore.classifier, explore.kernel_cost, explore.tuning_map])
+def test_unscaled_columns_get_one_line_of_advice(explorer):
+    figure = explorer(PEOPLE, OLDER)
+    assert figure.message.startswith("income spreads 1,")
+    assert figure.message.endswith("StandardScaler.")
+    figure._camera.figure.canvas.draw()
+    assert figure._ax.yaxis.label.get_window_extent().x0 > 0
+    if explorer is explore.tuning_map:
+        (chart,) = figure._axes[1].images
+        assert chart.norm(figure.scores.max()) < 0.35
+
+
+def test_sliders_are_in_the_targets_units():
+    figure = explore.regressor(PEOPLE[["age"]], PEOPLE.income)
+    assert "Raise C" in figure.message
+    assert format(0.1, figure.controls["epsilon"].readout_format) == "0.1"
+    figure.controls["C"].value = 1e5
+    assert (figure.model.C, figure.message) == (1e5, "")
+
+
+def test_a_fit_that_raises_is_shown():
+    def kernel(A, B):
+        return kernels.RBF(1)(A, B) * [1][int(len(A) == 7 and A.max() > 7)]
+
+    figure = explore.classifier(X, y, kernel=kernel)
+    drag(figure, X[1], [8, 0], may_fail=True)
+    assert figure.message.startswith("IndexError")
+    assert figure.model is None
+    assert len(drawn(figure._ax, "negative")) == 4
+
+
+@pytest.mark.parametrize("name", sorted(set(explore.__all__) - {"bumps", "lift", "smo_steps"}))
+def test_arrow_keys_do_what_a_drag_does(name):
+    typed, dragged = example(name), example(name)
+    before, start = typed._state, typed._handle_fractions()[0]
+    ((header, _),) = nudge(typed, 0, -2, 2)
+    assert np.abs(header["handles"][0] - start).max() > 2e-3
+    end = typed._handle_fractions()[0]
+    send(dragged, ("down", start), ("move", end))
+    assert dragged.readout == typed.readout
+    nudge(typed, 0, -1, 0)
+    typed.undo()
+    assert typed._state is before
+
+
+def test_keys_add_relabel_remove_and_pick():
+    figure = explore.classifier(X, y)
+    for handle, key in (4, "+"), (0, "l"), (2, "Delete"), (99, "Delete"):
+        type_key(figure, handle, key)
+    assert figure.y.tolist() == [1, -1, -1, 1, 1, 1, 1]
+    assert_allclose(figure.X[-1], X[4], atol=0.5)
+    fixed = explore.forces(X, y)
+    type_key(fixed, 0, "Delete")
+    assert len(fixed.y) == 7
+    stepper = explore.smo_steps(X, y)
+    for handle in 0, 4:
+        type_key(stepper, handle, "Enter")
+    assert_allclose(stepper.alpha[[0, 4]], 0.2)
