@@ -1,4 +1,4 @@
-// What the book needs on a phone, and in its search.
+// What the book needs on a phone, for the keys, and in its search.
 
 // A picture or formula that has been shrunk to fit gets a button that shows it at its own size.
 function offerEnlarging() {
@@ -12,8 +12,7 @@ function offerEnlarging() {
     const show = (large) => {
       box.classList.toggle("enlarged", large);
       button.textContent = large ? "Fit to the screen" : "Enlarge";
-      if (large) box.tabIndex = 0; // so that the keys can scroll it
-      else box.removeAttribute("tabindex");
+      offerScrolling();
     };
     button.onclick = () => show(!box.matches(".enlarged"));
     box.after(button);
@@ -28,11 +27,20 @@ function wrapped(image) {
   return box;
 }
 
+// Whatever scrolls sideways must take the focus, or the keys cannot scroll it.
+function offerScrolling() {
+  const boxes = "article :is(pre, .table-wrapper, .math-wrapper, .output, .enlarged)";
+  for (const box of document.querySelectorAll(boxes))
+    if (box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight) box.tabIndex = 0;
+}
+
 window.addEventListener("load", async () => {
+  for (const caption of document.querySelectorAll("[role=heading]")) caption.ariaLevel = 2;
+  const fit = () => (offerEnlarging(), offerScrolling());
   await window.MathJax?.startup?.promise;
-  offerEnlarging();
-  window.addEventListener("resize", offerEnlarging);
-  document.addEventListener("toggle", offerEnlarging, true);
+  fit();
+  window.addEventListener("resize", fit);
+  document.addEventListener("toggle", fit, true);
 });
 
 // Sphinx cuts a search's snippets from the pages as they are before their formulas are typeset.

@@ -13,7 +13,7 @@ AXE = Path(__file__).parents[2] / ".venv" / "axe" / "node_modules" / "axe-core" 
 RUN = """async () => {
     const values = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
     const { violations } = await axe.run({ runOnly: { type: "tag", values } });
-    return violations.map(({ id, nodes }) => `${id}, ${nodes.length}: ${nodes[0].html.slice(0, 150)}`);
+    return violations.flatMap(({ id, nodes }) => nodes.map(n => `${id}, ${n.html.slice(0, 99)}`));
 }"""
 
 

@@ -142,12 +142,12 @@ def test_every_edit_by_keyboard(lab, new_page, tmp_path):
         if canvas.evaluate("canvas => canvas === document.activeElement"):
             break
     expect(ring).to_be_visible()
-    for key in "4", "n", "Shift+ArrowDown", "ArrowDown", "ArrowLeft":
+    for key in "3", "n", "Shift+ArrowDown", "ArrowDown", "ArrowLeft":
         page.keyboard.press(key)
     scale = canvas.bounding_box()["width"] / 800
-    target = pytest.approx((before[5][0] - 3 * scale, before[5][1] + 27 * scale), abs=0.5)
-    until(lambda: handles(canvas)[5] == target)
-    assert handles(canvas)[:5] == before[:5]
+    target = pytest.approx((before[4][0] - 3 * scale, before[4][1] + 27 * scale), abs=0.5)
+    until(lambda: handles(canvas)[4] == target)
+    assert handles(canvas)[:4] == before[:4]
     assert (ring.bounding_box()["x"] + 18, ring.bounding_box()["y"] + 18) == target
     voice = page.locator(".svmlab-voice")
     until(lambda: "Δ" in voice.text_content() and readout(canvas).endswith(voice.text_content()))

@@ -70,10 +70,11 @@ def reach(page, figure, recorded, wanted):
             finger.drag(start, start if to is None else place(canvas, wanted["handles"][what]))
 
 
-def close(a, b):
-    if isinstance(a, str | bool) or a is None or b is None:
-        return a == b
-    return np.shape(a) == np.shape(b) and np.allclose(a, b, rtol=0.01, atol=0.011)
+def follows(frame, moves):
+    """Whether the frame is what those moves, and no others, lead to."""
+    made = dict(frame["moves"])
+    now = frame["values"] | made
+    return made.keys() <= moves.keys() and all(now.get(what) == to for what, to in moves.items())
 
 
 @pytest.mark.parametrize("lesson", course.lessons(), ids=lambda path: path.stem)
@@ -88,13 +89,7 @@ def test_each_figure_moves_and_reaches_its_answer_on_a_phone(lesson, new_page):
         answers = [cell.metadata.moves for cell in cells[k:end] if "moves" in cell.metadata]
         targets = [max(others, key=lambda frame: frame["readout"] != first["readout"])]
         for moves in answers:
-            final = dict(moves)
-            fitting = [
-                frame
-                for frame in others
-                if dict(frame["moves"]).keys() <= final.keys()
-                and all(close((frame["values"] | dict(frame["moves"])).get(w), final[w]) for w in final)
-            ]  # fmt: skip
+            fitting = [frame for frame in others if follows(frame, dict(moves))]
             assert fitting, f"{moves} is not recorded"
             targets.append(fitting[0])
         for target in targets:
@@ -147,7 +142,7 @@ def test_a_finger_beside_the_handles_scrolls_the_page(new_page):
     x, y = handles(canvas)[0]
     Finger(page).drag((x, y), (x, y + 30))
     assert page.evaluate("scrollY") == top
-    assert (shown := frames(canvas) - shown) > 0
+    assert frames(canvas) > shown
     before = readout(canvas)
     Finger(page).drag(place(canvas, (0.9, 0.2)), place(canvas, (0.9, 0.9)))
     until(lambda: page.evaluate("scrollY") > top + 50)
@@ -160,7 +155,7 @@ def test_by_keyboard(new_page):
     canvas = bring(figure)
     before = handles(canvas)
     canvas.focus()
-    for key in "n", "ArrowRight", "ArrowRight":
+    for key in "n", "ArrowRight", "Shift+ArrowDown", "Shift+ArrowDown":
         page.keyboard.press(key)
     after = handles(canvas)
     assert after[0] == before[0]

@@ -80,7 +80,9 @@ def test_a_figure_has_the_arrows_only_between_enter_and_escape(deck, new_page):
     assert press("Tab") == [1, -1]
     expect(canvas).to_be_focused()
     assert press("ArrowRight") == [2, -1]
-    assert press("ArrowLeft", "Tab", "Enter", "Shift+ArrowRight", "n", "ArrowUp") == [1, -1]
+    press("ArrowLeft")
+    canvas.focus()
+    assert press("Enter", "Shift+ArrowRight", "n", "ArrowUp") == [1, -1]
     until(lambda: handles(canvas)[1][1] < before[1][1] - 2)
     assert handles(canvas)[0][0] > before[0][0] + 20
     assert press("Escape", "ArrowRight") == [2, -1]

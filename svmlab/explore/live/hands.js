@@ -110,6 +110,7 @@ class Hands {
     else if (turn) this.#choose(handle + turn, turn);
     else if (/^\d$/.test(key)) this.#choose(this.handles[key] ? Number(key) : handle);
     else return;
+    this.help.hidden = key in ARROWS; // It covers the legend.
     event.preventDefault();
     event.stopPropagation();
   }
@@ -119,6 +120,7 @@ class Hands {
     const n = this.handles.length;
     const order = this.handles.map((_, k) => (wanted + direction * k + 2 * n) % n);
     this.chosen = order.find((k) => this.handles[k]) ?? 0;
+    this.help.hidden = false;
     this.#mark();
     const at = this.handles[this.chosen]?.map((share) => Math.round(100 * share));
     if (at) this.voice.textContent = `Handle ${this.chosen}, ${at[0]}% across and ${at[1]}% up.`;

@@ -86,7 +86,7 @@ class Player {
       const numbers = Float32Array.from(frame.changes);
       for (let i = 2; i < numbers.length; i++) numbers[i] += numbers[i - 2];
       this.painter.setFrame(frame.shapes, numbers.map((steps) => steps / this.steps));
-      this.readout.textContent = frame.readout;
+      this.readout.textContent = frame.readout.replace(/ {2,}/g, "; ");
       frame.handles.forEach((at, k) => at && placeAt(this.halos[k], at));
     }
     this.hands.shown(frame, this.#held < 0);

@@ -44,6 +44,8 @@ const deck = {
     document.querySelector("#progress p").textContent = "Starting the figures…";
     await outputsDrawn();
     keepPunctuationWithMaths();
+    for (const picture of document.querySelectorAll(".output[aria-label] img:not([alt])"))
+      picture.alt = picture.closest(".output").ariaLabel;
     document.querySelector("#progress").remove();
     document.body.dataset.deck = "ready";
   },
