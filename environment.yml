@@ -7,6 +7,7 @@ dependencies:
   - python>=3.11
   - anywidget>=0.9.18
   - charset-normalizer>=3.4
+  - clevercsv>=0.8.3
   - cvxopt>=1.3.2
   - ipykernel>=6.29
   - ipython>=8.18

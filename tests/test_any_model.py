@@ -215,3 +215,42 @@ def test_a_drawing_that_fails_leaves_nothing_but_its_handles():
     assert [line.get_gid() for line in figure._ax.lines if line.get_visible()] == ["handle"]
     figure.undo()
     assert (figure.readout, figure.message) == ("1", "")
+
+
+def test_a_novelty_detector_needs_no_labels():
+    cloud = np.random.default_rng(0).normal(size=(30, 2))
+    figure = explore.model(svm.OneClassSVM(gamma=0.2), cloud, nu=0.3)
+    type_key(figure, 0, "+")
+    type_key(figure, 0, "l")
+    fresh = svm.OneClassSVM(gamma=0.2, nu=0.3).fit(figure.X)
+    assert (len(figure.X), figure.y) == (31, None)
+    assert figure.controls["tool"].options == ("move", "add", "remove")
+    assert_allclose(fresh.decision_function(drawn(figure._ax, "boundary")), 0, atol=0.01)
+    assert_allclose(drawn(figure._ax, "free"), figure.X[fresh.support_])
+    assert not len(drawn(figure._ax, "margin"))
+    with pytest.raises(ValueError, match="SVC needs y"):
+        explore.model(SVC(), cloud)
+
+
+def test_a_tube_of_unknown_width_has_no_slacks():
+    figure = explore.model(svm.NuSVR(), *datasets.wave(20))
+    assert len(drawn(figure._ax, "free")) >= 10
+    assert not len(drawn(figure._ax, "slack"))
+
+
+def test_a_function_of_points_alone():
+    def disc(X, radius=2.0):
+        return lambda P: radius - np.linalg.norm(P - X[3], axis=1)
+
+    figure = explore.model(disc, X, radius=(1.0, 5.0))
+    assert figure.readout == "5 of 7 outside"
+    assert_allclose(np.linalg.norm(drawn(figure._ax, "boundary") - X[3], axis=1), 2, atol=0.01)
+
+
+def test_none_is_drawn_as_undecided():
+    def by_length(X, y):
+        names = np.array(["setosa", None, "versicolor", "virginica"])
+        return lambda P: names[np.digitize(P[:, 0], [2, 3, 5])]
+
+    x = drawn(explore.model(by_length, PETALS, KINDS)._ax, "undecided")[:, 0]
+    assert_allclose([x.min(), x.max()], [2, 3], atol=0.01)

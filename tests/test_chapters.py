@@ -1,4 +1,4 @@
-"""The core lessons as a text: their shape and their references."""
+"""The lessons as a text: their shape and their references."""
 
 import re
 from pathlib import Path
@@ -9,9 +9,9 @@ import pytest
 from svmlab import course
 from svmlab.classroom.deck import arrange
 
-CORE = [path for path in course.lessons() if int(path.name[:2]) <= 11]
-CELLS = {path: nbformat.read(path, 4).cells for path in CORE}
-every_chapter = pytest.mark.parametrize("path", CORE, ids=lambda path: path.stem)
+LESSONS = course.lessons()
+CELLS = {path: nbformat.read(path, 4).cells for path in LESSONS}
+every_chapter = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
 
 def prose(path):
@@ -35,11 +35,11 @@ def test_a_few_sections_each_with_prose_and_no_slide_titles(path):
 def test_equations_count_up_and_every_reference_has_its_target(path):
     number = int(path.name[:2])
     assert numbered(path) == [f"{number}.{k + 1}" for k in range(len(numbered(path)))]
-    known = {tag for earlier in CORE[: number + 1] for tag in numbered(earlier)}
+    known = {tag for earlier in LESSONS[: number + 1] for tag in numbered(earlier)}
     text = re.sub(r"\$+[^$]+\$+", "", prose(path))
     cited = set(re.findall(r"\((\d+\.\d+)\)", text))
     assert cited <= known
-    sections = {s for p in CORE for s in re.findall(r"^## (\S+)", prose(p), flags=re.M)}
+    sections = {s for p in LESSONS for s in re.findall(r"^## (\S+)", prose(p), flags=re.M)}
     assert set(re.findall(r"[Ss]ection (\d+\.\d+)", text)) <= sections
 
 

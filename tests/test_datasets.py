@@ -29,3 +29,11 @@ def test_cars():
     X, y = datasets.cars()
     assert X.shape == (392, 1)
     assert (X.horsepower[0], y[0], y.max()) == (130, 18, 46.6)
+
+
+def test_federalist():
+    X, y = datasets.federalist()
+    assert X.shape == (85, 4102)
+    assert ((X > 0).sum() >= 3).all()
+    assert list(y.index[y == "disputed"]) == [*range(49, 59), 62, 63]
+    assert y.value_counts()[["Hamilton", "Madison", "Jay", "joint"]].tolist() == [51, 14, 5, 3]

@@ -237,3 +237,89 @@ def test_a_category_is_kept_without_being_listed_twice(tmp_path):
     path.write_text("name,height,colour,y\nAda,1.5,red,0\nBo,1.8,blue,1\n")
     X, _ = read_table(path, "y", columns=["height"], categories=["colour"])
     assert X.to_dict("list") == {"height": [1.5, 1.8], "colour=blue": [0, 1], "colour=red": [1, 0]}
+
+
+COUNTED = "".join(f"{100 + i},{(i * 7) % 5}.5,{'ab'[i // 6]}\n" for i in range(12))
+ASSUMED = {
+    "code page": ("a,kind\n1,żółty\n2,b\n".encode("cp1250"), r"Windows-1252.*'¿ó³ty'.*encoding="),
+    "Mac Roman": ("a,kind\n1,café\n2,b\n".encode("mac_roman"), r"Windows-1252.*encoding="),
+    "counter": (f"serial,b,kind\n{COUNTED}", r"'serial' looks like an identifier.*columns="),
+    "two indexes, joined": (f",b,kind\n{COUNTED}{COUNTED}", r"'column 0' looks like an identifier"),
+    "named id": ("PatientID,b,kind\n71,1,0\n15,2,1\n71,3,1\n", r"'PatientID' looks like"),
+    "years above numbers": ("2019,2020,2021\n.5,.1,1\n.2,.7,0\n", r"Row 1.*read as data.*header="),
+    "no name for the last": ("id,b\nx,2,p\ny,3,q\n", r"last column was left unnamed"),
+}
+
+
+@pytest.mark.parametrize("doubt", ASSUMED)
+def test_an_assumption_is_named_once(read, doubt):
+    content, message = ASSUMED[doubt]
+    with pytest.warns(UserWarning, match=message) as seen:
+        read(content, target=-1, **{"columns": ["b"]} if "last" in doubt else {})
+    assert [warning.filename for warning in seen] == [__file__]
+
+
+@pytest.mark.filterwarnings("error")
+def test_no_warning_without_a_doubt(read):
+    for form in SAME.keys() - {"cp1252", "R index"}:
+        assert len(read(SAME[form])[1]) == 4
+    assert len(read("\n".join(LINES[1:]), target=-1)[1]) == 4
+    assert len(read("5,1.5,3,0\n2,7,4,1\n3,3,1,0\n", target=-1)[1]) == 3
+    assert list(read(ASSUMED["counter"][0], columns=["serial"])[0]) == ["serial"]
+    assert list(read(ASSUMED["code page"][0], encoding="cp1250")[1]) == ["żółty", "b"]
+    assert list(read("acid,valid,kind\n1,2,0\n2,1,1\n")[0]) == ["acid", "valid"]
+
+
+def test_rs_row_names_do_not_shift_the_header(read):
+    with pytest.warns(UserWarning, match="first column was taken as row names"):
+        X, y = read('"mpg"\t"wt"\n"Alpha"\t21\t2.62\n"Beta"\t22.8\t2.32\n', "wt")
+    assert (X.to_dict("list"), list(y)) == ({"mpg": [21, 22.8]}, [2.62, 2.32])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "400,410,kind\n.1,.2,oil\n.2,.1,fat\n.4,.3,oil\n",
+        "red,big,yes\nblue,small,no\nred,small,yes\n",
+        "7 kg,tea\n5,tea\n6,oil\n",
+    ],
+)
+def test_a_first_row_that_is_half_like_data_is_asked_about(read, content):
+    with pytest.raises(ValueError, match="could be a header or data"):
+        read(content, target=-1)
+
+
+@pytest.mark.parametrize(
+    ("content", "reader"),
+    [
+        (
+            "% A note, with commas\n\n@RELATION r\n@attribute a real\n@data\n1\n2\n",
+            "ARFF.*loadarff",
+        ),
+        ("+1 1:0.5 3:1 \r\n-1 2:1e-3\r\n", "LIBSVM.*load_svmlight_file"),
+        ("# Made by a program\n2.5 0:1 # a note\n3 1:2\n", "LIBSVM.*load_svmlight_file"),
+    ],
+)
+def test_another_format_is_named_with_its_reader(read, content, reader):
+    with pytest.raises(ValueError, match=reader):
+        read(content, target=-1)
+
+
+def test_raw_keeps_gaps_words_and_row_numbers(read):
+    content = "Title\n\na,colour,kind\n1,red,x\n-9,,y\n3,7,\n,blue,x\n"
+    with pytest.raises(ValueError, match="Row 6, column 'kind' has no value"):
+        read(content, categories=["colour"], raw=True)
+    X, y = read(content, categories=["colour"], raw=True, missing=["-9"], drop_incomplete=True)
+    assert X.fillna(0).to_dict("index") == {
+        4: {"a": 1, "colour": "red"},
+        5: {"a": 0, "colour": 0},
+        7: {"a": 0, "colour": "blue"},
+    }
+    assert y.to_dict() == {4: "x", 5: "y", 7: "x"}
+    assert X.attrs["file"].endswith("mine.csv")
+
+
+@pytest.mark.parametrize("content", ["a\n1.5\n2\n", "note,A\nfirst,1.5\nsecond,2\n"])
+def test_raw_needs_no_target(read, content):
+    X, y = read(content, None, columns=["a"], raw=True)
+    assert (X.to_numpy().tolist(), y) == ([[1.5], [2]], None)

@@ -4,7 +4,7 @@ The toy sets are NumPy arrays with labels ±1. The real sets are a DataFrame and
 Nothing is downloaded.
 """
 
-from svmlab.datasets.real import cars, penguins
+from svmlab.datasets.real import cars, federalist, penguins
 from svmlab.datasets.table import read_table
 from svmlab.datasets.toy import (
     blobs,
@@ -21,6 +21,7 @@ from svmlab.datasets.toy import (
 __all__ = [
     "blobs",
     "cars",
+    "federalist",
     "moons",
     "penguins",
     "read_table",

@@ -1,8 +1,7 @@
-"""From a file to a grid of text. This is the one place that decides encoding and delimiter."""
+"""From a file to a grid of text. Libraries find its encoding and its delimiter."""
 
 import csv
 import io
-import itertools
 import re
 import warnings
 import zipfile
@@ -12,10 +11,13 @@ from typing import Any
 
 import pandas as pd
 
+from svmlab.blame import warn
+
 MAX_BYTES = 50_000_000
 MAX_CELLS = 5_000_000
-_DELIMITERS = "\t;,|"  # A tie goes to the first, since commas also turn up inside numbers.
-_LOOKS_NUMERIC = re.compile(r"[-+−]?[\d.,]*\d([eE][-+]?\d+)?")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]  # A short file fits dozens.
+_ARFF = re.compile(r"([ \t]*(%.*)?\r?\n)*+\s*@relation\s", re.I)
+_LIBSVM = re.compile(r"(#.*\n)*[-+\d.,e]+( +(qid|\d+):[-+\d.e]+)+ *(#.*)?\r?\n")
 
 
 def read_cells(
@@ -34,16 +36,22 @@ def read_cells(
     if data.startswith(b"PK\x03\x04"):
         return _workbook(data, sheet), ""
     text = _decode(data, encoding)
-    if delimiter is not None and len(delimiter) != 1:
+    if _ARFF.match(text):
+        raise ValueError("This is an ARFF file. Read it with scipy.io.arff.loadarff(path).")
+    if _LIBSVM.match(text) and not delimiter:
+        raise ValueError("This is LIBSVM's format. Use sklearn.datasets.load_svmlight_file(path).")
+    if delimiter is None:
+        from clevercsv import Detector
+
+        dialect = Detector().detect(text[:20_000], delimiters=list("\t;,|"))
+        delimiter = (dialect and dialect.delimiter) or ","
+    if len(delimiter) != 1:
         raise ValueError(f"delimiter must be one character, such as ';'; got {delimiter!r}.")
+    rows = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
     try:
-        delimiter = delimiter or max(_DELIMITERS, key=lambda mark: _fit_of(text[:200_000], mark))
-        grid = _grid(_refuse_open_quotes(_split(text, delimiter), delimiter))
+        return _grid(_refuse_open_quotes(rows, delimiter)), delimiter
     except csv.Error as error:
-        raise ValueError(
-            f"A cell is too long to be real. Is a quote left open? ({error})"
-        ) from None
-    return grid, delimiter
+        raise ValueError(f"A cell is far too long. Is a quote left open? ({error})") from None
 
 
 def _require_small(size: int, limit: int, unit: str) -> None:
@@ -55,43 +63,21 @@ def _require_small(size: int, limit: int, unit: str) -> None:
 
 
 def _decode(data: bytes, encoding: str | None) -> str:
-    wide = b"\0" in data  # Only UTF-16 has zero bytes.
-    try:
-        if encoding or not wide:
-            return data.decode(encoding or "utf-8").removeprefix("\ufeff")
-    except (UnicodeDecodeError, LookupError) as error:
-        if encoding:
-            raise ValueError(
-                f"The file cannot be read with encoding={encoding!r}: {error}"
-            ) from None
     from charset_normalizer import from_bytes
 
-    # A short file fits dozens of encodings, so only the usual ones are candidates.
-    usual = ["utf_16", "utf_16_le", "utf_16_be"] if wide else ["cp1252"]
-    match = from_bytes(data, cp_isolation=usual, threshold=0.6).best()
-    if match is None or "\0" in str(match):
-        raise ValueError(
-            "This is not text in UTF-8, UTF-16 or Windows-1252. If it is a table, save it as "
-            '"CSV UTF-8", or name its encoding, as in encoding="cp1251".'
-        )
-    return str(match)
-
-
-def _split(text: str, delimiter: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-
-
-def _fit_of(text: str, delimiter: str) -> tuple[int, int]:
-    """Return how many numbers this delimiter lays bare, and how many rows it splits."""
     try:
-        rows = [row for row in itertools.islice(_split(text, delimiter), 200) if len(row) > 1]
-    except csv.Error:
-        return 0, 0
-    # A cell that still holds a stronger delimiter shows that this is the wrong one.
-    stronger = _DELIMITERS[: _DELIMITERS.index(delimiter)]
-    torn = sum(any(mark in cell.strip() for cell in row for mark in stronger) for row in rows)
-    numbers = sum(bool(_LOOKS_NUMERIC.fullmatch(cell.strip())) for row in rows for cell in row)
-    return numbers - torn, len(rows)
+        if encoding:
+            return data.decode(encoding).removeprefix("\ufeff")
+    except (UnicodeDecodeError, LookupError) as error:
+        raise ValueError(f"The file cannot be read with encoding={encoding!r}: {error}") from None
+    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.6)
+    match = min(fits, key=lambda m: ("\0" in str(m), _ENCODINGS.index(m.encoding)), default=None)
+    text, remedy = str(match), 'save it as "CSV UTF-8", or name its own, as in encoding="cp1250".'
+    if match is None or "\0" in text or (b"\n" in data and "\n" not in text):
+        raise ValueError(f"This is not text in a usual encoding. If it is a table, {remedy}")
+    if match.encoding == "cp1252" and (word := re.search(r"\w{0,20}[^\0-~]\w{0,20}", text)):
+        warn(f"The encoding was taken as Windows-1252, giving {word[0]!r}. If wrong, {remedy}")
+    return text
 
 
 def _refuse_open_quotes(rows: Iterable[list[str]], delimiter: str) -> Iterator[list[str]]:

@@ -6,10 +6,12 @@ from itertools import takewhile
 import numpy as np
 import pandas as pd
 
+from svmlab.blame import warn
 from svmlab.datasets.numbers import MISSING, readings
 
 _TITLE_ROWS = 50
 _INDEX_NAMES = re.compile(r"|unnamed: \d+(\.\d+)?|index|level_0|#|\.\.\.1")
+_IDENTIFIER = re.compile(r"(?i:(\b|_)id(\b|_)|^(name|no|nr|unnamed: 0)\.?$)|[a-z]I[Dd]$")
 
 
 def same_name(a: str, b: str) -> bool:
@@ -17,11 +19,11 @@ def same_name(a: str, b: str) -> bool:
     return a.casefold().split() == b.casefold().split()
 
 
-def find_table(grid: pd.DataFrame, target: object, header: bool | None) -> pd.DataFrame:
+def find_table(grid: pd.DataFrame, target: object, header: bool | None, least: int) -> pd.DataFrame:
     """Return the rows of data, with named columns. They keep their row numbers."""
     if grid.shape[0] < 2:
         raise ValueError("The file holds no table: it has fewer than two rows that are not empty.")
-    if grid.shape[1] < 2:
+    if grid.shape[1] < least:
         raise ValueError(
             f"Only one column was found, starting {grid.iat[0, 0][:40]!r}. If something other than "
             'commas, semicolons or tabs divides the columns, name it, as in delimiter=" ".'
@@ -85,35 +87,49 @@ def _is_header(table: pd.DataFrame) -> bool:
     numeric = below.map(lambda text: bool(readings(text))).mean() > 0.5
     cells = [cell for cell in first[numeric] if cell.casefold() not in ("", *MISSING)]
     numbers = [cell for cell in cells if readings(cell)]
-    counting = len(numbers) > 1 and numbers == [str(n) for n in range(len(numbers))]
-    if not numbers:
+    values = [next(iter(readings(cell).values())) for cell in numbers]
+    again = (below == first).any() & (first != "")
+    label = ~numeric & (below.nunique() < len(below))  # A label repeats, and a name does not.
+    # Numbers that name columns, such as years, are in order.
+    in_order = len(values) > 1 and abs(np.sign(np.diff(values)).sum()) == len(values) - 1
+    if not numbers and not (again[~numeric].any() and (cells or not numeric.any())):
         return bool(cells) or not numeric.any()
-    if len(numbers) == len(cells) and not counting:
-        return False
-    raise ValueError(
-        f"Row {table.index[0]} could be a header or data: {', '.join(first[:8])}. "
-        "Say which, with header=True or header=False."
-    )
+    doubt = f"Row {table.index[0]} could be a header or data: {', '.join(first[:8])}."
+    remedy = "Say which, with header=True or header=False."
+    like_names = values == [*range(len(values))] or (label.any() and not again.any())
+    if not numbers or len(numbers) < len(cells) or (in_order and like_names):
+        raise ValueError(f"{doubt} {remedy}")
+    if not again[~numeric].any() and (in_order or not again.any()):
+        warn(f"{doubt} It was read as data. {remedy}")
+    return False
 
 
 def _without_index(body: pd.DataFrame, names: list[str]) -> tuple[pd.DataFrame, list[str]]:
-    one_short = all(names[:-1]) and not names[-1] and (body.iloc[:, -1] != "").all()
-    if one_short and _is_counter(body.iloc[:, 0]):
-        names = ["", *names[:-1]]  # R leaves the index out of the header altogether.
-    while len(names) > 2 and _INDEX_NAMES.fullmatch(names[0].casefold()):
-        first = body.iloc[:, 0]
-        row_names = not names[0] and first.is_unique and _is_words(first)
-        if not (row_names or _is_counter(first, in_order=names[0].casefold() == "index")):
+    if all(names[:-1]) and not names[-1] and (body.iloc[:, -1] != "").all():
+        # R leaves the column of row names out of its header.
+        as_r = _names_rows(body.iloc[:, 0]) and not _IDENTIFIER.search(names[0])
+        names = ["", *names[:-1]] if as_r else names
+        taken = "first column was taken as row names" if as_r else "last column was left unnamed"
+        warn(f"The header is one name short, so the {taken}. If that is wrong, add the name.")
+    while len(names) > 2 and _INDEX_NAMES.fullmatch(name := names[0].casefold()):
+        if not _names_rows(body.iloc[:, 0], name):
             break
         body, names = body.iloc[:, 1:], names[1:]
     return body, names
 
 
-def _is_counter(column: pd.Series, in_order: bool = False) -> bool:
-    """Whether the column numbers the rows. A column called "index" may be a measurement."""
-    if not (column.is_unique and all(text.isdecimal() for text in column)):
-        return False
-    return not in_order or bool((np.diff([float(text) for text in column]) == 1).all())
+def is_identifier(column: pd.Series) -> bool:
+    """Whether a column of numbers seems to name the rows, and not to measure them."""
+    steps, gaps = np.diff(column), np.diff(np.sort(column))
+    counts = len(steps) > 8 and (min(steps) > 0 or all(gaps == 1) or np.mean(steps == 1) > 0.7)
+    return bool((counts or _IDENTIFIER.search(str(column.name))) and all(column % 1 == 0))
+
+
+def _names_rows(column: pd.Series, name: str = "") -> bool:
+    """Whether a column can be a saved index. One that is called "index" may be a measurement."""
+    if not all(text.isdecimal() for text in column):
+        return not name and column.is_unique and _is_words(column)
+    return column.is_unique and (name != "index" or all(np.diff(column.astype(float)) == 1))
 
 
 def _refuse_overhang(body: pd.DataFrame, names: list[str]) -> None:

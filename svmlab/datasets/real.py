@@ -1,4 +1,4 @@
-"""Two small real sets. data/README.md gives their sources and licences."""
+"""Three small real sets. data/README.md gives their sources and licences."""
 
 from collections.abc import Sequence
 from importlib.resources import files
@@ -9,8 +9,8 @@ from svmlab.parameters import require_choice
 
 
 def _read(name: str) -> pd.DataFrame:
-    with (files("svmlab.datasets") / "data" / name).open(encoding="utf-8") as file:
-        return pd.read_csv(file)
+    with (files("svmlab.datasets") / "data" / name).open("rb") as file:
+        return pd.read_csv(file, compression="gzip" if name.endswith(".gz") else None)
 
 
 def penguins(
@@ -40,3 +40,13 @@ def cars() -> tuple[pd.DataFrame, pd.Series]:
     """
     table = _read("cars.csv").astype(float)
     return table[["horsepower"]], table["mpg"]
+
+
+def federalist() -> tuple[pd.DataFrame, pd.Series]:
+    """Return the counts of 4,102 words in the 85 Federalist Papers, and their authors.
+
+    The index is the paper's number. An author is "Hamilton", "Madison", "Jay", "joint" or
+    "disputed". Counted from Project Gutenberg's e-text 1404, which is in the public domain.
+    """
+    table = _read("federalist.csv.gz").set_index("#").rename_axis("paper")
+    return table.drop(columns="#author"), table["#author"].rename("author")

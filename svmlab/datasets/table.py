@@ -1,7 +1,9 @@
 """`read_table`: a student's own file, as features and a target."""
 
 import os
+from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -9,9 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from svmlab.blame import warn
 from svmlab.datasets import numbers
 from svmlab.datasets.cells import read_cells
-from svmlab.datasets.layout import find_table, same_name
+from svmlab.datasets.layout import find_table, is_identifier, same_name
 from svmlab.parameters import require_choice
 
 Column = str | int
@@ -32,12 +35,14 @@ def read_table(
     sheet: str | None = None,
     delimiter: str | None = None,
     encoding: str | None = None,
-) -> tuple[pd.DataFrame, pd.Series]:
+    raw: bool = False,
+) -> tuple[pd.DataFrame, Any]:
     """Read a CSV, TSV or xlsx file, and return its features as floats, and its target.
 
     Titles, empty rows and columns, and a saved index are passed over. Anything else that cannot
     be read raises a `ValueError` with its row (as a spreadsheet numbers it), its column, and the
-    argument that resolves it. The limit is 50 MB, or 5 million cells.
+    argument that resolves it. A warning names anything that was assumed.
+    The limit is 50 MB, or 5 million cells.
 
     Parameters
     ----------
@@ -49,71 +54,73 @@ def read_table(
         are kept in `X.attrs["dropped_rows"]`.
     missing : the words, in any letter case, that mean no value. An empty cell always does.
     decimal, header, sheet, delimiter, encoding : to settle what the file leaves in doubt.
+    raw : for a Pipeline. Gaps in the features stay NaN, `categories` stay text, and the index is
+        the row's number in the file. `target` may be left out, and then y is None.
     """
     if decimal is not None:
         require_choice("decimal", decimal, (".", ","))
-    grid, delimiter = read_cells(Path(path).expanduser(), encoding, delimiter, sheet)
-    table = find_table(grid, target, header)
+    grid, delimiter = read_cells(path := Path(path).expanduser(), encoding, delimiter, sheet)
+    unlabelled = raw and target is None
+    known = [*_listed([] if columns is None else columns), *_listed(categories), None][0]
+    table = find_table(grid, known if unlabelled else target, header, least=2 - unlabelled)
     names = list(table.columns)
-    goal = _find("target", target, names)
-    features = [name for name in names if name != goal]
+    goal = [] if unlabelled else [_find("target", target, names)]
     as_text = _find_all("categories", categories, names)
-    if columns is not None:
-        wanted = dict.fromkeys([*_find_all("columns", columns, names), *as_text])
-        features = [name for name in wanted if name != goal]
-    if not features:
+    wanted = names if columns is None else [*_find_all("columns", columns, names), *as_text]
+    if not (features := [name for name in dict.fromkeys(wanted) if name not in goal]):
         raise ValueError(f"No feature is left beside the target. The columns are {names}.")
 
     absent = {"", *(word.casefold() for word in _listed(missing))}
-    reader = _Reader(table[[*features, goal]], absent, decimal, delimiter, as_text)
-    values = {name: reader.column(name, is_target=name == goal) for name in [*features, goal]}
+    reader = _Reader(table[features + goal], absent, decimal, delimiter, as_text)
+    values = {name: reader.column(name, name in goal, raw) for name in features + goal}
     reader.note_totals(table)
     if reader.faults and not drop_incomplete:
         raise ValueError(reader.complaint())
     result = pd.DataFrame(values, index=table.index).drop(index=list(reader.faults))
     if result.empty:
         raise ValueError(f"Every row is incomplete. {reader.complaint()}")
+    for name in features * (columns is None):
+        if name not in as_text and is_identifier(result[name]):
+            warn(f"{name!r} looks like an identifier, but was kept. Choose with columns=[...].")
 
-    result = result.reset_index(drop=True)
-    parts = [_encoded(result[name]) if name in as_text else result[name] for name in features]
-    X, y = pd.concat(parts, axis=1), result[goal]
-    X.attrs["dropped_rows"] = sorted(reader.faults)
-    whole = y.dtype.kind == "f" and (y % 1 == 0).all() and y.abs().max() < 2**53
-    return X, y.astype(np.int64) if whole else y
+    result = result if raw else result.reset_index(drop=True)
+    parts = [_encoded(result[name], raw) if name in as_text else result[name] for name in features]
+    X, y = pd.concat(parts, axis=1), result[goal[0]] if goal else None
+    X.attrs = {"dropped_rows": sorted(reader.faults), "file": str(path)}
+    if y is not None and y.dtype.kind == "f" and (y % 1 == 0).all() and y.abs().max() < 2**53:
+        y = y.astype(np.int64)
+    return X, y
 
 
+@dataclass
 class _Reader:
     """Turns columns into values, and notes the first fault in each row."""
 
-    def __init__(
-        self,
-        table: pd.DataFrame,
-        absent: set[str],
-        decimal: str | None,
-        delimiter: str,
-        as_text: list[str],
-    ) -> None:
-        self.table, self.absent, self.decimal, self.as_text = table, absent, decimal, as_text
-        self.faults: dict[int, str] = {}
-        self.marks = {name: numbers.evidence(table[name][:2000]) for name in table}
-        votes = {mark: sum(count[mark] for count in self.marks.values()) for mark in ".,"}
-        # With no sign either way, 1.234 has a decimal point, unless semicolons hint at Europe.
-        self.usual = None if delimiter == ";" else "."
-        if any(votes.values()):
-            self.usual = max(votes, key=votes.__getitem__)
+    table: pd.DataFrame
+    absent: set[str]
+    decimal: str | None
+    delimiter: str
+    as_text: list[str]
 
-    def column(self, name: str, is_target: bool) -> list[float] | list[str]:
+    def __post_init__(self) -> None:
+        self.faults: dict[int, str] = {}
+        self.marks = {name: numbers.evidence(self.table[name][:2000]) for name in self.table}
+        votes = sum(self.marks.values(), Counter[str]())
+        # With no sign either way, 1.234 has a decimal point, unless semicolons hint at Europe.
+        unsigned = None if self.delimiter == ";" else "."
+        self.usual = max(".,", key=votes.__getitem__) if votes else unsigned
+
+    def column(self, name: str, is_target: bool, raw: bool) -> Any:
         """Return the column as numbers or, for labels and categories, as text."""
         texts, rows = list(self.table[name]), self.table.index
         gaps = np.array([text.casefold() in self.absent for text in texts])
-        for row, text in zip(rows[gaps], np.array(texts, dtype=object)[gaps], strict=True):
+        for row, text in self.table[name][gaps & (is_target or not raw)].items():
             found = f"{text!r}, which means no value" if text else "no value"
             self.faults.setdefault(row, f"Row {row}, column {name!r} has {found}.")
         if name in self.as_text:
-            return texts
+            return [np.nan if gap else text for text, gap in zip(texts, gaps, strict=True)]
 
-        own = self.marks[name].most_common(1)
-        mark = self.decimal or (own[0][0] if own else self.usual)
+        mark = self.decimal or max(own := self.marks[name], key=own.__getitem__, default=self.usual)
         mark = mark or next(iter(numbers.evidence(texts)), None)
         values, unclear = numbers.parse(texts, mark, sure=self.decimal is not None)
         words = np.flatnonzero(np.isnan(values) & ~gaps)
@@ -129,16 +136,10 @@ class _Reader:
             )
         for position in words:
             row, text = rows[position], texts[position]
-            why = (
-                f"has a decimal mark other than {mark!r}"
-                if numbers.readings(text)
-                else "is not a number"
-            )
-            note = f" If the values are names, pass categories=[{name!r}]."
-            self.faults.setdefault(
-                row, f"Row {row}, column {name!r} has {text!r}, which {why}.{note}"
-            )
-        return values
+            why = "has another decimal mark" if numbers.readings(text) else "is not a number"
+            why += f". If the values are names, pass categories=[{name!r}]"
+            self.faults.setdefault(row, f"Row {row}, column {name!r} has {text!r}, which {why}.")
+        return np.where(gaps, np.nan, values)
 
     def note_totals(self, table: pd.DataFrame) -> None:
         """Note a last row that sums up the others."""
@@ -168,13 +169,10 @@ class _Reader:
         )
 
 
-def _encoded(column: pd.Series) -> pd.DataFrame:
+def _encoded(column: pd.Series, raw: bool) -> Any:
     if (count := column.nunique()) > _MAX_CATEGORIES:
-        raise ValueError(
-            f"Column {column.name!r} has {count:,} different values, too many to be categories. "
-            "Leave it out with columns=[...]."
-        )
-    return pd.get_dummies(column, prefix=column.name, prefix_sep="=", dtype=float)
+        raise ValueError(f"{column.name!r} has {count:,} values: too many to list in categories.")
+    return column.astype(object) if raw else pd.get_dummies(column, column.name, "=", dtype=float)
 
 
 def _listed(items: Any) -> list[Any]:

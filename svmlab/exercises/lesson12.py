@@ -10,6 +10,7 @@ import numpy as np
 from svmlab import datasets
 from svmlab.arrays import Labels, Matrix, Rows, Vector
 from svmlab.errors import NotSeparableError
+from svmlab.exercises.answers import numbers
 from svmlab.exercises.cases import SEVEN, linear, named
 from svmlab.exercises.exercise import Exercise, Function
 from svmlab.models import SVC
@@ -68,7 +69,46 @@ def _bayes(power: int | None = None, use_priors: bool = True) -> Callable[..., R
     return rule
 
 
+def _judge_hardest(answer: Any, k: int) -> str:
+    X, y = (
+        map(numbers, answer)
+        if isinstance(answer, tuple | list) and len(answer) == 2
+        else [None] * 2
+    )
+    if (
+        X is None
+        or y is None
+        or y.ndim > 1
+        or set(abs(y.ravel())) != {1}
+        or X.size % y.size
+        or not X.size
+    ):
+        return "Return a matrix X, and a label of +1 or −1 for each of its rows."
+    X, y = X.reshape(y.size, -1), y.ravel()
+    if not (longest := np.linalg.norm(X, axis=1).max()) <= 1 + 1e-9:
+        return f"A point has the length {longest:.4g}, and the limit is 1."
+    signed = y[:, None] * X
+    try:  # With their mirror images added, the best hyperplane passes through the origin.
+        margin = linear(np.vstack([signed, -signed]), np.repeat([1, -1], len(y))).margin_
+    except NotSeparableError:
+        return "No hyperplane through the origin separates these points."
+    if margin**-2 > k + 1e-6:
+        return f"Here 1/Δ² = {margin**-2:.4g}, and the limit is {k}."
+    w, count = np.zeros(X.shape[1]), 0
+    while (wrong := signed @ w <= 0).any():
+        w, count = w + signed[wrong.argmax()], count + 1
+    return f"The perceptron makes {count} of the {k} mistakes." * (count != k)
+
+
 EXERCISES = [
+    Exercise(
+        "hardest_points",
+        cases={f"k = {k}": {"k": k} for k in (2, 3, 7)},
+        right=lambda k: (np.eye(k), np.ones(k)),
+        judge=_judge_hardest,
+        hint="Each new point should have length 1, and be at right angles to the w so far.",
+        moral="Points at right angles say nothing about each other, so each costs a mistake.",
+    ),
     Exercise(
         "shattering_margin",
         cases={

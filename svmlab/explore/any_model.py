@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from sklearn.base import clone, is_classifier, is_regressor
+from sklearn.base import clone, is_classifier, is_outlier_detector, is_regressor
 
 from svmlab.arrays import Matrix
 from svmlab.blame import collected_warnings
@@ -21,7 +21,7 @@ from svmlab.plots import marks
 from svmlab.plots.fits import Fit, read_fit, steps_of, was_fitted_to
 from svmlab.plots.machines import CLASSIFIER_KEY, REGRESSOR_KEY, draw_classifier, draw_regressor
 from svmlab.plots.page import frame
-from svmlab.plots.sample import classes, targets
+from svmlab.plots.sample import classes, one_class, targets
 
 _PATIENCE = 10  # seconds, for one call of a function
 
@@ -33,11 +33,13 @@ class AnyModel(Points):
 
     def __init__(self, fit: Any, X: Any, y: Any, beside: Any, wishes: dict[str, Any]) -> None:
         self._makers = [fit] if beside is None else [fit, beside]
-        self._settings = [_settings(maker) for maker in self._makers]
+        self._settings = [_settings(maker, 1 if y is None else 2) for maker in self._makers]
         regression = np.shape(X)[1:] == (1,)
         if hasattr(fit, "__sklearn_tags__") and (is_classifier(fit) or is_regressor(fit)):
             regression = is_regressor(fit)
-        sample = targets(X, y) if regression else classes(X, y)
+        if y is None and hasattr(fit, "__sklearn_tags__") and not is_outlier_detector(fit):
+            raise ValueError(f"{_name(fit)} needs y. Only a novelty detector learns from X alone.")
+        sample = one_class(X) if y is None else targets(X, y) if regression else classes(X, y)
         alt = f"Points, and the {'curve' if regression else 'boundary'} that {_name(fit)} fits"
         alt += "." if beside is None else f", beside that of {_name(beside)}."
         super().__init__(X, y, sample, alt, len(self._makers))
@@ -86,8 +88,8 @@ class AnyModel(Points):
                 model = clone(maker).set_params(**values).fit(self.X, self.y, **warm)
             fit = read_fit(model, now)
         else:
-            X, y = (part.copy() for part in self._arrays())
-            model, caught = self._call(partial(maker, X, y, **values)), []
+            data = [part.copy() for part in self._arrays()[: 1 if now.unlabelled else 2]]
+            model, caught = self._call(partial(maker, *data, **values)), []
             if hasattr(model, "predict"):
                 fit = read_fit(model, now, own=was_fitted_to(model, now))
             else:
@@ -135,6 +137,8 @@ class AnyModel(Points):
         text = f"{np.sum(labels[0] == now.y)} of {len(f)} right"
         if now.is_regression:
             text = f"mean error {np.abs(now.target - f).mean():.3g}"
+        if now.unlabelled:  # A point on the boundary is only near it, for most solvers.
+            text = f"{np.sum(f < -1e-3 * np.abs(f).max())} of {len(f)} outside"
         if fit.rings:
             text += f"     {sum(map(len, fit.rings.values()))} support vectors"
         if len(outputs) == 1:
@@ -143,14 +147,14 @@ class AnyModel(Points):
             return f"{text}     the two disagree on {np.sum(labels[0] != labels[1])}"
         apart = np.abs(f - outputs[1][1]).max()
         size = "under 0.001" if apart < 1e-3 else f"up to {apart:.2g}"
-        return f"{text}     at the points, the two f differ by {size}"
+        return f"{text}     the two f differ by {size}"
 
     def _add_legend(self) -> None:
         """Add a legend of the marks that the first fits have."""
         fits = [fit for fit in self._fits if fit] or [Fit(np.ravel, width=1.0)]
         has = {"target", "boundary", *(name for fit in fits for name in fit.rings)}
         has |= {"margin", "tube"} if any(fit.width is not None for fit in fits) else set()
-        has |= {"slack"} if any(fit.rings and not fit.votes for fit in fits) else set()
+        has |= {"slack"} if any(fit.rings and fit.width is not None for fit in fits) else set()
         key = REGRESSOR_KEY if self._sample.is_regression else CLASSIFIER_KEY
         key = key | ({} if "bound" in has else {"free": "support vector"})
         key = key | ({"boundary": "boundary"} if any(fit.votes for fit in fits) else {})
@@ -166,7 +170,7 @@ def _name(maker: Any) -> str:
     return type(steps_of(maker)[0]).__name__
 
 
-def _settings(maker: Any) -> dict[str, Any]:
+def _settings(maker: Any, n_arrays: int) -> dict[str, Any]:
     """Return the settings that an estimator or a function takes, with their usual values."""
     if isinstance(maker, type):
         raise ValueError(f"{maker.__name__} is a class; make one of them, with {maker.__name__}().")
@@ -176,7 +180,7 @@ def _settings(maker: Any) -> dict[str, Any]:
         return dict(maker.get_params())
     if not callable(maker):
         raise ValueError(f"Expected an estimator, or a function fit(X, y); got {maker!r}.")
-    after = list(inspect.signature(maker).parameters.values())[2:]
+    after = list(inspect.signature(maker).parameters.values())[n_arrays:]
     return {"**" if p.kind is p.VAR_KEYWORD else p.name: p.default for p in after}
 
 
@@ -190,7 +194,7 @@ def _full_name(name: str, settings: dict[str, Any]) -> str:
     return found[0] if found else ""
 
 
-def model(fit: Any, X: Any, y: Any, *, beside: Any = None, **controls: Any) -> AnyModel:
+def model(fit: Any, X: Any, y: Any = None, *, beside: Any = None, **controls: Any) -> AnyModel:
     """Return a live figure of any model: of two to six classes, or of targets against one column.
 
     Parameters
@@ -198,7 +202,8 @@ def model(fit: Any, X: Any, y: Any, *, beside: Any = None, **controls: Any) -> A
     fit : an unfitted estimator or Pipeline. Or a function `fit(X, y, **values)`, which is given
         arrays and returns a fitted estimator or f, a function of an array of points. Of two
         classes, f is positive for the larger label, and is drawn with its margins. f may instead
-        return labels, or a column of scores for each class.
+        return labels, with None for undecided, or a column of scores for each class.
+    y : leave it out for a novelty detector, or for `fit(X, **values)`, whose f is positive inside.
     beside : a second `fit`, shown on the same points, with those of the values that it takes.
     controls : a setting's name, with a number or a range `(low, high)` or `(low, high, step)` for a
         slider, a list for a menu, or True or False for a box to tick.

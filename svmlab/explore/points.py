@@ -43,7 +43,7 @@ class Points(LiveFigure):
 
     @property
     def y(self) -> Any:
-        y = self._arrays()[1].copy()
+        y = None if self._sample.unlabelled else self._arrays()[1].copy()
         return y if self._series is None else pd.Series(y, **self._series)
 
     def _now(self) -> Sample:
@@ -74,7 +74,7 @@ class Points(LiveFigure):
 
     def _tool(self) -> Any:
         """Return the buttons that choose what a press does."""
-        k = len(self._sample.labels)
+        k = 0 if self._sample.unlabelled else len(self._sample.labels)
         codes = [1, -1] if k == 2 else range(-1, 2 * k - 1, 2)
         self._adders = {f"add {_SIGNS[code]}": code for code in codes} or {"add": 1}
         self._keys = "+ adds, " + "L relabels, " * (k > 1) + "Delete removes."

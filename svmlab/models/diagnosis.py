@@ -28,7 +28,8 @@ def refuse_equal_rows(X: Points, rows: Rows, y: Vector, epsilon: float | None) -
     """Raise if one point has two targets that no hard margin or hard tube can both meet."""
     if X.dtype == object or (sparse.issparse(X) and len(rows) * X.shape[1] > DENSE_ENTRIES):
         return  # The solver finds these too, with a less pointed message.
-    group = np.unique(dense(X[rows]), axis=0, return_inverse=True)[1].ravel()
+    points = np.ascontiguousarray(dense(X[rows]) + 0.0)  # That turns −0 into 0.
+    group = np.unique(points.view(f"V{points[0].nbytes}").ravel(), return_inverse=True)[1]
     for shared in np.flatnonzero(np.bincount(group) > 1):
         same = np.flatnonzero(group == shared)
         pair = np.sort(same[[y[same].argmin(), y[same].argmax()]])

@@ -25,7 +25,7 @@ class Fit:
 
     Attributes
     ----------
-    f : its output at some points. If it `votes`, that is a class, coded as in `Sample.y`.
+    f : its output at some points. If it `votes`, that is a class, coded as in `Sample.y`, or 0.
     width : the output at which it has dashed lines: 1 for margins, or a tube's ε.
     rings : the rows of its support vectors, by the name of their mark.
     short : the rows of those that have slack.
@@ -48,6 +48,9 @@ def read_fit(model: Any, sample: Sample, *, own: bool = True) -> Fit:
         return _of_function(model, sample)
     last, before = steps_of(model)
     loss, svm = str(getattr(last, "loss", "")), hasattr(last, "support_vectors_")
+    if sample.unlabelled:
+        rings = {"free": last.support_} if svm and own else {}
+        return Fit(_asking(model, "decision_function", sample), rings=rings)
     if sample.is_regression:
         tube = getattr(last, "epsilon", 0) > 0 and (svm or "epsilon_insensitive" in loss)
         fit = Fit(_asking(model, "predict", sample), width=last.epsilon if tube else None)
@@ -61,7 +64,7 @@ def read_fit(model: Any, sample: Sample, *, own: bool = True) -> Fit:
     if isinstance(last, SVC | SVR) and not (before or fit.votes):
         fit = replace(fit, f=machine_of(last))  # It skips the checks on its input.
     fit = replace(fit, rings={"free": last.support_}, advice="" if before else _advice(fit, sample))
-    if fit.votes:
+    if fit.votes or (sample.is_regression and hasattr(last, "nu")):  # NuSVR does not tell its ε.
         return fit
     if not isinstance(last, SVC | SVR):  # LIBSVM's multipliers are only near their bounds.
         rows = last.support_
@@ -147,11 +150,12 @@ def _of_function(function: Any, sample: Sample) -> Fit:
 
     # A hard margin's f can be ±1 on all its training points, so look between them too.
     probes = np.vstack([sample.X, 0.382 * sample.X + 0.618 * np.roll(sample.X, 1, axis=0)])
-    if k and sample.codes(values(probes)).all():
+    found = values(probes)
+    if k and (sample.codes(found) | np.equal(found, np.array(None))).all():
         return Fit(lambda P: sample.codes(values(P)), votes=True)
     if k > 2:
         raise ValueError(f"With {k} classes, f must give each point's label, or a score a class.")
-    return Fit(values, width=None if sample.is_regression else 1.0)
+    return Fit(values, width=None if sample.is_regression or sample.unlabelled else 1.0)
 
 
 def _advice(fit: Fit, sample: Sample) -> str:

@@ -72,7 +72,7 @@ def draw_classifier(ax: Axes, fit: Fit, P: Matrix, y: Labels, detail: int = 4) -
         draw_plane(ax, w, b)
         ends += np.outer(sides - starts @ w - b, pixel**2 * w / (pixel**2 @ w**2))
     else:
-        for side, curves in draw_surface(ax, fit.f, detail).items():
+        for side, curves in draw_surface(ax, fit.f, detail, band=fit.width is not None).items():
             if curves:
                 spots, own = np.concatenate(curves), sides == side
                 ends[own] = spots[KDTree(spots / pixel).query(starts[own] / pixel)[1]]

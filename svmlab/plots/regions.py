@@ -17,13 +17,15 @@ _GRID = np.array([72, 46])  # at a detail of 1, which is for frames in motion
 _HALVINGS = 4  # of a square of that grid, which leaves less than a pixel
 
 
-def draw_surface(ax: Axes, f: Callable[[Matrix], Vector], detail: int = 4) -> dict[int, list[Any]]:
+def draw_surface(
+    ax: Axes, f: Callable[[Matrix], Vector], detail: int = 4, *, band: bool = True
+) -> dict[int, list[Any]]:
     """Draw the boundary and margins of any f, tint its two sides, and return the margins."""
     x1, x2 = np.meshgrid(*map(np.linspace, *view(ax), detail * _GRID))
     values = f(np.column_stack([x1.ravel(), x2.ravel()])).reshape(x1.shape)
     contours: Any = contour_generator(x1, x2, values, fill_type="ChunkCombinedCode")
     # Where w = 0, f is ±1 everywhere, and its contours would trace nothing but rounding.
-    varies = np.ptp(values) > 1e-9
+    varies = band and np.ptp(values) > 1e-9
     zones = {"negative side": (-np.inf, 0.0), "positive side": (0.0, np.inf)}
     for name, limits in (zones | {"band": (-1.0, 1.0)} if varies else zones).items():
         filled = contours.filled(*limits)
@@ -59,9 +61,10 @@ def draw_regions(ax: Axes, predict: Callable[[Matrix], Labels], detail: int = 4)
         return np.asarray(low + square * (spots + on_edge * correction[*spots.astype(int).T]))
 
     lines = []
-    for code in np.unique(votes[votes != 0]):
+    for code in np.unique(votes):
         contours: Any = contour_generator(z=(votes == code).T, fill_type="ChunkCombinedCode")
         (spots,), (codes,) = contours.filled(0.5, 2)
-        marks.shade(ax, f"{CLASSES[(code + 1) // 2]} side", Path(placed(spots), codes))
+        name = f"{CLASSES[(code + 1) // 2]} side" if code else "undecided"
+        marks.shade(ax, name, Path(placed(spots), codes))
         lines += [placed(line) for line in contours.lines(0.5)]
     marks.strokes(ax, "boundary", lines, lw=1.8)

@@ -17,6 +17,7 @@ class Sample:
     """Points P on the page, the names of its two axes, and a DataFrame's `columns`.
 
     The classes' `labels` are coded in y as −1, +1, +3 and so on. A regression set has no labels.
+    Points that came `unlabelled` are all +1, and −1 stands for what is unlike them.
     """
 
     P: Matrix
@@ -24,6 +25,7 @@ class Sample:
     y: Labels
     labels: Labels
     columns: Any
+    unlabelled: bool = False
 
     @property
     def is_regression(self) -> bool:
@@ -47,6 +49,8 @@ class Sample:
     @property
     def key(self) -> dict[str, str]:
         """The legend's entries for the classes."""
+        if self.unlabelled:
+            return {"positive": "data"}
         plain = self.labels.tolist() == [-1, 1]
         texts = ["class −1", "class +1"] if plain else list(map(str, self.labels))
         entries = list(zip(CLASSES, texts, strict=False))
@@ -102,6 +106,11 @@ def classes(X: Any, y: Any, labels: Labels | None = None, most: int = len(CLASSE
 def two_classes(X: Any, y: Any) -> Sample:
     """Read points in the plane, whose y becomes ±1."""
     return classes(X, y, most=2)
+
+
+def one_class(X: Any) -> Sample:
+    """Read points in the plane that have no labels."""
+    return replace(classes(X, np.ones(len(X), dtype=int), np.array([-1, 1])), unlabelled=True)
 
 
 def targets(X: Any, y: Any) -> Sample:

@@ -77,6 +77,7 @@ SHADES = {
     "fourth side": "#F7ECF4",
     "fifth side": "#F6F1D9",
     "sixth side": "#E9EBED",
+    "undecided": PALE,
     "band": _VEIL,
     "tube": _VEIL,
     "positive hull": "#C9E1F0",
