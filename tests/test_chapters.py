@@ -56,6 +56,7 @@ def test_every_equation_that_a_slide_recalls_is_found(path):
 def test_each_question_has_one_right_option_and_explains_them_all(path):
     questions = [c.source for c in CELLS[path] if "question" in c.metadata.get("tags", [])]
     assert len(questions) >= 5
+    assert len({re.search(r"<b>(.)\.</b>.*\n\n> ✓", question)[1] for question in questions}) > 1
     for question in questions:
         options = re.findall(r"<summary>(.*?)</summary>\n\n> ([✓✗]) \S+ (.*?)\n", question)
         assert len(options) == question.count("<details") >= 3

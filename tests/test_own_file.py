@@ -61,6 +61,18 @@ def test_from_a_file_to_predictions_that_stay_text(capsys):
             exec(step, names)
 
 
+def test_no_header_numbered_categories_and_wrong_units(tmp_path, capsys):
+    rows = [f"{'ab'[k % 2]},{k % 2 + 1}.0,{k % 7}.5" for k in range(30)]
+    (tmp_path / "bare.csv").write_text("\n".join(rows))
+    (tmp_path / "new.csv").write_text("1,3.5\n2,2.5\n2,3500\n")
+    options = {"header": False, "categories": [1]}
+    names = run(path="bare.csv", target=0, options=options, new_path="new.csv")
+    assert list(names["new"].iloc[:2, -1]) == ["a", "b"]
+    said = capsys.readouterr().out
+    assert "far from the training data: 1. The first is row 3." in said
+    assert "New in" not in said
+
+
 def test_a_quantity(capsys):
     with pytest.raises(ValueError, match="numeric_target = True"):
         run(path="prices.csv", target="price")

@@ -112,13 +112,13 @@ class _Reader:
 
     def column(self, name: str, is_target: bool, raw: bool) -> Any:
         """Return the column as numbers or, for labels and categories, as text."""
-        texts, rows = list(self.table[name]), self.table.index
+        texts, rows = list(cells := self.table[name]), self.table.index
         gaps = np.array([text.casefold() in self.absent for text in texts])
-        for row, text in self.table[name][gaps & (is_target or not raw)].items():
+        for row, text in cells[gaps & (is_target or not raw)].items():
             found = f"{text!r}, which means no value" if text else "no value"
             self.faults.setdefault(row, f"Row {row}, column {name!r} has {found}.")
-        if name in self.as_text:
-            return [np.nan if gap else text for text, gap in zip(texts, gaps, strict=True)]
+        if name in self.as_text:  # pandas writes 2 as 2.0, but only in a file with gaps.
+            return (cells.str.removesuffix(".0") if raw else cells).mask(gaps).tolist()
 
         mark = self.decimal or max(own := self.marks[name], key=own.__getitem__, default=self.usual)
         mark = mark or next(iter(numbers.evidence(texts)), None)

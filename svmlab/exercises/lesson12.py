@@ -95,7 +95,7 @@ def _judge_hardest(answer: Any, k: int) -> str:
     if margin**-2 > k + 1e-6:
         return f"Here 1/Δ² = {margin**-2:.4g}, and the limit is {k}."
     w, count = np.zeros(X.shape[1]), 0
-    while (wrong := signed @ w <= 0).any():
+    while (wrong := signed @ w < 1e-12).any():
         w, count = w + signed[wrong.argmax()], count + 1
     return f"The perceptron makes {count} of the {k} mistakes." * (count != k)
 

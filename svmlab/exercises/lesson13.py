@@ -49,7 +49,7 @@ def _judge_smo(answer: Any, K: Matrix, y: Labels, C: float, tol: float) -> str:
         )
     if not up.max() - 2 * tol <= b <= down.min() + 2 * tol:
         given, wanted = apart(b, (up.max() + down.min()) / 2)
-        return f"α is right, but b is {given}, and should be {wanted}: see the KKT table."
+        return f"α is right, but b is {given}. The middle of the last pair's residuals is {wanted}."
     return ""
 
 
@@ -62,7 +62,8 @@ def _smo(K: Matrix, y: Labels, C: float, _tol: float) -> tuple[Vector, float]:
 class _Fit:
     """The student's `fit`. Each trial gets its own copy, so the count starts from zero."""
 
-    most_rows: int
+    size: int
+    support: int = 0
     calls: int = 0
 
     def __call__(self, X: Matrix, y: Labels) -> SVC:
@@ -71,9 +72,11 @@ class _Fit:
             raise ValueError(
                 "200 fits, and no end. A support vector may have y f < 1: test only other rows"
             )
-        if len(y) > self.most_rows:
+        if len(y) > self.size + self.support:
             raise ValueError(f"{len(y)} rows are too many at once. Drop those whose α is 0")
-        return _machine().fit(X, y)
+        model = _machine().fit(X, y)
+        self.support = len(model.support_)
+        return model
 
     def __repr__(self) -> str:
         return "fit"
@@ -82,7 +85,7 @@ class _Fit:
 def _chunks(n: int, seed: int, size: int) -> dict[str, Any]:
     X, y = datasets.moons(n, noise=0.3, seed=seed)
     order = np.random.default_rng(seed).permutation(n)
-    return named("fit X y size", _Fit(2 * n // 3), X[order], y[order], size)
+    return named("fit X y size", _Fit(size), X[order], y[order], size)
 
 
 def _machine() -> SVC:
@@ -122,6 +125,9 @@ EXERCISES = [
             "That leaves the box: cut s short.": lambda *a: _update(a, clip=""),
             "Clipping each α apart breaks Σαy = 0. Clip s, once, for both.": (
                 lambda *a: _update(a, clip="each")
+            ),
+            "Those are the coefficients c. Return α = y·c.": (
+                lambda K, y, alpha, C, i, j: tuple(y[[i, j]] * _update((K, y, alpha, C, i, j)))
             ),
             "It is c = yα that rises by s, so α changes by y·s.": (
                 lambda *a: _update(a, labels=False)

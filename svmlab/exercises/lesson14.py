@@ -79,7 +79,7 @@ EXERCISES = [
             ),
             "The new rows had a say in the scaling, so one odd bird spoils the rest.": _pooled,
         },
-        hint="Apply one and the same change to X and to X_new.",
+        hint="Apply one and the same change to X and to X_new. Where a spread is 0, use 1.",
         moral="The means and spreads are part of the model. A pipeline keeps them with it.",
     ),
     Exercise(

@@ -58,6 +58,8 @@ EXERCISES = [
             "a clear winner": _duels(-0.1, 3, 0.2),
             "a circle of three": _duels(0.5, -1.5, 0.7),
             "a tie between two of four": _duels(0.1, 0.1, -0.6, 0.3, 0.2, 9),
+            "a tie that a large loss decides": _duels(2, 2, -9, 0.3, 0.2, 0.1),
+            "leaders with negative sums": _duels(0.1, 0.1, -5, 0.1, 0.1, 0.1),
         },
         right=_elect,
         slips={
@@ -94,6 +96,8 @@ EXERCISES = [
             "costly misses": _rows([2, -1, -0.5, 1, -3, 0.2, 0], "+-+----", 9, 1),
             "a positive row with the lowest output": _rows([0, -2, 1, 3], "-+-+", 5, 1),
             "equal outputs": _rows([1, 1, 1, 2, 0], "+--+-", 1, 1),
+            "two very close outputs": _rows([-7, 0.30001, 0.30002, 9], "--++", 1, 1),
+            "very costly alarms": _rows([0, 1, 2], "-+-", 1, 5),
         },
         right=_cheapest,
         judge=_judge_threshold,
@@ -102,7 +106,7 @@ EXERCISES = [
                 lambda f, truth, miss, alarm: _cheapest(f, truth, alarm, miss)
             ),
             "Also try a threshold below every output.": (
-                lambda f, *rest: f[np.argmin([_cost(t, f, *rest) for t in f])]
+                lambda f, truth, miss, alarm: max(f.min(), _cheapest(f, truth, miss, alarm))
             ),
         },
         hint="The cost changes only where t passes an output. A row with f = t is a no.",
@@ -121,6 +125,9 @@ EXERCISES = [
             ),
             "The negative class's prior changes too, from 1 − old to 1 − new.": (
                 lambda p, old, new: _with_odds_times(p, new / old)
+            ),
+            "Those are the new odds. Convert them back: odds/(1 + odds).": (
+                lambda p, old, new: p / (1 - p) * new / (1 - new) * (1 - old) / old
             ),
             "Divide by the old priors, as well as multiplying by the new.": (
                 lambda p, old, new: _with_odds_times(p, new / (1 - new))

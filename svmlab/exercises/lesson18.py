@@ -68,7 +68,7 @@ EXERCISES = [
     Exercise(
         "wave_features",
         cases={
-            "one wave": named("X omega", [[0.5], [2]], [[1.5]]),
+            "four waves on a line": named("X omega", [[0.5], [2]], [[1.5, -0.4, 1, 2]]),
             "three waves": named("X omega", _POINTS, [[1, -0.4, 0.3], [0.2, 0.9, -1.1]]),
         },
         right=_waves,
@@ -78,6 +78,9 @@ EXERCISES = [
         slips={
             "cos A cos B is only one of the two terms of cos(A − B).": (
                 lambda X, omega: np.cos(X @ omega) / np.sqrt(omega.shape[1])
+            ),
+            "Those dot products are twice too large. Here the factor is √(1/D).": (
+                lambda X, omega: _waves(X, omega) * np.sqrt(2)
             ),
             "That gives the sum over the waves. Divide the features by √D.": (
                 lambda X, omega: _waves(X, omega) * np.sqrt(omega.shape[1])

@@ -47,7 +47,7 @@ class ShiftImage(LiveFigure):
             )
             ax.set_xticks(range(len(before.classes_)), map(str, before.classes_), parse_math=False)
             ax.axhline(0, color=GREY, lw=1)
-        self._axes[1].set_ylabel("f in its worst duel")
+        self._axes[1].set_ylabel("f in its worst pair")
         key = {"measure": "the true class", "other": "the other classes"}
         marks.legend(self._ax, key, below=True)
         self._start({"by": np.zeros(2)}, row=controls.slider("image", 0, 0, len(self._X) - 1, 1))
