@@ -93,7 +93,7 @@ def test_an_error_is_the_students_line_and_the_message(tmp_path):
         "from svmlab import SVC, datasets, explore, sums\nX, y = datasets.xor()"
     )
     own_kernel = "def k(A, B):\n    return 1 / 0\nSVC(kernel=k).fit(X, y)"
-    a_bug = "explore.classifier(X, y)._drag(99, 0)"
+    a_bug = "explore.classifier(X, y)._owner(99)"
     sources = [setup, *ERRORS, "%tb", own_kernel, a_bug]
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
     NotebookClient(notebook, allow_errors=True).execute(cwd=tmp_path)

@@ -127,7 +127,7 @@ EXERCISES = [
                 lambda *a: _update(a, clip="each")
             ),
             "Those are the coefficients c. Return α = y·c.": (
-                lambda K, y, alpha, C, i, j: tuple(y[[i, j]] * _update((K, y, alpha, C, i, j)))
+                lambda *a: tuple(a[1][list(a[4:])] * _update(a))
             ),
             "It is c = yα that rises by s, so α changes by y·s.": (
                 lambda *a: _update(a, labels=False)
