@@ -12,6 +12,11 @@ def folder() -> Path:
     return shipped if shipped.is_dir() else _PACKAGE.parent / "notebooks"
 
 
+def plans() -> list[Path]:
+    """Return the plans of the lectures that come with the course."""
+    return sorted(folder().glob("plans/*.toml"))
+
+
 def lessons() -> list[Path]:
     """Return the original lessons, in order."""
     return sorted(folder().glob(LESSON_PATTERN))

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from svmlab import course
-from svmlab.classroom.deck import arrange
+from svmlab.classroom.lecture.slides import Lesson, slides_of
 
 LESSONS = course.lessons()
 CELLS = {path: nbformat.read(path, 4).cells for path in LESSONS}
@@ -45,9 +45,8 @@ def test_equations_count_up_and_every_reference_has_its_target(path):
 
 @every_chapter
 def test_every_equation_that_a_slide_recalls_is_found(path):
-    notebook = nbformat.read(path, 4)
-    arrange(notebook)
-    shown = [step["source"] for cell in notebook.cells for step in cell.metadata.place["steps"]]
+    slides = slides_of(Lesson(path, nbformat.read(path, 4)))
+    shown = [piece.text for slide in slides for piece in slide.pieces if piece.text]
     assert shown
     assert not [text for text in shown if re.search(r"^\([\d.]+\)$", text, flags=re.M)]
 

@@ -1,58 +1,67 @@
-"""Read the command line. The servers are imported only once it is known to be sound."""
+"""Read the command line. Each command imports what it needs, once its options are sound."""
 
 import argparse
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from svmlab import record
-from svmlab.classroom import Refusal, copies, folder
+from svmlab.classroom import Refusal
 from svmlab.classroom.ports import choose_port
-from svmlab.classroom.update import update
 from svmlab.printing import say
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("svmlab", description="A course on support vector machines.")
     commands = parser.add_subparsers(dest="command", required=True)
-    start = commands.add_parser("start", help="copy the lessons to a folder and open JupyterLab")
-    start.add_argument("--no-launch", action="store_true", help="copy the lessons, and stop")
-    renew = commands.add_parser(
-        "update", help="bring corrections into your copy, keeping your work"
+
+    def command(run: Callable[..., None], **flags: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(run.__name__[1:], help=run.__doc__, description=run.__doc__)
+        added.set_defaults(run=run)
+        for flag, meaning in flags.items():
+            added.add_argument(f"--{flag.replace('_', '-')}", action="store_true", help=meaning)
+        return added
+
+    start = command(_start, no_launch="copy the lessons, and stop")
+    update = command(_update, dry_run="report, and change nothing")
+    slides = command(_slides)
+    export = command(
+        _export,
+        text="the text to read, and not the slides",
+        notes="with the speaker notes",
+        solutions="with the answers to questions and exercises",
     )
-    renew.add_argument("--dry-run", action="store_true", help="report, and change nothing")
-    for command in start, renew:
-        command.add_argument(
-            "dir",
-            metavar="DIR",
-            nargs="?",
-            type=Path,
-            help=f"your working folder (default: {folder.DEFAULT})",
-        )
-    slides = commands.add_parser("slides", help="present a lesson as live slides")
-    slides.add_argument(
-        "lesson", metavar="LESSON", help="a number such as 02, or a notebook's path"
-    )
-    for command in start, slides:
-        command.add_argument("--no-browser", action="store_true", help="only print the address")
-        command.add_argument("--port", metavar="P", type=int, help="default: the first free one")
+    for each in start, update:
+        where = "your working folder (default: my-course)"
+        each.add_argument("dir", metavar="DIR", nargs="?", type=Path, help=where)
+    for each in start, slides:
+        each.add_argument("--no-browser", action="store_true", help="only print the address")
+        each.add_argument("--port", metavar="P", type=int, help="default: the first free one")
+    for each in slides, export:
+        what = "a number such as 02, a notebook's path, a plan's name or path, or `all`"
+        each.add_argument("lessons", metavar="LESSON", nargs="+", help=what)
+    export.add_argument("--to", choices=["html", "pdf"], help="default: by FILE's name, or html")
+    export.add_argument("--out", metavar="FILE", type=Path, help="default: by the lesson's name")
     return parser
 
 
 def main(argv: list[str] | None = None) -> None:
     """Run the `svmlab` command."""
     options = _parser().parse_args(argv)
+    # jsonschema would spend over a second on this parser, for a format that Jupyter does not use.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
-        if options.command == "start":
-            _start(options)
-        elif options.command == "update":
-            _update(options)
-        else:
-            _slides(options)
+        options.run(options)
     except Refusal as refusal:
         sys.exit(f"svmlab: {refusal}")
+    except KeyboardInterrupt:
+        sys.exit("svmlab: stopped.")
 
 
 def _start(options: argparse.Namespace) -> None:
+    """Copy the lessons to a folder, and open JupyterLab."""
+    from svmlab.classroom import copies, folder
+
     working = (options.dir or folder.DEFAULT).expanduser().resolve()
     last = folder.last_lesson(working)
     added, kept = folder.add_lessons(working)
@@ -72,15 +81,36 @@ def _start(options: argparse.Namespace) -> None:
 
 
 def _update(options: argparse.Namespace) -> None:
+    """Bring corrections into your copy, keeping your work."""
+    from svmlab.classroom import folder
+    from svmlab.classroom.update import update
+
     inside = not folder.DEFAULT.is_dir() and record.folder_around(Path.cwd())
     working = options.dir or inside or folder.DEFAULT
     update(working.expanduser().resolve(), dry_run=options.dry_run)
 
 
 def _slides(options: argparse.Namespace) -> None:
-    notebook = folder.find_notebook(options.lesson)
-    port = choose_port(options.port, first=8866)
-    say(f"Presenting {notebook}")
-    from svmlab.classroom import slides
+    """Present lessons, or a plan, as live slides."""
+    from svmlab.classroom.lecture.plan import read_lecture
 
-    slides.serve(notebook, port, open_browser=not options.no_browser)
+    lessons = read_lecture(options.lessons).lessons
+    port = choose_port(options.port, first=8866)
+    for path in dict.fromkeys(lesson.path for lesson in lessons):
+        say(f"Presenting {path}")
+    from svmlab.classroom.lecture.serve import serve
+
+    serve(lambda: read_lecture(options.lessons), port, open_browser=not options.no_browser)
+
+
+def _export(options: argparse.Namespace) -> None:
+    """Write lessons, or a plan, as one HTML or PDF file."""
+    from svmlab.classroom.lecture.export import export
+    from svmlab.classroom.lecture.plan import read_lecture
+
+    name = "-".join(Path(lesson).stem for lesson in options.lessons)
+    out = (options.out or Path(f"{name}.{options.to or 'html'}")).expanduser()
+    pdf = (options.to or out.suffix.lower()[1:]) == "pdf"
+    wishes = {"text": options.text, "notes": options.notes, "solved": options.solutions}
+    export(read_lecture(options.lessons), out, pdf=pdf, **wishes)
+    say(f"Wrote {out}")

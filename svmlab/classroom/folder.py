@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import nbformat
 
@@ -59,21 +60,26 @@ def _worked_on(copy: Path) -> bool:
     return False
 
 
-def find_notebook(lesson: str) -> Path:
+def find_notebook(lesson: str, near: Path = Path()) -> Path:
     """Return the notebook at a path, or a lesson by number, preferring the user's own copy."""
-    path = Path(lesson).expanduser()
+    path = near / Path(lesson).expanduser()
     if not path.is_file():
-        wanted = lesson.zfill(2)
-        named = [p for p in course.lessons() if wanted in (p.name[:2], p.stem)]
+        named = [p for p in course.lessons() if lesson.zfill(2) in (p.name[:2], p.stem)]
         if not named:
             listing = "".join(f"\n  {p.name[:2]}  {p.stem[3:]}" for p in course.lessons())
+            listing += f"\nThe plans are: {', '.join(plan.stem for plan in course.plans())}."
             raise Refusal(f"there is no lesson or notebook {lesson!r}. The lessons are:{listing}")
-        places = DEFAULT / named[0].name, Path(named[0].name), named[0]
+        name = named[0].name
+        places = near / DEFAULT / name, near / name, DEFAULT / name, Path(name), named[0]
         path = next(place for place in places if place.is_file())
+    return path.resolve()
+
+
+def read_notebook(path: Path) -> Any:
+    """Return a notebook, or refuse with the reason."""
     try:
         if path.suffix != ".ipynb":
             raise ValueError("its name does not end in .ipynb")
-        nbformat.read(path, as_version=4)
+        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
     except Exception as error:  # nbformat has no one type for a damaged file.
         raise Refusal(f"{path} cannot be read as a notebook: {error}") from None
-    return path.resolve()

@@ -1,5 +1,6 @@
 """An IPython extension for the kernels of `svmlab start`. It works before svmlab is imported."""
 
+import json
 import os
 import symtable
 import traceback
@@ -7,8 +8,6 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
-
-import nbformat
 
 import svmlab
 from svmlab import record
@@ -42,9 +41,9 @@ def what_to_run_first(notebook: Path, error: BaseException) -> str:
 def _defined_in(notebook: Path) -> set[str]:
     names: set[str] = set()
     with suppress(Exception):  # Not saved yet, or not a notebook. The usual traceback will do.
-        for cell in nbformat.read(notebook, 4).cells:
+        for cell in json.loads(notebook.read_bytes())["cells"]:
             with suppress(SyntaxError):
-                source = cell.source if cell.cell_type == "code" else ""
+                source = "".join(cell["source"]) if cell["cell_type"] == "code" else ""
                 symbols = symtable.symtable(source, "cell", "exec").get_symbols()
                 names |= {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
     return names

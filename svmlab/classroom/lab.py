@@ -5,6 +5,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+from jupyter_server.serverapp import ServerApp
 from jupyter_server.services.kernels.kernelmanager import ServerKernelManager
 from jupyterlab.labapp import LabApp
 
@@ -18,6 +19,13 @@ class LessonKernel(ServerKernelManager):
     def format_kernel_cmd(self, extra_arguments: list[str] | None = None) -> list[str]:
         command = super().format_kernel_cmd(extra_arguments)
         return command + ["--ext=svmlab.classroom.kernel"] * ("ipykernel_launcher" in command)
+
+
+class _Server(ServerApp):
+    def init_configurables(self) -> None:
+        # Extensions have now read their own configuration files, which outrank the arguments.
+        self.update_config(self.cli_config)
+        super().init_configurables()
 
 
 def serve(lesson: Path, port: int, *, open_browser: bool) -> None:
@@ -34,7 +42,14 @@ def serve(lesson: Path, port: int, *, open_browser: bool) -> None:
         "ServerApp.answer_yes": True,  # Or Ctrl-C asks a question that the log level hides.
         "MappingKernelManager.kernel_manager_class": "svmlab.classroom.lab.LessonKernel",
         "KernelManager.transport_encryption": ENCRYPTION,
+        # No configuration file may let others in.
+        "ServerApp.identity_provider_class": "jupyter_server.auth.IdentityProvider",
         "IdentityProvider.token": token,
+        "ServerApp.tornado_settings": {},
+        "ServerApp.allow_origin": "",
+        "ServerApp.allow_origin_pat": "",
+        "ServerApp.allow_remote_access": False,
+        "ServerApp.disable_check_xsrf": False,
         "ContentsManager.pre_save_hook": "svmlab.classroom.stored.before_save",
         "LabApp.log_level": "ERROR",
         # These three would go to the network.
@@ -44,6 +59,7 @@ def serve(lesson: Path, port: int, *, open_browser: bool) -> None:
     }
     arguments = [f"--{name}={value}" for name, value in settings.items()]
     with warnings.catch_warnings(record=True):  # Jupyter's notes about its own deprecated options
+        LabApp.serverapp_class = _Server
         server = LabApp.initialize_server(argv=[*arguments, "--no-browser"])
     server.web_app.settings["page_config_hook"] = _without_news_prompt
     url = f"http://{HOST}:{port}/lab/tree/{lesson.name}?token={token}"

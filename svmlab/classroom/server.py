@@ -1,12 +1,18 @@
 """What the two servers share."""
 
+import asyncio
+import atexit
 import json
+import tempfile
 import webbrowser
+from collections.abc import Coroutine
 from functools import partial
+from pathlib import Path
 from threading import Thread
 from typing import Any
 
 import zmq
+from jupyter_core.paths import jupyter_runtime_dir
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from tornado.ioloop import IOLoop
 
@@ -49,4 +55,20 @@ def announce(url: str, open_browser: bool) -> None:
     """Print the address, and open it if asked to."""
     print(f"\nOpen this address in a browser:\n\n    {url}\n\nPress Ctrl-C to stop.", flush=True)
     if open_browser:
-        Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        Thread(target=webbrowser.open, args=(_redirect_to(url),), daemon=True).start()
+
+
+def _redirect_to(url: str) -> str:
+    """Return the address of a private file that leads there. Anyone can read a command line."""
+    Path(jupyter_runtime_dir()).mkdir(0o700, parents=True, exist_ok=True)
+    handle, name = tempfile.mkstemp(".html", "svmlab-open-", jupyter_runtime_dir())
+    with open(handle, "w", encoding="utf-8") as file:
+        file.write(f'<meta http-equiv="refresh" content="0;url={url}">')
+    atexit.register(Path(name).unlink, missing_ok=True)
+    return Path(name).absolute().as_uri()
+
+
+def run(work: Coroutine[Any, Any, None]) -> None:
+    """Run a coroutine on a loop that can watch a kernel's sockets, as Windows's own cannot."""
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        runner.run(work)

@@ -18,6 +18,7 @@ from traitlets.config import Config
 from svmlab.classroom.server import ENCRYPTION
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
+_DENSITY = 1.25  # Markdown cannot give a picture a width, so it shows at its own size.
 _METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -43,9 +44,9 @@ def _posing_cells(notebook: Any) -> list[tuple[Any, Any]]:
     pairs, count = [], 0
     for cell in notebook.cells:
         count += cell.cell_type == "code"
-        if "moves" in cell.metadata:
+        if "moves" in cell.metadata and cell.cell_type == "markdown":
             source = "from svmlab.explore.live.posing import picture_after\n"
-            source += f"print(picture_after(Out[{count}], {cell.metadata.moves!r}))"
+            source += f"picture_after(Out[{count}], {cell.metadata.moves!r}, {_DENSITY})"
             pairs.append((cell, nbformat.v4.new_code_cell(source)))
     return pairs
 
@@ -61,7 +62,9 @@ def refresh(path: Path) -> None:
     client.execute(cwd=path.parent)
     for answer, poser in posing:
         notebook.cells.remove(poser)
-        answer.attachments = {"answer.png": {"image/png": poser.outputs[0].text.strip()}}
+        answer.attachments = {
+            "answer.png": {"image/png": poser.outputs[-1].data["text/plain"][1:-1]}
+        }
     notebook.metadata = nbformat.from_dict(_METADATA)
     keep_stills(notebook)
     nbformat.write(notebook, path)

@@ -64,7 +64,7 @@ def read_fit(model: Any, sample: Sample, *, own: bool = True) -> Fit:
     if isinstance(last, SVC | SVR) and not (before or fit.votes):
         fit = replace(fit, f=machine_of(last))  # It skips the checks on its input.
     fit = replace(fit, rings={"free": last.support_}, advice="" if before else _advice(fit, sample))
-    if fit.votes or (sample.is_regression and getattr(last, "nu", 0)):  # NuSVR hides its ε.
+    if fit.votes or (sample.is_regression and getattr(last, "nu", 0) > 0):  # Its ε is not told.
         return fit
     if not isinstance(last, SVC | SVR):  # LIBSVM's multipliers are only near their bounds.
         rows = last.support_

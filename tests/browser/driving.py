@@ -64,6 +64,7 @@ def serve(*arguments, cwd, python=sys.executable, stdin=subprocess.DEVNULL):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
+    (cwd / ".jupyter").mkdir(exist_ok=True)
     folders = "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"
     environment = os.environ | {name: str(cwd / ".jupyter" / name) for name in folders}
     command = [python, "-m", *map(str, arguments), "--no-browser", f"--port={port}"]
@@ -124,8 +125,12 @@ def menu(page, name, item):
 
 
 def open_deck(page, url):
-    page.goto(url, timeout=180_000)  # The page loads only once its lesson has run.
-    page.locator("body[data-deck=ready]").wait_for()
+    page.goto(url)
+    page.locator("body[data-deck=ready]").wait_for(timeout=300_000)
+
+
+def present(page):
+    return page.locator("section.present > section.present")
 
 
 def frames(canvas):

@@ -12,21 +12,24 @@ from PIL import Image
 from svmlab import course
 
 SHEETS = Path(__file__).parents[2] / "build" / "slides"
-FAULTS = """() => {
+FAULTS = """least => {
     const slide = Reveal.getCurrentSlide(), faults = [];
-    const parts = [...slide.querySelectorAll(":scope > :not(.notes)")];
-    const drawn = slide.querySelectorAll("mjx-math, table, canvas, .svmlab-controls > *");
+    const parts = [...slide.querySelectorAll(".piece > *")];
+    const drawn = slide.querySelectorAll(".piece :is(mjx-container > svg, table, canvas, img)");
     const outside = [...parts, ...drawn].some(part => {
         const box = part.getBoundingClientRect();
         return box.left < 0 || box.right > innerWidth || box.bottom > innerHeight - 6;
     });
-    if (outside || slide.scrollHeight > slide.clientHeight || slide.scrollWidth > slide.clientWidth)
-        faults.push("overflow");
+    const overflows = slide.scrollHeight > slide.clientHeight + 1;
+    if (outside || overflows || slide.scrollWidth > slide.clientWidth + 1) faults.push("overflow");
+    else if (slide.style.getPropertyValue("--fit") < least) faults.push("small text");
     if (!slide.innerText.trim() && !slide.querySelector("img, canvas")) faults.push("empty");
+    if (slide.querySelector(".failed")) faults.push("failure");
+    typeset(slide.querySelector(".notes"));
     const text = slide.cloneNode(true);
     text.querySelectorAll("mjx-container, pre, code").forEach(node => node.remove());
     // MathJax shows an unknown command in red, and any other mistake as an merror.
-    const refused = slide.querySelector("mjx-merror, [mathcolor=red]");
+    const refused = slide.querySelector("[data-mjx-error], [fill=red]");
     if (refused || /\\$|\\\\[a-zA-Z(\\[]/.test(text.textContent)) faults.push("raw TeX");
     if ([...slide.querySelectorAll("img")].some(img => !img.naturalWidth)) faults.push("no image");
     return faults;
@@ -54,7 +57,7 @@ def responds(page, canvas):
     return True
 
 
-def walk(page):
+def walk(page, least=1):
     """Step through a deck by PageDown. Return its faults, and each slide as a picture."""
     faults, pictures = [], []
     for number in range(1, page.evaluate("Reveal.getTotalSlides()") + 1):
@@ -64,7 +67,7 @@ def walk(page):
         canvases = page.locator("section.present > section.present canvas.svmlab-live").all()
         for canvas in canvases:
             handles(canvas)
-        found = page.evaluate(FAULTS)
+        found = page.evaluate(FAULTS, least)
         pictures.append(Image.open(io.BytesIO(page.screenshot(animations="disabled"))))
         if not all(responds(page, canvas) for canvas in canvases):
             found.append("dead figure")
@@ -80,7 +83,8 @@ def write_sheets(name, pictures):
     for first in range(0, len(pictures), 12):
         sheet = Image.new("RGB", (3 * 644, 4 * 364), "grey")
         for i, picture in enumerate(pictures[first : first + 12]):
-            sheet.paste(picture.reduce(2), (2 + 644 * (i % 3), 2 + 364 * (i // 3)))
+            picture.thumbnail((640, 360))
+            sheet.paste(picture, (2 + 644 * (i % 3), 2 + 364 * (i // 3)))
         sheet.save(SHEETS / f"{name}-{first // 12 + 1}.png")
 
 
@@ -95,12 +99,25 @@ def test_deck(lesson, new_page, tmp_path, monkeypatch):
         faults, pictures = walk(page)
         write_sheets(lesson.stem, pictures)
         assert faults == []
-        assert page.inner_text("#failures") == ""
+        assert "does not fit" not in server.output
         cells = nbformat.read(lesson, 4).cells
         shown = [cell for cell in cells if cell.metadata.slideshow.slide_type != "skip"]
         live = sum("Live figure." in str(cell.get("outputs")) for cell in shown)
-        assert page.locator("section > .output canvas.svmlab-live").count() == live
+        assert page.locator(".piece canvas.svmlab-live").count() == live
     assert not (tmp_path / "compiled").exists()
+
+
+@pytest.mark.decks
+@pytest.mark.parametrize("plan", course.plans(), ids=lambda path: path.stem)
+def test_plan(plan, new_page, tmp_path):
+    with svmlab("slides", plan.stem, cwd=tmp_path) as server:
+        page = new_page(1024, 768)
+        open_deck(page, server.url)
+        faults, pictures = walk(page, least=0.85)
+        write_sheets(plan.stem, pictures)
+        assert faults == []
+        assert "does not fit" not in server.output
+        assert page.locator(".piece canvas.svmlab-live").count() >= 2
 
 
 def test_the_walk_finds_each_kind_of_fault(new_page, tmp_path):
@@ -109,14 +126,17 @@ def test_the_walk_finds_each_kind_of_fault(new_page, tmp_path):
         tmp_path / "faulty.ipynb",
         ("md:## Fine\n$x^2$", "slide"),
         ("md:" + "line\n\n" * 30, "slide"),
-        ("md:$$" + "x + " * 60 + "x$$", "slide"),
+        ("md:$$" + "x + " * 90 + "x$$", "slide"),
         ("md:<span></span>", "slide"),
         ("md:$\\nosuch{x}$", "slide"),
         ("md:$x^2", "slide"),
         (figure + "f._drag = None\nf", "slide"),
+        ("md:" + "line\n\n" * 12, "slide"),
+        ("1 / 0", "slide"),
     )
     with svmlab("slides", path, cwd=tmp_path) as server:
         page = new_page()
         open_deck(page, server.url)
         kinds = "overflow", "overflow", "empty", "raw TeX", "raw TeX", "dead figure"
+        kinds += "small text", "failure"
         assert walk(page)[0] == [f"slide {n}: {kind}" for n, kind in enumerate(kinds, start=2)]

@@ -24,6 +24,9 @@ def take_the_course(python, home, new_page):
     run(python.with_name("svmlab"), "start", "--no-launch", cwd=home)
     copies = sorted(path.name for path in (home / "my-course").glob("*.ipynb"))
     assert copies == [lesson.name for lesson in course.lessons()]
+    run(python, "-c", "import svmlab; svmlab.datasets.federalist()", cwd=home)
+    run(python.with_name("svmlab"), "export", "margins", "--to", "html", cwd=home)
+    assert "data-recording" in (home / "margins.html").read_text(encoding="utf-8")
     code = "import svmlab; print(svmlab.__file__); svmlab.solution('smo')"
     place, answer = run(python, "-X", "utf8", "-c", code, cwd=home).split("\n", 1)
     assert Path(place).is_relative_to(python.parents[1])
@@ -39,7 +42,7 @@ def take_the_course(python, home, new_page):
         page = new_page()
         open_deck(page, server.url)
         assert str(home / "my-course") in server.output
-        assert page.inner_text("#failures") == ""
+        assert page.locator(".failed").count() == 0
         assert page.locator("mjx-container").count() > 0
         assert page.locator("canvas.svmlab-live").count() > 0
 

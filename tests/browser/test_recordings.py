@@ -86,7 +86,7 @@ def test_each_figure_moves_and_reaches_its_answer_on_a_phone(lesson, new_page):
     for figure, k, end in zip(figures, live, [*live[1:], len(cells)], strict=True):
         recorded = recording(figure.get_attribute("data-recording"))
         first, *others = recorded["frames"]
-        answers = [cell.metadata.moves for cell in cells[k:end] if "moves" in cell.metadata]
+        answers = [cell.metadata.moves for cell in cells[k:end] if cell.metadata.get("moves")]
         targets = [max(others, key=lambda frame: frame["readout"] != first["readout"])]
         for moves in answers:
             fitting = [frame for frame in others if follows(frame, dict(moves))]

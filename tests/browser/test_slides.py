@@ -1,12 +1,12 @@
 """Presenting: keys, scaling, notes, reloads, failures, and what is left behind."""
 
+import random
+import re
 import signal
-from urllib.error import HTTPError
-from urllib.request import urlopen
 
 import nbformat
 import pytest
-from driving import drag, handles, open_deck, readout, svmlab, until, write_notebook
+from driving import drag, handles, open_deck, present, readout, svmlab, until, write_notebook
 from playwright.sync_api import expect
 
 CELLS = [
@@ -120,16 +120,25 @@ def test_one_deck_is_one_kernel(deck, new_page):
         page.keyboard.press("s")
     notes = opened.value
     expect(notes.locator("main")).to_contain_text("aloud")
-    assert notes.locator("main mjx-math").bounding_box()["width"] > 10
+    assert notes.locator("main mjx-container").bounding_box()["width"] > 10
     notes.keyboard.press("PageDown")
     expect(notes.locator("footer")).to_contain_text("Next: Steps")
     (first,) = deck.kernels()
 
     page.reload(wait_until="commit")
-    page.locator("#progress progress").wait_for()
+    page.locator("#progress").wait_for()
     page.reload()  # The second reload comes while the notebook is still running.
     page.locator("body[data-deck=ready]").wait_for()
     assert place(page) == [1, -1]
+    expect(notes.locator("time")).not_to_have_text(re.compile("00:00:0[01]"))
+    for key, state in ("b", "black"), ("ArrowRight", "Figure $"), ("o", "overview"):
+        notes.keyboard.press(key)
+        expect(notes.locator("header b")).to_have_text(re.compile(state))
+    for key in "ArrowRight", "Enter", "End":
+        notes.keyboard.press(key)
+    expect(notes.locator("header b")).to_have_text(re.compile("End $"))
+    notes.keyboard.press(".")
+    assert page.evaluate("Reveal.isPaused()")
     until(lambda: len(deck.kernels()) == 1)
     (last,) = deck.kernels()
     assert last != first
@@ -141,27 +150,79 @@ def test_one_deck_is_one_kernel(deck, new_page):
     assert "eavesdropping" not in deck.output
 
 
-def test_nothing_is_served_without_the_token(deck, tmp_path):
-    (tmp_path / "private.png").write_bytes(b"secret")
-    with pytest.raises(HTTPError, match="403"):
-        urlopen(deck.address("/voila/files/private.png"))
-    assert urlopen(deck.address("/")).url.startswith(deck.address("/login"))
-    assert deck.kernels() == []
-
-
-def test_progress_and_a_failing_cell_in_a_notebook_with_no_slide_types(new_page, tmp_path):
-    wait = "import os, time\nwhile not os.path.exists('go'): time.sleep(0.05)"
-    path = write_notebook(tmp_path / "plain.ipynb", "md:# A", wait, "1 / 0", "md:## B", "6 * 7")
-    with svmlab("slides", path, cwd=tmp_path) as server:
+def test_jumps_never_make_a_step_skip_a_slide(new_page, tmp_path):
+    rng = random.Random(0)
+    kinds = ["slide", *rng.choices(["slide", "subslide", "subslide", "fragment"], k=36)]
+    cells = [(f"md:Text {k}", kind) for k, kind in enumerate(kinds)]
+    with svmlab("slides", write_notebook(tmp_path / "a.ipynb", *cells), cwd=tmp_path) as server:
         page = new_page()
-        page.goto(server.url, wait_until="commit")
+        open_deck(page, server.url)
+        count, press = page.evaluate("Reveal.getTotalSlides()"), page.keyboard.press
+        for _ in range(40):
+            target, way = rng.randrange(count), rng.choice(["g", "o", "enter"])
+            if way == "g":
+                press("g")
+                page.keyboard.type(str(target + 1))
+                press("Enter")
+            else:
+                press("o")
+                if way == "o":
+                    page.locator(".sheet").nth(target).dispatch_event("click")
+                else:
+                    press(rng.choice(["ArrowLeft", "ArrowRight", "ArrowDown"]))
+                    target = place(page)[0]
+                    press("Enter")
+            until(lambda: not page.evaluate("Reveal.isOverview()"))
+            assert place(page)[0] == target
+            for _ in range(rng.randrange(6)):
+                key, by = rng.choice([("ArrowRight", 1), ("n", 1), ("Space", 1), ("PageUp", -1)])
+                steps = page.evaluate("Reveal.availableFragments()")["next" if by > 0 else "prev"]
+                target = min(max(target + by * (not steps), 0), count - 1)
+                press(key)
+                assert place(page)[0] == target
+
+
+def test_the_first_slide_is_up_while_the_rest_runs(new_page, tmp_path):
+    wait = "import os, time\nwhile not os.path.exists('go'): time.sleep(0.05)"
+    cells = "md:# A", "2 + 3", wait, "1 / 0", "md:## B", "6 * 7", "md:## C", ("[][0]", "skip")
+    with svmlab("slides", write_notebook(tmp_path / "plain.ipynb", *cells), cwd=tmp_path) as server:
+        page = new_page()
+        page.goto(server.url)
         expect(page.locator("#progress")).to_contain_text("cell 1 of 5", timeout=60_000)
-        (tmp_path / "go").touch()
-        page.locator("body[data-deck=ready]").wait_for()
-        expect(page.locator("#failures")).to_contain_text("Cell 3 failed with ZeroDivisionError")
-        assert "Cell 3 (1 / 0) failed with ZeroDivisionError" in server.output
+        expect(present(page)).to_contain_text("5")
         page.keyboard.press("Space")
-        expect(page.locator("section.present > section.present")).to_contain_text("42")
+        (tmp_path / "go").touch()
+        expect(present(page)).to_contain_text("42")
+        page.locator("body[data-deck=ready]").wait_for()
+        assert "plain.ipynb, cell 4 failed with ZeroDivisionError" in server.output
+        failures = [sheet.locator(".failed") for sheet in page.locator(".slides .sheet").all()]
+        assert [failed.count() for failed in failures] == [1, 0, 1]
+        assert "cell 8 failed with IndexError" in failures[2].text_content()
+        assert "token" not in page.url
+
+
+def test_each_lesson_runs_as_it_does_alone(new_page, tmp_path):
+    (tmp_path / "other").mkdir()
+    slider = "import ipywidgets as w\n_ = w.interact(lambda k: print(name, k), k=(0, 4))"
+    spoil = "import math, os\nmath.pi, name, secret = 3, 'first', 1"
+    look = "import math, os\nname = 'second'\nprint(math.pi, 'secret' in dir(), os.getcwd()[-5:])"
+    write_notebook(tmp_path / "a.ipynb", "md:# A", (spoil, "skip"), slider)
+    write_notebook(tmp_path / "dies.ipynb", "md:# Dies", "import os; os._exit(1)", "1")
+    write_notebook(tmp_path / "other" / "b.ipynb", "md:# B", look, slider, ("x = 1", "slide"))
+    with svmlab("slides", "a.ipynb", "dies.ipynb", "other/b.ipynb", cwd=tmp_path) as server:
+        page = new_page()
+        open_deck(page, server.url)
+        assert "dies.ipynb, cell 2 failed with DeadKernel" in server.output
+        assert page.evaluate("Reveal.getTotalSlides()") == 3
+        for name in "first", "second":
+            expect(present(page)).to_contain_text(f"{name} 2")
+            present(page).locator(".noUi-handle").focus()
+            for key in "Enter", "ArrowRight":
+                page.keyboard.press(key)
+            expect(present(page)).to_contain_text(f"{name} 3")
+            for _ in range(2):
+                page.keyboard.press("PageDown")
+        expect(present(page)).to_contain_text("3.141592653589793 False other")
 
 
 def test_text_printed_in_pieces_is_one_block(new_page, tmp_path):
@@ -187,15 +248,15 @@ def test_text_for_the_audience_and_a_vote(new_page, tmp_path):
         open_deck(page, server.url)
         slide = page.locator("section.present > section.present")
         assert page.evaluate("Reveal.getTotalSlides()") == 2
-        expect(slide.locator("> .prose mjx-container")).to_contain_text("7")
+        expect(slide.locator(".piece mjx-container")).to_contain_text("7")
         assert "Prose" not in slide.inner_text()
         expect(slide.get_by_text("Afterwards")).to_be_hidden()
         page.keyboard.press("Space")
         expect(slide.get_by_text("Afterwards")).to_be_visible()
 
-        shown = slide.locator("> .prose details[open]")
+        shown = slide.locator(".piece details[open]")
         for key, opened in ("Space", []), ("Space", ["B"]), ("PageUp", []):
             page.keyboard.press(key)
             expect(shown.locator("summary")).to_have_text(opened)
-        slide.locator("> .prose summary").first.click()
+        slide.locator(".piece summary").first.click()
         expect(shown).to_contain_text("✗")

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Sequence, Sized
 from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 import ipywidgets as widgets
 import numpy as np
@@ -27,6 +28,7 @@ from svmlab.plots.style import FONT, NOTE
 from svmlab.threads import one_thread
 
 WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
+shown: "WeakValueDictionary[str, LiveFigure]" = WeakValueDictionary()  # by their widgets' ids
 
 
 class LiveFigure:
@@ -310,5 +312,6 @@ class LiveFigure:
         hint = self._camera.figure.text(0.992, height, words, **style)
         data, metadata = picture(self._camera.still([*self._moving, hint], 2), 2, repr(self))
         hint.remove()
+        shown[self.widget.model_id] = self
         view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
         return data | {WIDGET_MIME: view}, metadata

@@ -8,8 +8,6 @@ import numpy as np
 from svmlab.explore.live.figure import LiveFigure
 from svmlab.plots.page import picture
 
-_DENSITY = 1.25  # Markdown cannot give a picture a width, so it shows at its own size.
-
 
 def make(figure: LiveFigure, what: int | str, to: Any) -> None:
     """Change the figure's state by one move.
@@ -31,11 +29,11 @@ def make(figure: LiveFigure, what: int | str, to: Any) -> None:
         figure._restoring = False
 
 
-def picture_after(figure: LiveFigure, moves: Sequence[Sequence[Any]]) -> str:
+def picture_after(figure: LiveFigure, moves: Sequence[Sequence[Any]], density: float) -> str:
     """Make the moves, and return the figure as a PNG in base 64."""
     for what, to in moves:
         make(figure, what, to)
     figure._settle()
     figure._redraw(resting=True)
-    still = figure._camera.still(figure._moving, _DENSITY)
-    return str(picture(still, _DENSITY, "")[0]["image/png"])
+    still = figure._camera.still(figure._moving, density)
+    return str(picture(still, density, "")[0]["image/png"])

@@ -16,7 +16,7 @@ import numpy as np
 
 from svmlab.explore.live import controls, posing
 from svmlab.explore.live.camera import SIZE
-from svmlab.explore.live.figure import LiveFigure
+from svmlab.explore.live.figure import LiveFigure, shown
 from svmlab.plots.page import view
 
 STEPS = 8  # in a pixel
@@ -122,3 +122,18 @@ def as_script(name: str, recording: dict[str, Any]) -> str:
     """Return a recording as JavaScript, which a page can load even from a disk."""
     packed = gzip.compress(json.dumps(recording, separators=(",", ":")).encode(), 6, mtime=0)
     return f'svmlabRecording({json.dumps(name)}, "{base64.b64encode(packed).decode()}");\n'
+
+
+def for_a_file(model: str, name: str, moves: Any, scenes: Any) -> dict[str, dict[str, str]]:
+    """Return, as a cell's output, a figure's pictures before and after some moves.
+
+    If there is a `name`, its recording comes too. `svmlab export` runs this in a lesson's kernel.
+    """
+    figure = shown[model]
+    state, made = figure._state, {"script": ""}
+    for picture, way in ("telling", moves), ("first", []):
+        figure._state = state
+        made[picture] = posing.picture_after(figure, way, 2)
+    if name and not figure.message:
+        made["script"] = as_script(name, record(figure, scenes or usual_scenes(figure)))
+    return {"application/json": made}

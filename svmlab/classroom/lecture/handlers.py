@@ -1,0 +1,139 @@
+"""What a live deck asks of a server. It gets libraries' scripts, and none of the user's files."""
+
+import json
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+from jupyter_server.auth.decorator import authorized, ws_authenticated
+from jupyter_server.base.handlers import FileFindHandler, JupyterHandler
+from jupyter_server.base.websocket import WebSocketMixin
+from jupyter_server.services.kernels.connection.base import deserialize_binary_message
+from tornado import web
+from tornado.websocket import WebSocketHandler
+from voila.configuration import VoilaConfiguration
+from voila.paths import collect_static_paths
+from voila.utils import get_page_config, get_voila_labextensions_path
+
+from svmlab.classroom import Refusal, complain
+from svmlab.classroom.lecture import page
+from svmlab.classroom.lecture.plan import Lecture
+from svmlab.classroom.lecture.show import Show
+
+_FILES = ["theme-light.css", *page.DECK, "live.css", "live.js", "voila-style.js", "voila.js"]
+
+
+class Hall:
+    """Holds the one deck that is on show. `read` takes the name in the page's address."""
+
+    def __init__(self, read: Callable[[str], Lecture], root: str) -> None:
+        self.read, self.root = read, root
+        self.show: Show | None = None
+
+    async def change(self, show: Show | None) -> None:
+        """End the present show, and put another in its place."""
+        old, self.show = self.show, show
+        if old:
+            await old.end()
+
+    def routes(self, deck: str) -> list[Any]:
+        """Return the handlers. `deck` is the pattern of the page's own address."""
+        static = [*map(str, page.STATIC), *collect_static_paths(["voila", "nbconvert"], "lab")]
+        own = {"hall": self}
+        routes = [
+            (r"api/kernels/([\w-]+)", _Kernel, own),
+            (r"voila/api/shutdown/([\w-]+)", _Kernel, own),
+            (r"api/kernels/([\w-]+)/channels", _Widgets, own),
+            (r"outputs/([\w-]+)", _Outputs, own),
+            (r"voila/static/(.*)", _Library, {"path": static}),
+            (r"voila/labextensions/(.*)", _Library, {"path": get_voila_labextensions_path()}),
+            (deck, _Deck, own),
+        ]
+        return [(self.root + pattern, *rest) for pattern, *rest in routes]
+
+
+class _Plain(JupyterHandler):
+    auth_resource = "kernels"
+
+    def write_error(self, status_code: int, **details: Any) -> None:
+        web.RequestHandler.write_error(self, status_code, **details)
+
+
+class _Library(_Plain, FileFindHandler):
+    def set_headers(self) -> None:
+        super().set_headers()
+        self.set_header("Cache-Control", "no-cache")  # The next deck may be another version's.
+
+
+class _InHall(_Plain):
+    def initialize(self, hall: Hall) -> None:
+        self.hall = hall
+
+    def show(self, name: str) -> Show:
+        if not self.hall.show or self.hall.show.id != name:
+            raise web.HTTPError(404)
+        return self.hall.show
+
+
+class _Deck(_InHall):
+    @web.authenticated
+    @authorized("execute")  # type: ignore[untyped-decorator]
+    async def get(self, name: str) -> None:
+        self.set_header("Cache-Control", "no-store")
+        self.xsrf_token  # noqa: B018  Reading it sets the cookie that lets a page end its kernels.
+        try:
+            lecture = self.hall.read(name)
+        except Refusal as refusal:
+            self.set_status(400)
+            return self.write(f"<pre>svmlab: {escape(str(refusal))}</pre>")
+        await self.hall.change(show := Show(lecture))
+        no_network = {"mathjax_url": None, "mathjax_config": None}
+        config = get_page_config(self.hall.root, no_network, self.log, VoilaConfiguration())
+        config |= {"kernelId": show.id, "cellCount": show.cell_count}
+        data = json.dumps(config).replace("<", r"\u003c")
+        body = page.deck(lecture, live=True, notes=True)
+        body += f'<script id="jupyter-config-data" type="application/json">{data}</script>'
+        self.write(
+            page.document(lecture.title, body, _FILES, address=f"{config['fullStaticUrl']}/")
+        )
+
+
+class _Kernel(_InHall):
+    @web.authenticated
+    def get(self, name: str) -> None:
+        self.write({"id": self.show(name).id, "name": "python3"})
+
+    @web.authenticated
+    async def post(self, name: str) -> None:
+        if self.hall.show and self.hall.show.id == name:
+            await self.hall.change(None)
+
+
+class _Socket(WebSocketMixin, WebSocketHandler, _InHall):
+    @ws_authenticated
+    async def get(self, name: str) -> None:
+        self.showing = self.show(name)
+        await super().get(name)
+
+
+class _Outputs(_Socket):
+    def open(self, name: str) -> None:
+        super().open()
+        self.showing.outputs.open(self)
+
+    def on_message(self, message: str | bytes) -> None:
+        complain(str(message))
+
+
+class _Widgets(_Socket):
+    def open(self, name: str) -> None:
+        super().open()
+        self.set_nodelay(True)  # See LiveConnection.
+
+    def on_message(self, packed: str | bytes) -> None:
+        read = deserialize_binary_message if isinstance(packed, bytes) else json.loads
+        message = read(packed)
+        if message["content"].get("target_name") == "svmlab":  # The page can now draw widgets.
+            self.showing.widgets.open(self)
+        for reply in self.showing.receive(message):
+            self.write_message(reply, binary=isinstance(reply, bytes))

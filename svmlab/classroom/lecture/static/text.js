@@ -1,0 +1,8 @@
+// A text to read: typeset it, and open what is folded before it is printed.
+
+MathJax.startup.promise.then(() => {
+  typeset(document.body);
+  narrow(document.body, 0.45);
+  document.body.dataset.text = "ready";
+});
+window.addEventListener("beforeprint", () => unfold(document.body));

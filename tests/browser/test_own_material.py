@@ -1,0 +1,139 @@
+"""A lecturer's awkward notebook: live at both shapes of screen, as HTML, and as PDF."""
+
+import subprocess
+import sys
+
+import nbformat
+import numpy as np
+import pytest
+from driving import drag, handles, open_deck, present, readout, svmlab, until, write_notebook
+from PIL import Image
+from test_decks import walk, write_sheets
+
+from svmlab import course
+
+INTERACT = """import ipywidgets as w, matplotlib.pyplot as plt
+@w.interact(C=w.FloatSlider(1, description="Penalty C, the cost of slack"))
+def draw(C):
+    plt.figure(figsize=(9, 7)); plt.plot([0, C]); plt.show()"""
+SLIDES = {
+    "Photo": "md:Above.\n\n![A photo](photo.JPG)\n\nBelow.",
+    "Up": 'md:![](../up.png) <img src="my photo é.png" width=400> ![](my%20photo%20é.png)',
+    "Missing": "md:![](absent.png) <img src='../secret.txt'> <div><b>Left open",
+    "Formula": "md:$$" + " + ".join(f"x_{{{k}}}" for k in range(17)) + " \\tag{1}$$",
+    "Table": "import pandas as pd\npd.DataFrame({f'c{k}': ['$5 or $6'] * 12 for k in range(8)})",
+    "Widget": INTERACT,
+    "Traceback": "import json\njson.loads('{')",
+    "Too long": "print('line\\n' * 80)",
+}
+
+
+@pytest.fixture
+def talk(tmp_path):
+    (tmp_path / "talk").mkdir()
+    (tmp_path / "secret.txt").write_text("not for the class")
+    for name in "talk/photo.JPG", "up.png", "talk/my photo é.png":
+        Image.radial_gradient("L").resize((2400, 1600)).save(tmp_path / name)
+    cells = [cell for title, body in SLIDES.items() for cell in (f"md:## {title}", body)]
+    return write_notebook(tmp_path / "talk" / "awkward.ipynb", *cells)
+
+
+def export(*arguments, cwd):
+    command = [sys.executable, "-m", "svmlab", "export", *map(str, arguments)]
+    done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr
+    return done.stderr
+
+
+def pages(pdf):
+    """Return the text of each page, and the share of it that has ink."""
+    subprocess.run(["pdftoppm", "-gray", "-r", "24", pdf, pdf.with_suffix("")], check=True)
+    pictures = sorted(pdf.parent.glob(f"{pdf.stem}-*.pgm"))
+    text = subprocess.check_output(["pdftotext", pdf, "-"], encoding="utf-8").split("\f")[:-1]
+    return text, [np.mean(np.array(Image.open(picture)) < 250) for picture in pictures]
+
+
+def test_it_fits_or_is_named(talk, new_page, tmp_path):
+    with svmlab("slides", talk, cwd=tmp_path) as server:
+        page = new_page()
+        open_deck(page, server.url)
+        for name, size in ("wide", (1280, 720)), ("square", (1024, 768)):
+            page.set_viewport_size({"width": size[0], "height": size[1]})
+            page.keyboard.press("Home")
+            until(lambda size=size: present(page).bounding_box()["height"] > size[1] - 3)
+            faults, pictures = walk(page, least=0.6)
+            write_sheets(f"awkward-{name}", pictures)
+            assert faults == [
+                *["slide 3: failure", "slide 5: raw TeX"],  # The table's dollars stay as they are.
+                *["slide 7: failure", "slide 8: overflow"],
+            ]
+        assert server.output.count("does not fit") == 1
+        assert "Slide 8 (Too long) does not fit at 16:9 or 4:3" in server.output
+        assert "awkward.ipynb, cell 6: Cannot show absent.png: No such file" in server.output
+        assert "bm90IGZvciB0aGUgY2xhc3M" not in page.content()  # the secret, in base 64
+        page.evaluate("Reveal.slide(5)")
+        assert present(page).locator("label").evaluate("l => l.scrollWidth <= l.clientWidth")
+        assert present(page).locator("img").bounding_box()["height"] > 400
+        page.pdf(path=tmp_path / "live.pdf", prefer_css_page_size=True)
+        text, ink = pages(tmp_path / "live.pdf")
+        assert all(title in words for title, words in zip(SLIDES, text, strict=True))
+        assert ink[0] > 0.2
+
+
+def test_it_as_a_pdf(talk, tmp_path):
+    said = export(talk, "--out", "talk.pdf", cwd=tmp_path)
+    assert said.count("does not fit") == said.count("Slide 8 (Too long)") == 1
+    text, ink = pages(tmp_path / "talk.pdf")
+    assert all(title in words for title, words in zip(SLIDES, text, strict=True))
+    assert "Penalty C, the cost of slack: 1.0" in text[5]
+    assert "JSONDecodeError: Expecting property name" in text[6]
+    assert min(ink[0], ink[1], 10 * ink[5]) > 0.2
+    assert [path.name for path in tmp_path.glob("svmlab-*")] == []
+
+
+def test_an_edited_lesson_as_a_spare_and_as_a_handout(new_page, tmp_path):
+    original = course.lessons()[2]
+    notebook = nbformat.read(original, 4)
+    notebook.cells[0].source += "\n\nAdded by the lecturer."
+    stub = next(cell for cell in notebook.cells if "exercise" in cell.metadata.get("tags", []))
+    stub.source = stub.source.replace("return ...", "return my_answer")
+    nbformat.write(notebook, tmp_path / original.name)
+    assert export("02", "--to", "html", "--out", "spare.html", cwd=tmp_path) == ""
+    html = (tmp_path / "spare.html").read_text(encoding="utf-8")
+    assert not [word for word in ("my_answer", "Worked answer", "✓ ", "New terms") if word in html]
+
+    page = new_page(offline=True)
+    open_deck(page, (tmp_path / "spare.html").as_uri())
+    assert "Added by the lecturer" in present(page).inner_text()
+    page.pdf(path=tmp_path / "printed.pdf", prefer_css_page_size=True)
+    text, ink = pages(tmp_path / "printed.pdf")
+    assert len(text) == page.evaluate("Reveal.getTotalSlides()")
+    assert min(ink) > 0.02
+    while not present(page).locator("canvas").count():
+        page.keyboard.press("PageDown")
+    assert ink[page.evaluate("Reveal.getSlidePastCount()")] > 0.2
+    canvas = present(page).locator("canvas.svmlab-live")
+    until(lambda: canvas.get_attribute("data-handles"))
+    before, (start, *_) = readout(canvas), handles(canvas)
+    drag(page, start, (start[0], start[1] + 130))
+    until(lambda: readout(canvas) != before)
+    assert present(page).locator("mjx-container, h3").count()
+    assert page.locator("mjx-container svg").count() > 20
+
+
+@pytest.mark.parametrize(
+    ("options", "present", "absent"),
+    [
+        (["--notes", "--solutions"], ["New terms", "Right.", "return np."], ["return ..."]),
+        (["--text"], ["New terms", "What you should see", "return ..."], ["Right.", "Your turn"]),
+    ],
+)
+def test_a_plan_with_its_notes_and_as_a_text(options, present, absent, tmp_path):
+    plan = '[[part]]\nlesson = "00"\nsections = ["Which points decide the line?", "Summary"]\n'
+    (tmp_path / "p.toml").write_text(plan + '[[part]]\nlesson = "00"\nslides = ["Exercise 1"]')
+    assert export("p.toml", "--to", "pdf", *options, cwd=tmp_path) == ""
+    text, ink = pages(tmp_path / "p.pdf")
+    words = " ".join(" ".join(text).split())
+    assert [word for word in present + absent if word in words] == present
+    assert "\\mathbf" not in words
+    assert min(ink) > 0.01
