@@ -10,13 +10,14 @@ from svmlab.errors import NotPSDError, NotSeparableError
 from svmlab.record import show_progress
 
 if TYPE_CHECKING:
-    from svmlab import datasets, explore, formulations, kernels, plots, refine
-    from svmlab.exercises import check, solution
+    from svmlab import datasets, explore, formulations, kernels, plots, problems, refine
+    from svmlab.exercises import Exercise, check, solution
     from svmlab.models import SVC, SVR
 
 __all__ = [
     "SVC",
     "SVR",
+    "Exercise",
     "NotPSDError",
     "NotSeparableError",
     "check",
@@ -25,11 +26,13 @@ __all__ = [
     "formulations",
     "kernels",
     "plots",
+    "problems",
     "refine",
     "show_progress",
     "solution",
 ]
-_HOMES = {"SVC": "models", "SVR": "models", "check": "exercises", "solution": "exercises"}
+_HOMES = {"SVC": "models", "SVR": "models"}
+_HOMES |= dict.fromkeys(["Exercise", "check", "solution"], "exercises")
 
 if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
     shorten_tracebacks(_shell)

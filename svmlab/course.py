@@ -12,6 +12,11 @@ def folder() -> Path:
     return shipped if shipped.is_dir() else _PACKAGE.parent / "notebooks"
 
 
+def notebooks() -> list[Path]:
+    """Return all that a student's folder gets: the lessons, revision and the project."""
+    return sorted(folder().glob("*.ipynb"))
+
+
 def plans() -> list[Path]:
     """Return the plans of the lectures that come with the course."""
     return sorted(folder().glob("plans/*.toml"))

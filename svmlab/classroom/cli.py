@@ -31,6 +31,7 @@ def _parser() -> argparse.ArgumentParser:
         notes="with the speaker notes",
         solutions="with the answers to questions and exercises",
     )
+    exam, homework, mark = command(_exam), command(_homework), command(_mark)
     for each in start, update:
         where = "your working folder (default: my-course)"
         each.add_argument("dir", metavar="DIR", nargs="?", type=Path, help=where)
@@ -42,6 +43,24 @@ def _parser() -> argparse.ArgumentParser:
         each.add_argument("lessons", metavar="LESSON", nargs="+", help=what)
     export.add_argument("--to", choices=["html", "pdf"], help="default: by FILE's name, or html")
     export.add_argument("--out", metavar="FILE", type=Path, help="default: by the lesson's name")
+
+    add = exam.add_argument
+    add("lessons", metavar="LESSON", nargs="*", type=int, help="lessons' numbers (default: all)")
+    add("--students", metavar="FILE", type=Path, help="a list of IDs, for a version each")
+    add("--column", metavar="NAME", help="which of that file's columns has the IDs")
+    add("--seed", help="any text; the same seed sets the same papers (default: a new one)")
+    add("--title", default="Support vector machines")
+    add("--to", choices=["html", "pdf"], default="html")
+    add("--out", metavar="DIR", type=Path, default=Path("exam"), help="default: exam")
+    homework.add_argument(
+        "sources", metavar="NOTEBOOK", nargs="+", type=Path, help="with solutions"
+    )
+    mark.add_argument("assignment", metavar="NAME", help="the assignment, such as homework1")
+    mark.add_argument("submissions", metavar="FOLDER|ZIP", nargs="?", type=Path)
+    mark.add_argument("--jobs", metavar="N", type=int, default=2, help="at once (default: 2)")
+    for each in homework, mark:
+        where = "nbgrader's course folder (default: marking)"
+        each.add_argument("--course", metavar="DIR", type=Path, default="marking", help=where)
     return parser
 
 
@@ -114,3 +133,30 @@ def _export(options: argparse.Namespace) -> None:
     wishes = {"text": options.text, "notes": options.notes, "solved": options.solutions}
     export(read_lecture(options.lessons), out, pdf=pdf, **wishes)
     say(f"Wrote {out}")
+
+
+def _exam(options: argparse.Namespace) -> None:
+    """Write an exam paper and its marking scheme, in one version or one a student."""
+    from svmlab.classroom import exam
+
+    students = exam.read_students(options.students, options.column) if options.students else [""]
+    wishes = {"seed": options.seed, "title": options.title, "form": options.to}
+    exam.write(options.lessons, students, options.out.expanduser(), **wishes)
+
+
+def _homework(options: argparse.Namespace) -> None:
+    """Make the files to hand out, from notebooks that have solutions and tests."""
+    from svmlab.classroom.marking.release import release
+
+    for source in options.sources:
+        say(f"Hand out {release(source.expanduser(), options.course.expanduser().resolve())}")
+
+
+def _mark(options: argparse.Namespace) -> None:
+    """Mark submissions, by running the students' code. Write the marks, and feedback for each."""
+    from svmlab.classroom.marking.mark import mark
+
+    if options.jobs < 1:
+        raise Refusal(f"--jobs must be 1 or more; got {options.jobs}.")
+    name, root = Path(options.assignment).stem, options.course.expanduser().resolve()
+    mark(name, options.submissions, root, options.jobs)

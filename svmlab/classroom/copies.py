@@ -82,9 +82,11 @@ def updated(lesson: Path, copy: Path) -> tuple[Any, str]:
 def waiting(working: Path) -> list[str]:
     """Return the numbers of the lessons that an update would change."""
     found = []
-    for lesson in course.lessons():
+    for lesson in course.notebooks():
         with suppress(Refusal, OSError):
-            found += [lesson.name[:2]] if updated(lesson, working / lesson.name)[0] else []
+            found += (
+                [lesson.stem.partition("_")[0]] if updated(lesson, working / lesson.name)[0] else []
+            )
     return found
 
 

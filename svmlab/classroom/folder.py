@@ -17,7 +17,7 @@ def add_lessons(working: Path) -> tuple[int, int]:
     """Copy in the lessons that are missing. Return how many were added, and how many were there."""
     try:
         working.mkdir(parents=True, exist_ok=True)
-        added = [add_lesson(lesson, working / lesson.name) for lesson in course.lessons()]
+        added = [add_lesson(lesson, working / lesson.name) for lesson in course.notebooks()]
     except OSError as error:
         cause = "it is a file" if working.is_file() else error.strerror
         raise Refusal(f"cannot use {working} as a working folder: {cause}.") from None
@@ -64,7 +64,7 @@ def find_notebook(lesson: str, near: Path = Path()) -> Path:
     """Return the notebook at a path, or a lesson by number, preferring the user's own copy."""
     path = near / Path(lesson).expanduser()
     if not path.is_file():
-        named = [p for p in course.lessons() if lesson.zfill(2) in (p.name[:2], p.stem)]
+        named = [p for p in course.notebooks() if lesson.zfill(2) in (p.name[:2], p.stem)]
         if not named:
             listing = "".join(f"\n  {p.name[:2]}  {p.stem[3:]}" for p in course.lessons())
             listing += f"\nThe plans are: {', '.join(plan.stem for plan in course.plans())}."

@@ -21,9 +21,11 @@ class LessonKernel(ServerKernelManager):
         return command + ["--ext=svmlab.classroom.kernel"] * ("ipykernel_launcher" in command)
 
 
-class _Server(ServerApp):
+class PrivateServer(ServerApp):
+    """A server whose arguments outrank every configuration file."""
+
     def init_configurables(self) -> None:
-        # Extensions have now read their own configuration files, which outrank the arguments.
+        # Its extensions have now read their own files, and copied them over the arguments.
         self.update_config(self.cli_config)
         super().init_configurables()
 
@@ -59,7 +61,7 @@ def serve(lesson: Path, port: int, *, open_browser: bool) -> None:
     }
     arguments = [f"--{name}={value}" for name, value in settings.items()]
     with warnings.catch_warnings(record=True):  # Jupyter's notes about its own deprecated options
-        LabApp.serverapp_class = _Server
+        LabApp.serverapp_class = PrivateServer
         server = LabApp.initialize_server(argv=[*arguments, "--no-browser"])
     server.web_app.settings["page_config_hook"] = _without_news_prompt
     url = f"http://{HOST}:{port}/lab/tree/{lesson.name}?token={token}"

@@ -29,7 +29,7 @@ def update(working: Path, *, dry_run: bool) -> None:
         return Path(mkdtemp(prefix=time.strftime("%Y-%m-%d_%H%M_"), dir=parent))
 
     last, changed, failed = folder.last_lesson(working), [], []
-    for lesson in course.lessons():
+    for lesson in course.notebooks():
         copy = working / lesson.name
         try:
             merged, report = copies.updated(lesson, copy) if copy.exists() else (None, "new")

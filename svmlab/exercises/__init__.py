@@ -1,5 +1,6 @@
 """Feedback on the lessons' exercises, and their solutions."""
 
+from svmlab.exercises.exercise import Exercise
 from svmlab.exercises.feedback import check, solution
 
-__all__ = ["check", "solution"]
+__all__ = ["Exercise", "check", "solution"]

@@ -12,7 +12,9 @@ def plain(answer: Any) -> Any:
     """Return an answer with its Series, generators and other containers as arrays and lists."""
     if isinstance(answer, tuple):
         return tuple(map(plain, answer))
-    if isinstance(answer, list | Iterator | ValuesView | range | set | frozenset):
+    if isinstance(answer, set | frozenset):
+        return list(map(plain, sorted(answer, key=lambda item: (str(type(item)), item))))
+    if isinstance(answer, list | Iterator | ValuesView | range):
         return list(map(plain, answer))
     if sparse.issparse(answer):
         return answer.toarray()

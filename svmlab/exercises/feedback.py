@@ -44,23 +44,26 @@ def catalogue() -> dict[str, tuple[Exercise, str]]:
     return found
 
 
-def check(function: Function, *, seconds: float = 5) -> Feedback:
+def check(function: Function, exercise: Exercise | None = None, *, seconds: float = 5) -> Feedback:
     """Try your function on several inputs, and print what to look at if it is wrong.
 
-    The exercise is recognised by the function's name. Nothing your function does raises an error.
-    It is stopped after `seconds` on the first input, and may earn longer for the later ones.
+    With no `exercise`, one of the course's is recognised by the function's name. Nothing your
+    function does raises an error. It is stopped after `seconds` on the first input, and may earn
+    longer for the later ones.
     """
     if not callable(function):
         raise ValueError("Pass check the function itself, as in check(f), and not its result.")
     require_positive("seconds", seconds, infinity_means="no limit")
-    exercise = _look_up(function)[0]
+    if not isinstance(exercise, Exercise | None):
+        raise ValueError(f"exercise must be an svmlab.Exercise; got {exercise!r}.")
+    in_course, exercise = exercise is None, exercise or _look_up(function)[0]
     with unattended(function):
         lines = _verdict(exercise, function, seconds)
     passed, failed = lines[0].startswith("✓"), lines[0].startswith("✗")
-    _failures[exercise.name] += failed
-    if failed and _failures[exercise.name] > 1:
+    _failures[exercise.name] += failed and in_course
+    if failed and in_course and _failures[exercise.name] > 1:
         lines.append(f'Still stuck? Run: from svmlab import solution; solution("{exercise.name}")')
-    if passed:
+    if passed and in_course:
         record.note_pass(exercise.name)
     return Feedback(passed, _tell(lines))
 
@@ -84,7 +87,8 @@ def _look_up(exercise: Function | str) -> tuple[Exercise, str]:
     if name not in catalogue():
         raise ValueError(
             f"There is no exercise called {name!r}. Keep the name that the lesson gives the "
-            f"function. The exercises are: {', '.join(catalogue())}."
+            "function, or for an exercise of your own, call check(function, exercise). "
+            f"The exercises are: {', '.join(catalogue())}."
         )
     return catalogue()[name]
 
@@ -148,7 +152,8 @@ def _raised(name: str, case: str, trial: Trial) -> list[str]:
 
 
 def _tell(lines: list[str]) -> str:
-    wrapped = (textwrap.fill(line, 92, subsequent_indent="    ") for line in lines)
+    said = (line.rstrip() for line in lines if line != "Hint: ")
+    wrapped = (textwrap.fill(line, 92, subsequent_indent="    ") for line in said)
     text = "\n  ".join(wrapped)
     say(text)
     return text

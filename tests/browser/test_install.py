@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -23,7 +24,7 @@ def run(*command, cwd):
 def take_the_course(python, home, new_page):
     run(python.with_name("svmlab"), "start", "--no-launch", cwd=home)
     copies = sorted(path.name for path in (home / "my-course").glob("*.ipynb"))
-    assert copies == [lesson.name for lesson in course.lessons()]
+    assert copies == [lesson.name for lesson in course.notebooks()]
     run(python, "-c", "import svmlab; svmlab.datasets.federalist()", cwd=home)
     run(python.with_name("svmlab"), "export", "margins", "--to", "html", cwd=home)
     assert "data-recording" in (home / "margins.html").read_text(encoding="utf-8")
@@ -51,6 +52,8 @@ def test_the_wheel_in_a_path_with_spaces_and_accents(new_page, tmp_path):
     home = tmp_path / "mes cours d'été"
     home.mkdir()
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT, cwd=home)
+    inside = zipfile.ZipFile(next(home.glob("svmlab-*.whl"))).namelist()
+    assert not [name for name in inside if "homework" in name or "instructors" in name]
     run(sys.executable, "-m", "venv", "env", cwd=home)
     python, (wheel,) = home / "env" / "bin" / "python", home.glob("svmlab-*.whl")
     run(python, "-m", "pip", "install", "-c", ROOT / "constraints.txt", wheel, cwd=home)

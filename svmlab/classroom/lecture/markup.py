@@ -30,9 +30,14 @@ class _Renderer(IPythonRenderer):
 _markdown = MarkdownWithMath(_Renderer(escape=False, exclude_anchor_links=True))
 
 
+def markdown(text: str) -> str:
+    """Return Markdown as HTML, with its TeX left for MathJax."""
+    return str(_markdown.render(text))
+
+
 def prose(lesson: Lesson, index: int, text: str | None = None) -> str:
     """Return a Markdown cell, or other text that belongs to the cell."""
-    html = _markdown.render(lesson.notebook.cells[index].source if text is None else text)
+    html = markdown(lesson.notebook.cells[index].source if text is None else text)
     return f'<div class="prose">{_embedded(html, lesson, index)}</div>'
 
 

@@ -1,21 +1,19 @@
 """Run a lesson in a kernel of its own, so that nothing which came before can change it."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
-from jupyter_client.kernelspec import find_kernel_specs
-from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 from nbformat.v4 import new_output
-from traitlets.config import Config
 
 from svmlab.classroom import complain
+from svmlab.classroom.driven import manager_for
 from svmlab.classroom.lecture import markup
 from svmlab.classroom.lecture.plan import Lecture
 from svmlab.classroom.lecture.slides import Lesson
-from svmlab.classroom.server import ENCRYPTION
 
 
 def to_run(lecture: Lecture) -> list[Lesson]:
@@ -32,11 +30,7 @@ def code_cells(lesson: Lesson) -> list[int]:
 @asynccontextmanager
 async def kernel_for(lesson: Lesson) -> AsyncIterator[Any]:
     """Yield a client of a new kernel, in the lesson's folder."""
-    name = lesson.notebook.metadata.get("kernelspec", {}).get("name")
-    manager = AsyncKernelManager(
-        kernel_name=name if name in find_kernel_specs() else "python3",
-        config=Config(KernelManager={"transport_encryption": ENCRYPTION}),
-    )
+    manager = manager_for(lesson.notebook)
     client = NotebookClient(lesson.notebook, manager, allow_errors=True, coalesce_streams=True)
     try:
         await client.async_start_new_kernel(cwd=lesson.path.parent)
@@ -58,6 +52,8 @@ async def run_cell(client: Any, lesson: Lesson, index: int) -> None:
             raise DeadKernelError
         await client.async_execute_cell(cell, index)
     except DeadKernelError:
+        if (task := asyncio.current_task()) and task.cancelling():  # nbclient confuses the two.
+            raise asyncio.CancelledError from None
         why = "the kernel ended, perhaps for lack of memory" if alive else "it was not run"
         cell.outputs = [new_output("error", ename="DeadKernel", evalue=why, traceback=[])]
     if alive and (failure := markup.failure(lesson, index)):

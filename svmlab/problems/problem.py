@@ -1,0 +1,145 @@
+"""A problem in parts, and the check of a typed answer."""
+
+import re
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from svmlab.printing import say
+
+_WORDS = {"yes": "1", "no": "0", "true": "1", "false": "0"}
+
+
+@dataclass(frozen=True)
+class Part:
+    """One thing to find, the lesson that teaches it, and how it is found."""
+
+    lesson: int
+    marks: int
+    ask: str
+    working: str
+    answer: dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Problem:
+    """A problem for pencil and paper. In a notebook, it shows its question.
+
+    Attributes
+    ----------
+    question, working : Markdown.
+    answer : a Fraction, or a tuple of them, for each name. Yes is 1, and no is 0.
+    X, y : its points, and their labels or targets. A problem with none has y = None.
+    given : the other numbers of the question, such as C, by name.
+    marks : what it is worth in an exam.
+    """
+
+    _setting: str
+    _parts: list[Part]
+    X: Any
+    y: Any = None
+    given: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "X", np.array(self.X, dtype=int))
+        object.__setattr__(self, "y", None if self.y is None else np.array(self.y, dtype=int))
+        object.__setattr__(self, "given", {k: _fractions(v) for k, v in self.given.items()})
+
+    @property
+    def question(self) -> str:
+        asks = (f"**({a})** {p.ask} *[{_marks(p.marks)}]*" for a, p in self._lettered())
+        return _tidy("\n\n".join([self._setting, *asks]))
+
+    @property
+    def working(self) -> str:
+        steps = (f"**({a})** *[{_marks(p.marks)}]* {p.working}" for a, p in self._lettered())
+        return _tidy("\n\n".join(steps))
+
+    @property
+    def answer(self) -> dict[str, Any]:
+        return {name: _fractions(v) for part in self._parts for name, v in part.answer.items()}
+
+    @property
+    def marks(self) -> int:
+        return sum(part.marks for part in self._parts)
+
+    def check(self, **answers: Any) -> bool:
+        """Say which of your answers are right, as in `check(w="2/5, 4/5", b="-17/5")`.
+
+        Give fractions, or decimals to three places. Type a matrix row by row.
+        """
+        right = self.answer
+        if unknown := answers.keys() - right.keys():
+            raise ValueError(f"This problem has no {unknown.pop()!r}. Use: {self._blank()}")
+        verdicts = [_verdict(name, answers.get(name, ""), value) for name, value in right.items()]
+        say("\n".join(verdicts))
+        return all(verdict.startswith("✓") for verdict in verdicts)
+
+    def show_working(self) -> None:
+        """In a notebook, show the working, folded until it is clicked."""
+        from IPython.display import display_markdown
+
+        folded = f"<details><summary><b>Worked answer</b></summary>\n\n{self.working}\n\n</details>"
+        display_markdown(folded, raw=True)
+
+    def _for_lessons(self, lessons: list[int]) -> "Problem | None":
+        """Return its parts up to the last of these lessons, if any part is from one of them."""
+        parts = [part for part in self._parts if part.lesson <= max(lessons)]
+        return replace(self, _parts=parts) if {p.lesson for p in parts} & {*lessons} else None
+
+    def _lettered(self) -> Any:
+        return zip("abcdef", self._parts, strict=False)
+
+    def _blank(self) -> str:
+        return "check({})".format(", ".join(f'{name}=""' for name in self.answer))
+
+    def __repr__(self) -> str:
+        return re.sub(r"!\[.*\n\n", "", self.question)
+
+    def _repr_markdown_(self) -> str:
+        return f"{self.question}\n\nTo check your answers, fill in `problem.{self._blank()}`."
+
+
+def _marks(count: int) -> str:
+    return f"{count} mark{'s' * (count > 1)}"
+
+
+def _tidy(text: str) -> str:
+    return re.sub(r" *\n{2,} *", "\n\n", text).strip()
+
+
+def _fractions(value: Any) -> Any:
+    return tuple(map(_fractions, value)) if np.ndim(value) else Fraction(value)
+
+
+def _typed(answer: Any) -> list[str]:
+    if not isinstance(answer, str):
+        answer = " ".join(map(str, np.ravel(np.array(answer, dtype=object))))
+    text = re.sub(r"\s*/\s*", "/", re.sub(r"[-−–]\s*", "-", answer.lower()))
+    return [_WORDS.get(word, word) for word in re.findall(r"[^\s,;()\[\]]+", text)]
+
+
+def _verdict(name: str, answer: Any, right: Any) -> str:
+    words, wanted = _typed(answer), np.ravel(np.array(right, dtype=object))
+    if not words or answer is ...:
+        return f"○ {name} is waiting for you."
+    if len(words) != len(wanted):
+        needs = f"{len(wanted)} numbers, separated by commas" if len(wanted) > 1 else "one number"
+        return f"✗ {name} needs {needs}. You gave {len(words)}. Write a half as 1/2 or 0.5."
+    try:
+        given = [Fraction(float(word) if "e" in word else word) for word in words]
+    except (ValueError, ZeroDivisionError, OverflowError):
+        return f"✗ {name} cannot be read. Write numbers such as 3, -2/5 or 0.25."
+    near = [Fraction(1, 2000) * ("." in word or "e" in word) for word in words]
+    wrong = [k for k, value in enumerate(wanted) if abs(given[k] - value) > near[k]]
+    if not wrong:
+        return f"✓ {name} is right."
+    if all(abs(given[k] + value) <= near[k] for k, value in enumerate(wanted)):
+        return f"✗ {name} has the wrong sign."
+    if all(near[k] and abs(given[k] - wanted[k]) < 0.01 for k in wrong):
+        return f"✗ {name} is close. Give a fraction, or three decimals."
+    if len(wrong) == len(wanted):
+        return f"✗ {name} is not right."
+    return f"✗ {name} is partly right. Look again at your {', '.join(words[k] for k in wrong)}."

@@ -1,0 +1,53 @@
+"""An instructor's own `Exercise`, in the forms that one would first try."""
+
+import numpy as np
+import pytest
+
+from svmlab import Exercise, check
+
+
+@pytest.mark.parametrize(
+    "cases", [[(1, 2), (5, 3)], [{"a": 1, "b": 2}, {"a": 5, "b": 3}], {"a": (1, 2), "b": (5, 3)}]
+)
+def test_cases_slips_and_no_way_to_the_courses_solutions(cases):
+    slips = {"Mind the sign.": lambda a, b: a - b}
+    gap = Exercise("signed_distance", cases, lambda a, b: abs(a - b), slips=slips)
+    assert check(lambda a, b: max(a - b, b - a), gap).text.endswith("on all 2 inputs.")
+    assert check(lambda a, b: a - b, gap).text.endswith(
+        "b = 2\n  It should be 1.\n  Hint: Mind the sign."
+    )
+    assert check(lambda a, b: 9, gap).text.endswith("It should be 1.")
+
+
+@pytest.mark.parametrize(
+    ("right", "alike", "wrong"),
+    [
+        (True, np.True_, False),
+        ("free", " Free", "bound"),
+        ({3, 1, 2}, {2, 3, 1}, {1, 2}),
+        ({"w": [1.0, 2], "b": 3}, {"b": 3.0, "w": np.array([1, 2])}, {"w": [1, 2], "b": 4}),
+        ({"b": 1}, {"b": 1}, 1),
+        ([[1], [2, 3]], [[1.0], np.array([2, 3])], [[1], [2, 4]]),
+        ((np.eye(2), 1), ([[1, 0], [0, 1]], 1.0), (np.eye(2), 0)),
+    ],
+)
+def test_kinds_of_answer(right, alike, wrong):
+    exercise = Exercise("f", [()], lambda: right)
+    assert check(lambda: alike, exercise)
+    assert check(lambda: wrong, exercise).text.startswith("✗")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"cases": []}, "at least one case"),
+        ({"cases": [[1, 2]]}, "cannot take input 1.*A case is a tuple"),
+        ({"right": 3}, "right must be a function"),
+        ({"right": lambda a, b: None}, "Is a `return` missing"),
+        ({"slips": [abs]}, "slips must be a dict"),
+    ],
+)
+def test_a_faulty_exercise_is_not_blamed_on_the_student(arguments, message):
+    usual = {"name": "f", "cases": [(1, 2)], "right": lambda a, b: a}
+    with pytest.raises(ValueError, match=message):
+        check(lambda a, b: a, Exercise(**usual | arguments))
