@@ -2,12 +2,17 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-PIP := $(BIN)/python -m pip install --disable-pip-version-check --quiet -c constraints.txt
+INSTALL ?= $(BIN)/python -m pip install --disable-pip-version-check
+PIP := $(INSTALL) --quiet -c constraints.txt
+# nbval needs a notebook's cells in one process. The slowest files are named first.
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --maxprocesses 4 --no-loadscope-reorder
 LESSONS = notebooks/$(LESSON)*.ipynb
 
-.PHONY: help lab update author slides book test test-reruns test-slides test-book test-install lint notebooks bench bench-qp bench-live animation lock
+.PHONY: help lab update slides book marking hub author notebooks lint animation lock
+.PHONY: test test-reruns test-slides test-book test-elsewhere test-install
+.PHONY: bench bench-qp bench-live bench-marking bench-hub
 help: ## List the targets
-	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
+	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-15s %s\n", $$1, $$2}' Makefile
 
 lab: $(VENV)/course ## Open the course in JupyterLab, in your own copy (my-course)
 	$(BIN)/svmlab start $(ARGS)
@@ -15,11 +20,18 @@ lab: $(VENV)/course ## Open the course in JupyterLab, in your own copy (my-cours
 update: $(VENV)/course ## Bring corrections into your copy, keeping your work
 	$(BIN)/svmlab update $(ARGS)
 
-slides: $(VENV)/course ## Present a lesson: make slides LESSON=02
-	$(BIN)/svmlab slides "$(or $(LESSON),00)" $(ARGS)
+slides: $(VENV)/course ## Present a lesson or a plan: make slides LESSON=02
+	$(BIN)/svmlab slides $(if $(wildcard $(LESSON))$(findstring .,$(LESSON)),"$(LESSON)",$(or $(LESSON),00)) $(ARGS)
 
 book: $(VENV)/book ## Build the course as a site to read offline, in build/book
 	$(BIN)/python book/build.py
+
+marking: $(VENV)/marking ## Install nbgrader, for `svmlab homework` and `svmlab mark`
+
+hub: $(VENV)/hub $(VENV)/proxy ## Try a JupyterHub on this machine, in build/hub (needs npm)
+	mkdir -p build/hub
+	cd build/hub && PATH="$(CURDIR)/$(VENV)/proxy/node_modules/.bin:$$PATH" \
+		"$(CURDIR)/$(BIN)/jupyterhub" -f ../../deploy/trial_config.py
 
 author: $(VENV)/course ## Open the original lessons, notebooks/, to edit them
 	$(BIN)/svmlab start notebooks $(ARGS)
@@ -28,19 +40,23 @@ notebooks: $(VENV)/course ## Run the lessons and store their outputs (LESSON=02 
 	$(BIN)/python -m svmlab.classroom.stored $(LESSONS)
 
 test: $(VENV)/tools ## Run the unit tests, nbval on every lesson, and the browser tests
-	$(BIN)/python -m pytest tests notebooks --nbval --nbval-current-env -m "not (decks or book or install or reruns)"
+	$(PYTEST) --dist loadfile tests/browser $(wildcard tests/test_*.py) notebooks instructors/own_lesson.ipynb \
+		--nbval --nbval-current-env -m "not (decks or book or elsewhere or install or reruns)" $(ARGS)
 
 test-reruns: $(VENV)/tools ## Run every lesson in JupyterLab, and then each of its figures again
-	$(BIN)/python -m pytest tests/browser -m reruns -k "$(LESSON)"
+	$(PYTEST) tests/browser -m reruns -k "$(LESSON)"
 
-test-slides: $(VENV)/tools ## Walk every deck in a browser; pictures go to build/slides
-	$(BIN)/python -m pytest tests/browser -m decks -k "$(LESSON)"
+test-slides: $(VENV)/tools ## Walk every deck and plan in a browser; pictures go to build/slides
+	$(PYTEST) tests/browser -m decks -k "$(LESSON)"
 
 test-book: $(VENV)/tools $(VENV)/axe book ## Work the book at phone width; check it and a deck with axe-core
-	$(BIN)/python -m pytest tests/browser -m book
+	$(PYTEST) tests/browser -m book
 
-test-install: $(VENV)/tools ## Install the wheel in a new environment, and open a lesson and a deck
-	$(BIN)/python -m pytest tests/browser -m install
+test-elsewhere: $(VENV)/tools $(VENV)/proxy book ## Try a hub, Notebook 7, Firefox and WebKit
+	$(PYTEST) --dist loadfile tests/browser -m elsewhere
+
+test-install: $(VENV)/tools ## Install the wheel in a new environment, and among Colab's packages
+	$(PYTEST) tests/browser -m install
 
 lint: $(VENV)/tools ## Run ruff on all code and notebooks, and mypy on the package
 	$(BIN)/ruff check .
@@ -56,11 +72,17 @@ bench-qp: $(VENV)/course ## Time the solver against the textbook cvxopt call
 bench-live: $(VENV)/tools ## Time the live figure against interact (about 20 minutes)
 	PYTHONPATH=tests/browser $(BIN)/python benchmarks/live_figures.py $(ARGS)
 
+bench-marking: $(VENV)/tools ## Time the marking of 200 submissions (about 5 minutes)
+	PYTHONPATH=tests $(BIN)/python benchmarks/marking.py $(ARGS)
+
+bench-hub: $(VENV)/tools $(VENV)/proxy ## Measure a hub with 20 students (about 5 minutes)
+	PYTHONPATH=tests/browser $(BIN)/python benchmarks/hub.py $(ARGS)
+
 animation: $(VENV)/tools ## Record docs/drag.gif from a live figure
 	PYTHONPATH=tests/browser $(BIN)/python book/record_drag.py
 
-lock: ## Rewrite constraints.txt from pyproject.toml (needs uv)
-	uv pip compile --quiet --universal --python-version 3.11 --extra dev --extra bench --extra book \
+lock: ## Rewrite constraints.txt from pyproject.toml
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --extra bench --extra book \
 		--no-annotate --no-header pyproject.toml -o constraints.txt
 
 $(VENV)/created:
@@ -83,9 +105,12 @@ $(VENV)/tools: $(VENV)/course
 	$(PIP) -e ".[dev]"
 	@touch $@
 
-$(VENV)/book: $(VENV)/course
-	$(PIP) -e ".[book]"
+$(VENV)/book $(VENV)/hub $(VENV)/marking: $(VENV)/course
+	$(PIP) -e ".[$(@F)]"
 	@touch $@
+
+$(VENV)/proxy: $(VENV)/created
+	npm install --silent --no-audit --no-fund --prefix $@ configurable-http-proxy@5.3.0
 
 $(VENV)/axe: $(VENV)/created
 	npm install --silent --no-audit --no-fund --prefix $@ axe-core@4.11.0

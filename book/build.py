@@ -32,6 +32,10 @@ def gather() -> None:
         stored = nbformat.read(lesson, as_version=4)
         notebook = for_reading(stored, int(lesson.name[:2]), SOURCE / "notebooks")
         nbformat.write(notebook, SOURCE / "notebooks" / lesson.name)
+    for path in *course.folder().glob("mock_*.ipynb"), course.folder() / "project.ipynb":
+        notebook = nbformat.read(path, as_version=4)
+        notebook.cells = [cell for cell in notebook.cells if cell.cell_type == "markdown"]
+        nbformat.write(notebook, SOURCE / "notebooks" / path.name)
 
 
 def add_player() -> None:

@@ -16,7 +16,7 @@ from numpy.testing import assert_allclose
 
 from svmlab import SVC, SVR, NotPSDError, NotSeparableError
 
-CASES = json.loads((Path(__file__).parent / "data" / "hard_cases.json").read_text())
+CASES = json.loads((Path(__file__).parent / "data" / "hard_cases.json").read_bytes())
 ERRORS = {
     "not-separable": (NotSeparableError, "finite C"),
     "not-psd": (NotPSDError, "eigenvalue -4.045"),

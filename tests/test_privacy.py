@@ -34,7 +34,8 @@ def test_no_configuration_file_opens_a_server(command, tmp_path):
         for name in "voila", "jupyter_config", "jupyter_server_config", "jupyter_lab_config":
             (folder / f"{name}.json").write_text(json.dumps(CONFIG))
     with svmlab(*command, cwd=tmp_path) as running:
-        sockets = psutil.Process(running.process.pid).net_connections()
+        process = psutil.Process(running.process.pid)  # On Windows, it only launches the server.
+        sockets = [s for each in (process, *process.children()) for s in each.net_connections()]
         assert {s.laddr.ip for s in sockets if s.status == "LISTEN"} == {"127.0.0.1"}
         token = urlsplit(running.url).query
         private = "/" if command[0] == "slides" else "/files/talk.ipynb"

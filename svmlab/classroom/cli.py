@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from svmlab import record
-from svmlab.classroom import Refusal
+from svmlab.classroom import Refusal, skip_unused_parser
 from svmlab.classroom.ports import choose_port
 from svmlab.printing import say
 
@@ -67,8 +67,7 @@ def _parser() -> argparse.ArgumentParser:
 def main(argv: list[str] | None = None) -> None:
     """Run the `svmlab` command."""
     options = _parser().parse_args(argv)
-    # jsonschema would spend over a second on this parser, for a format that Jupyter does not use.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    skip_unused_parser()
     try:
         options.run(options)
     except Refusal as refusal:

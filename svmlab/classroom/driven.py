@@ -15,7 +15,7 @@ from svmlab.classroom.server import ENCRYPTION
 
 
 class _Channel(AsyncZMQSocketChannel):
-    async def get_msg(self, timeout: float | None = None) -> dict[str, Any]:
+    async def get_msg(self, timeout: float | None = None) -> dict[str, Any]:  # type: ignore[override]
         # nbclient writes to this socket while it waits on it, when a cell has an Output widget.
         # That can swallow the signal of a reply's arrival, so look again now and then.
         while timeout is None:
@@ -25,7 +25,7 @@ class _Channel(AsyncZMQSocketChannel):
 
 
 class _Client(AsyncKernelClient):
-    shell_channel_class = Type(_Channel)  # type: ignore[assignment]
+    shell_channel_class = Type(_Channel)
 
 
 def manager_for(notebook: Any) -> AsyncKernelManager:

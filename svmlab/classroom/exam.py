@@ -8,7 +8,7 @@ from pathlib import Path
 
 from svmlab import problems
 from svmlab.classroom import Refusal
-from svmlab.classroom.lecture import markup, page, paper
+from svmlab.classroom.lecture import files, markup, paper
 from svmlab.printing import say
 
 _IN_A_FILE = 25  # versions. A browser takes some seconds to typeset that many.
@@ -68,7 +68,7 @@ def write(
         batch = students[first : first + _IN_A_FILE]
         versions = [_version(title, kinds, lessons, seed, student) for student in batch]
         for name, bodies in zip(("paper", "scheme"), zip(*versions, strict=True), strict=True):
-            html = page.document(title, f'<main class="text">{"".join(bodies)}</main>', page.TEXT)
+            html = files.document(title, f'<main class="text">{"".join(bodies)}</main>', files.TEXT)
             paper.write(html, file := out / f"{name}{number}.{form}", pdf=form == "pdf")
             say(f"Wrote {file}")
 
@@ -99,6 +99,6 @@ def _version(
         whole(
             f"{title}: marking scheme",
             f"Student: {whose}<br>" * bool(student) + advice,
-            [f"{problem._setting}\n\n{problem.working}" for problem in chosen],
+            [f"{each.question}\n\n### Answer\n\n{each.working}" for each in chosen],
         ),
     )

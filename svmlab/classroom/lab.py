@@ -12,6 +12,19 @@ from jupyterlab.labapp import LabApp
 from svmlab.classroom.ports import HOST
 from svmlab.classroom.server import ENCRYPTION, announce
 
+# For a student's server, on a laptop or on a hub.
+SETTINGS: dict[str, object] = {
+    "ServerApp.allow_root": True,  # Containers often have no other user.
+    "ServerApp.kernel_websocket_connection_class": "svmlab.classroom.server.LiveConnection",
+    "MappingKernelManager.kernel_manager_class": "svmlab.classroom.lab.LessonKernel",
+    "KernelManager.transport_encryption": ENCRYPTION,
+    "ContentsManager.pre_save_hook": "svmlab.classroom.stored.before_save",
+    # These three would go to the network.
+    "LabApp.news_url": None,
+    "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+    "LabApp.extension_manager": "readonly",
+}
+
 
 class LessonKernel(ServerKernelManager):
     """Starts Python's kernel with svmlab's extension."""
@@ -33,17 +46,13 @@ class PrivateServer(ServerApp):
 def serve(lesson: Path, port: int, *, open_browser: bool) -> None:
     """Serve a lesson's folder until interrupted, starting on that lesson."""
     token = "t" + secrets.token_hex(24)  # The letter stops Jupyter from reading it as a number.
-    settings = {
+    settings = SETTINGS | {
         "ServerApp.root_dir": lesson.parent,
         "ServerApp.ip": HOST,
         "ServerApp.port": port,
         "ServerApp.port_retries": 0,
-        "ServerApp.allow_root": True,  # Containers often have no other user.
         "ServerApp.log_level": "ERROR",
-        "ServerApp.kernel_websocket_connection_class": "svmlab.classroom.server.LiveConnection",
         "ServerApp.answer_yes": True,  # Or Ctrl-C asks a question that the log level hides.
-        "MappingKernelManager.kernel_manager_class": "svmlab.classroom.lab.LessonKernel",
-        "KernelManager.transport_encryption": ENCRYPTION,
         # No configuration file may let others in.
         "ServerApp.identity_provider_class": "jupyter_server.auth.IdentityProvider",
         "IdentityProvider.token": token,
@@ -52,23 +61,25 @@ def serve(lesson: Path, port: int, *, open_browser: bool) -> None:
         "ServerApp.allow_origin_pat": "",
         "ServerApp.allow_remote_access": False,
         "ServerApp.disable_check_xsrf": False,
-        "ContentsManager.pre_save_hook": "svmlab.classroom.stored.before_save",
         "LabApp.log_level": "ERROR",
-        # These three would go to the network.
-        "LabApp.news_url": None,
-        "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
-        "LabApp.extension_manager": "readonly",
     }
     arguments = [f"--{name}={value}" for name, value in settings.items()]
     with warnings.catch_warnings(record=True):  # Jupyter's notes about its own deprecated options
         LabApp.serverapp_class = PrivateServer
         server = LabApp.initialize_server(argv=[*arguments, "--no-browser"])
-    server.web_app.settings["page_config_hook"] = _without_news_prompt
+    hide_news_prompt(server)
     url = f"http://{HOST}:{port}/lab/tree/{lesson.name}?token={token}"
     server.io_loop.add_callback(announce, url, open_browser)
     server.start()
 
 
-def _without_news_prompt(_handler: Any, page: dict[str, Any]) -> dict[str, Any]:
-    prompt = "@jupyterlab/apputils-extension:announcements"
-    return page | {"disabledExtensions": [*page.get("disabledExtensions", []), prompt]}
+def hide_news_prompt(server: ServerApp) -> None:
+    """Keep JupyterLab from asking a student whether to fetch its news."""
+    earlier = server.web_app.settings.get("page_config_hook", lambda _handler, page: page)
+
+    def hook(handler: Any, page: dict[str, Any]) -> Any:
+        prompt = "@jupyterlab/apputils-extension:announcements"
+        off = [*page.get("disabledExtensions", []), prompt]
+        return earlier(handler, page | {"disabledExtensions": off})
+
+    server.web_app.settings["page_config_hook"] = hook

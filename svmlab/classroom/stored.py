@@ -12,10 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from nbclient import NotebookClient
-from traitlets.config import Config
-
-from svmlab.classroom.server import ENCRYPTION
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _DENSITY = 1.25  # Markdown cannot give a picture a width, so it shows at its own size.
@@ -53,13 +49,18 @@ def _posing_cells(notebook: Any) -> list[tuple[Any, Any]]:
 
 def refresh(path: Path) -> None:
     """Run a lesson and store it, with nothing that depends on the machine or the hour."""
+    from nbclient import NotebookClient  # A server imports this module, and needs neither.
+
+    from svmlab.classroom.driven import manager_for
+
     notebook = nbformat.read(path, as_version=4)
     notebook.metadata = nbformat.from_dict(_METADATA)
     posing = _posing_cells(notebook)
     notebook.cells += [poser for _, poser in posing]
-    config = Config(KernelManager={"transport_encryption": ENCRYPTION})
-    client = NotebookClient(notebook, config=config, record_timing=False, coalesce_streams=True)
-    client.execute(cwd=path.parent)
+    client = NotebookClient(
+        notebook, manager_for(notebook), record_timing=False, coalesce_streams=True
+    )
+    client.execute(cwd=path.parent, cleanup_kc=True)
     for answer, poser in posing:
         notebook.cells.remove(poser)
         answer.attachments = {

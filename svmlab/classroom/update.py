@@ -2,6 +2,7 @@
 
 import shutil
 import time
+from collections.abc import Container
 from functools import cache
 from pathlib import Path
 from tempfile import mkdtemp
@@ -17,7 +18,7 @@ If one of these lessons is open in JupyterLab, choose File > Reload Notebook fro
 has unsaved work, save it instead, answer Overwrite, and run this update again. Nothing is lost."""
 
 
-def update(working: Path, *, dry_run: bool) -> None:
+def update(working: Path, *, dry_run: bool, held_back: Container[Path] = ()) -> None:
     """Update each lesson, and report on it. One that cannot be updated does not stop the others."""
     if not any((working / lesson.name).exists() for lesson in course.lessons()):
         raise Refusal(f"{working} has no lessons. Name your course folder, or run `svmlab start`.")
@@ -31,6 +32,8 @@ def update(working: Path, *, dry_run: bool) -> None:
     last, changed, failed = folder.last_lesson(working), [], []
     for lesson in course.notebooks():
         copy = working / lesson.name
+        if lesson in held_back and not copy.exists():
+            continue
         try:
             merged, report = copies.updated(lesson, copy) if copy.exists() else (None, "new")
             if merged and not dry_run:

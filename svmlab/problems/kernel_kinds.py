@@ -48,7 +48,7 @@ def feature_map(dice: Dice) -> Problem:
             3,
             "Find the Gram matrix $K$ of the points' features.",
             f"Take each dot product of two points, add {c}, and square:"
-            + shown(rf"\mathbf{{x}}_i\cdot\mathbf{{x}}_j = {tex(X @ X.T)}, \qquad K = {tex(K)}."),
+            + shown(rf"(\mathbf{{x}}_i\cdot\mathbf{{x}}_j) = {tex(X @ X.T)}", f"K = {tex(K)}"),
             {"K": K},
         ),
         Part(
@@ -99,7 +99,7 @@ def predict(dice: Dice) -> Problem:
             8,
             3,
             f"Find the output $f$ at the new point ${tex(new)}$, and its predicted label.",
-            f"Its kernel values with the four points are ${tex(row)}$. By (8.4),"
+            f"The new point's kernel values are ${tex(row)}$. By (8.4),"
             + shown(f"f = {vote(row)} + b = {tex(f)}.")
             + f"The label is the sign of that, ${label:+}$.",
             {"f": f, "label": label},
@@ -144,7 +144,7 @@ def is_kernel(dice: Dice) -> Problem:
         working = (
             "**Yes.** Three points cannot prove it, so multiply out:"
             f"{shown(total(factors, products))}"
-            rf"No factor is negative, so this is ${PHI}\cdot\phi(\mathbf{{v}})$ for the features"
+            rf"No coefficient is negative, so this is ${PHI}\cdot\phi(\mathbf{{v}})$, for"
             + shown(f"{PHI} = {_features(factors)}.")
         )
     else:

@@ -101,8 +101,9 @@ def hard_margin(dice: Dice) -> Problem:
         i, j = sorted(support, key=lambda i: -y[i])
         step = X[i] - X[j]
         tight += (
-            rf"With only two, ${W}$ points from one to the other: it is $k({x(i)} - {x(j)}) = "
-            rf"k{tex(step)}$ for some $k$. Subtracting the equations gives ${step @ step}k = 2$. "
+            r"With only two, $\sum_i\alpha_iy_i = 0$ makes their multipliers equal, to some $k$. "
+            rf"So ${W} = k({x(i)} - {x(j)}) = "
+            rf"k{tex(step)}$. Subtracting the equations gives ${step @ step}k = 2$. "
         )
     parts = [
         Part(
@@ -254,8 +255,8 @@ def leave_one_out(dice: Dice) -> Problem:
         Part(
             12,
             3,
-            "With no further fit, give an upper bound on the leave-one-out error, as a fraction. "
-            "Explain why it holds.",
+            "Use the support vectors to bound the leave-one-out error, as a fraction. "
+            "Explain why the bound holds.",
             f"The functional margins are ${tex(y * (X @ w + b))}$, so the support vectors are "
             f"{listed(support)}. Leaving out any other point changes nothing, and that point is "
             f"then classified correctly. So the error is at most ${tex(bound)}$.",
@@ -265,7 +266,9 @@ def leave_one_out(dice: Dice) -> Problem:
             12,
             6,
             "Find the leave-one-out error itself.",
-            f"Only the support vectors need a new fit.\n\n{steps}\nThe error is ${tex(error)}$.",
+            "Only the support vectors need a new fit. Read the touching points from the picture, "
+            r"solve $f(\mathbf{x}_i) = y_i$ there, and check the other margins. With just two, "
+            f"${W}$ lies along their difference.\n\n{steps}\nThe error is ${tex(error)}$.",
             {"error": error},
         ),
     ]

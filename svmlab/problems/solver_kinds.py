@@ -18,7 +18,7 @@ def dual(dice: Dice) -> Problem:
     inner = np.array([[u @ u, u @ v], [u @ v, v @ v]], dtype=object)
     pair = free = exact.solve(inner, [2, 2])
     need(all(free != 0) and any(free < 0) == dice.once([False, False, True]))
-    outcome = "Neither is negative, so this is the maximum."
+    outcome = "Neither is negative, and $Q$ is concave, so this is the maximum."
     if any(free < 0):
         k = int(np.argmax(free > 0))
         pair = np.array([Fraction(2 * (i == k), inner[k, k]) for i in range(2)])
@@ -92,7 +92,9 @@ def tube(dice: Dice) -> Problem:
             rf"Find the flattest line $f(x) = wx + b$ whose tube, with $\varepsilon = "
             f"{tex(epsilon)}$, holds every point.",
             r"If two targets differ by more than $2\varepsilon$, the line must make up the rest "
-            f"between them. The pair that needs the steepest line is {high} and {low}, with the "
+            r"between them. So a pair needs a slope of size $(\lvert y_i - y_j\rvert - "
+            r"2\varepsilon)/\lvert x_i - x_j\rvert$. "
+            f"That is largest for points {high} and {low}. Put the "
             "first on the tube's upper edge and the second on its lower one:"
             + shown(
                 f"{total([inputs[high], 1], 'wb')} = {y[high]} - {tex(epsilon)}",
@@ -100,7 +102,7 @@ def tube(dice: Dice) -> Problem:
             )
             + f"So $w = {tex(w)}$ and $b = {tex(b)}$. No flatter line holds those two, and this "
             + r"one holds all five, since no residual is larger in size than $\varepsilon$:"
-            + table({"r_i": r}),
+            + table({"y_i - f(x_i)": r}),
             {"w": w, "b": b},
         ),
         Part(

@@ -4,12 +4,11 @@ import json
 import os
 import re
 import shutil
-import signal
 import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -76,18 +75,19 @@ def serve(*arguments, cwd, python=sys.executable, stdin=subprocess.DEVNULL):
             stdin=stdin,
             stdout=log,
             stderr=log,
-            # A test run in the background would otherwise pass on an ignored Ctrl-C.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
         )
     server = Server(process, cwd / "server.log")
     try:
-        until(lambda: "token=" in server.output or process.poll() is not None)
+        until(lambda: re.search(r"127\.0\.0\.1\S+token=", server.output) or process.poll(), 90)
         assert process.poll() is None, server.output
         server.url = re.search(r"http://127\.0\.0\.1\S+token=\w+", server.output)[0]
         yield server
     finally:
         process.terminate()
-        process.wait(30)
+        with suppress(subprocess.TimeoutExpired):  # The tests of Ctrl-C judge how a server stops.
+            process.wait(5)
+        process.kill()
+        process.wait()
 
 
 def write_notebook(path, *cells):

@@ -2,6 +2,7 @@
 
 import io
 import operator
+import os
 from pathlib import Path
 
 import nbformat
@@ -68,7 +69,8 @@ def walk(page, least=1):
         for canvas in canvases:
             handles(canvas)
         found = page.evaluate(FAULTS, least)
-        pictures.append(Image.open(io.BytesIO(page.screenshot(animations="disabled"))))
+        if found or not os.environ.get("CI"):  # A picture takes longer than the rest does.
+            pictures.append(Image.open(io.BytesIO(page.screenshot(animations="disabled"))))
         if not all(responds(page, canvas) for canvas in canvases):
             found.append("dead figure")
         faults += [f"slide {number}: {fault}" for fault in found]

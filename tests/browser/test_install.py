@@ -1,18 +1,31 @@
 """From the wheel to a lesson and a deck, outside the checkout and with no developer's tools."""
 
+import shutil
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
 import pytest
-from driving import handles, menu, open_deck, open_in_lab, svmlab
+from driving import (
+    drag,
+    handles,
+    menu,
+    open_deck,
+    open_in_lab,
+    readout,
+    serve,
+    svmlab,
+    until,
+    write_notebook,
+)
 from playwright.sync_api import expect
 
 from svmlab import course
 
 pytestmark = pytest.mark.install
 ROOT = Path(__file__).parents[2]
+UV = sys.executable, "-m", "uv", "--quiet"
 
 
 def run(*command, cwd):
@@ -25,9 +38,10 @@ def take_the_course(python, home, new_page):
     run(python.with_name("svmlab"), "start", "--no-launch", cwd=home)
     copies = sorted(path.name for path in (home / "my-course").glob("*.ipynb"))
     assert copies == [lesson.name for lesson in course.notebooks()]
-    run(python, "-c", "import svmlab; svmlab.datasets.federalist()", cwd=home)
-    run(python.with_name("svmlab"), "export", "margins", "--to", "html", cwd=home)
-    assert "data-recording" in (home / "margins.html").read_text(encoding="utf-8")
+    data = "import svmlab; svmlab.datasets.federalist(); assert svmlab.course.plans()"
+    run(python, "-c", data, cwd=home)
+    run(python.with_name("svmlab"), "export", "02", "--to", "html", cwd=home)
+    assert "data-recording" in (home / "02.html").read_text(encoding="utf-8")
     code = "import svmlab; print(svmlab.__file__); svmlab.solution('smo')"
     place, answer = run(python, "-X", "utf8", "-c", code, cwd=home).split("\n", 1)
     assert Path(place).is_relative_to(python.parents[1])
@@ -48,13 +62,49 @@ def take_the_course(python, home, new_page):
         assert page.locator("canvas.svmlab-live").count() > 0
 
 
-def test_the_wheel_in_a_path_with_spaces_and_accents(new_page, tmp_path):
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    run(*UV, "build", "--wheel", "--out-dir", folder, ROOT, cwd=folder)
+    (made,) = folder.glob("svmlab-*.whl")
+    names = zipfile.ZipFile(made).namelist()
+    assert not [name for name in names if "homework" in name or "instructors" in name]
+    return made
+
+
+def test_the_wheel_in_a_path_with_spaces_and_accents(wheel, new_page, tmp_path):
     home = tmp_path / "mes cours d'été"
     home.mkdir()
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT, cwd=home)
-    inside = zipfile.ZipFile(next(home.glob("svmlab-*.whl"))).namelist()
-    assert not [name for name in inside if "homework" in name or "instructors" in name]
-    run(sys.executable, "-m", "venv", "env", cwd=home)
-    python, (wheel,) = home / "env" / "bin" / "python", home.glob("svmlab-*.whl")
-    run(python, "-m", "pip", "install", "-c", ROOT / "constraints.txt", wheel, cwd=home)
+    run(*UV, "venv", "--python", sys.executable, "env", cwd=home)
+    python = home / "env" / "bin" / "python"
+    shutil.copy(ROOT / "constraints.txt", home)
+    run(*UV, "pip", "install", "--python", python, "-c", "constraints.txt", wheel, cwd=home)
     take_the_course(python, home, new_page)
+
+
+def test_among_colabs_packages(wheel, new_page, tmp_path):
+    """Colab's own page cannot be had, so Notebook 6 stands in, with the same version 7 widgets."""
+    pins, python = ROOT / "tests" / "data" / "colab.txt", tmp_path / "env" / "bin" / "python"
+    run(*UV, "venv", "--python", sys.executable, "env", cwd=tmp_path)
+    run(*UV, "pip", "install", "--python", python, "-r", pins, "pip", cwd=tmp_path)
+    before = set(run(python, "-m", "pip", "freeze", cwd=tmp_path).split("\n"))
+    run(python, "-m", "pip", "install", "--no-compile", wheel, cwd=tmp_path)
+    assert before - set(run(python, "-m", "pip", "freeze", cwd=tmp_path).split("\n")) == set()
+
+    run(python, "-m", "svmlab", "start", "--no-launch", cwd=tmp_path)
+    lessons = [tmp_path / "my-course" / course.lessons()[k].name for k in (0, 4)]
+    run(python, "-m", "pytest", "--nbval", "--nbval-current-env", *lessons, cwd=tmp_path)
+    figure = "from svmlab import datasets, explore\nexplore.classifier(*datasets.seven_points())"
+    write_notebook(tmp_path / "own.ipynb", figure)
+    with serve("notebook", "--allow-root", "--ip=127.0.0.1", cwd=tmp_path, python=python) as server:
+        page = new_page(1280, 1000)
+        page.goto(server.url.replace("/?", "/notebooks/own.ipynb?"))
+        page.wait_for_function("window.Jupyter?.notebook?.kernel?.widget_manager")
+        page.evaluate("Jupyter.notebook.execute_all_cells()")
+        canvas = page.locator("canvas.svmlab-live")
+        canvas.wait_for(timeout=90_000)
+        for grip in handles(canvas)[4], None:
+            knob, was = page.locator(".ui-slider-handle").first.bounding_box(), readout(canvas)
+            x, y = grip or (knob["x"] + 8, knob["y"] + 8)
+            drag(page, (x, y), (x - 30, y - 5))
+            until(lambda was=was: readout(canvas) != was)

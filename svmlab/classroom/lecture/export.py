@@ -11,7 +11,7 @@ from nbformat import from_dict
 from nbformat.v4 import new_code_cell, new_output
 
 from svmlab.classroom import complain
-from svmlab.classroom.lecture import answers, page, paper, running
+from svmlab.classroom.lecture import answers, files, page, paper, running
 from svmlab.classroom.lecture.markup import WIDGET
 from svmlab.classroom.lecture.plan import Lecture
 from svmlab.classroom.lecture.slides import Lesson
@@ -38,8 +38,8 @@ def export(
     body = page.text(lecture) if text else page.deck(lecture, live=False, notes=notes)
     if notes and not text:
         body += '<style id="with-notes">@page { size: A4; margin: 15mm }</style>'
-    files = (page.TEXT if text else page.DECK) + page.PLAYER * (not pdf)
-    paper.write(page.document(lecture.title, body, files), out, pdf=pdf)
+    needs = (files.TEXT if text else files.DECK) + files.PLAYER * (not pdf)
+    paper.write(files.document(lecture.title, body, needs), out, pdf=pdf)
 
 
 async def _run_all(lecture: Lecture, *, record: bool, pose: bool) -> None:

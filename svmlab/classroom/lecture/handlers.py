@@ -1,26 +1,28 @@
 """What a live deck asks of a server. It gets libraries' scripts, and none of the user's files."""
 
 import json
+import re
 from collections.abc import Callable
+from datetime import UTC, datetime
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from jupyter_core.paths import jupyter_path
 from jupyter_server.auth.decorator import authorized, ws_authenticated
 from jupyter_server.base.handlers import FileFindHandler, JupyterHandler
 from jupyter_server.base.websocket import WebSocketMixin
 from jupyter_server.services.kernels.connection.base import deserialize_binary_message
 from tornado import web
 from tornado.websocket import WebSocketHandler
-from voila.configuration import VoilaConfiguration
-from voila.paths import collect_static_paths
-from voila.utils import get_page_config, get_voila_labextensions_path
 
 from svmlab.classroom import Refusal, complain
-from svmlab.classroom.lecture import page
+from svmlab.classroom.lecture import files
 from svmlab.classroom.lecture.plan import Lecture
-from svmlab.classroom.lecture.show import Show
 
-_FILES = ["theme-light.css", *page.DECK, "live.css", "live.js", "voila-style.js", "voila.js"]
+if TYPE_CHECKING:
+    from svmlab.classroom.lecture.show import Show
+
+_FILES = ["theme-light.css", *files.DECK, "live.css", "live.js", "voila-style.js", "voila.js"]
 
 
 class Hall:
@@ -30,7 +32,7 @@ class Hall:
         self.read, self.root = read, root
         self.show: Show | None = None
 
-    async def change(self, show: Show | None) -> None:
+    async def change(self, show: "Show | None") -> None:
         """End the present show, and put another in its place."""
         old, self.show = self.show, show
         if old:
@@ -38,7 +40,9 @@ class Hall:
 
     def routes(self, deck: str) -> list[Any]:
         """Return the handlers. `deck` is the pattern of the page's own address."""
-        static = [*map(str, page.STATIC), *collect_static_paths(["voila", "nbconvert"], "lab")]
+        static = [*map(str, files.STATIC), *jupyter_path("voila", "templates", "base", "static")]
+        static += jupyter_path("nbconvert", "templates", "lab", "static")
+        extensions = jupyter_path("labextensions") + jupyter_path("voila", "labextensions")
         own = {"hall": self}
         routes = [
             (r"api/kernels/([\w-]+)", _Kernel, own),
@@ -46,10 +50,10 @@ class Hall:
             (r"api/kernels/([\w-]+)/channels", _Widgets, own),
             (r"outputs/([\w-]+)", _Outputs, own),
             (r"voila/static/(.*)", _Library, {"path": static}),
-            (r"voila/labextensions/(.*)", _Library, {"path": get_voila_labextensions_path()}),
+            (r"voila/labextensions/(.*)", _Library, {"path": extensions}),
             (deck, _Deck, own),
         ]
-        return [(self.root + pattern, *rest) for pattern, *rest in routes]
+        return [(re.escape(self.root) + pattern, *rest) for pattern, *rest in routes]
 
 
 class _Plain(JupyterHandler):
@@ -69,7 +73,7 @@ class _InHall(_Plain):
     def initialize(self, hall: Hall) -> None:
         self.hall = hall
 
-    def show(self, name: str) -> Show:
+    def show(self, name: str) -> "Show":
         if not self.hall.show or self.hall.show.id != name:
             raise web.HTTPError(404)
         return self.hall.show
@@ -79,6 +83,13 @@ class _Deck(_InHall):
     @web.authenticated
     @authorized("execute")  # type: ignore[untyped-decorator]
     async def get(self, name: str) -> None:
+        # On a hub most servers never show a deck, and these take memory.
+        from voila.configuration import VoilaConfiguration
+        from voila.utils import get_page_config
+
+        from svmlab.classroom.lecture import page
+        from svmlab.classroom.lecture.show import Show
+
         self.set_header("Cache-Control", "no-store")
         self.xsrf_token  # noqa: B018  Reading it sets the cookie that lets a page end its kernels.
         try:
@@ -94,7 +105,7 @@ class _Deck(_InHall):
         body = page.deck(lecture, live=True, notes=True)
         body += f'<script id="jupyter-config-data" type="application/json">{data}</script>'
         self.write(
-            page.document(lecture.title, body, _FILES, address=f"{config['fullStaticUrl']}/")
+            files.document(lecture.title, body, _FILES, address=f"{config['fullStaticUrl']}/")
         )
 
 
@@ -114,6 +125,10 @@ class _Socket(WebSocketMixin, WebSocketHandler, _InHall):
     async def get(self, name: str) -> None:
         self.showing = self.show(name)
         await super().get(name)
+
+    def on_pong(self, data: bytes) -> None:
+        super().on_pong(data)  # type: ignore[no-untyped-call]
+        self.settings["svmlab_last_activity"] = datetime.now(UTC)  # An open deck is not idle.
 
 
 class _Outputs(_Socket):

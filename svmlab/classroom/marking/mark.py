@@ -31,6 +31,7 @@ def mark(name: str, submissions: Path | None, root: Path, jobs: int) -> None:
         (folder := root / "submitted" / student.key / name).mkdir(parents=True, exist_ok=True)
         copies.replace(folder / handout.name, nbformat.v4.writes(notebook))
         receipt = {"name": student.name, "id": student.id, "late": student.late, "notes": notes}
+        receipt["blank"] = [c.source for c in notebook.cells[1:]] == [c.source for c in blank.cells]
         copies.replace(folder / report.RECEIPT, json.dumps(receipt))
     keys = sorted(path.parent.name for path in root.glob(f"submitted/*/{name}"))
     if not keys:

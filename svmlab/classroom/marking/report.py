@@ -61,7 +61,8 @@ def _row(root: Path, name: str, key: str, tasks: dict[str, float], book: Any) ->
     row["to_mark_by_hand"] = " ".join(g.name for g in submission.grades if g.needs_manual_grade)
     row["total"] = submission.score - (submission.late_submission_penalty or 0)
     row["feedback"] = f"feedback/{key}/{name}/{name}.html"
-    for number, cell in enumerate(nbformat.read(marked / f"{name}.ipynb", 4).cells, 1):
+    cells = [] if receipt.get("blank") else nbformat.read(marked / f"{name}.ipynb", 4).cells
+    for number, cell in enumerate(cells, 1):
         label = cell.metadata.get("nbgrader", {})
         if found := cell.cell_type == "code" and _STUDENT.search(cell.source):
             row["student_id"] = found[1].strip(".")

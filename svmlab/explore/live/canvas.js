@@ -27,7 +27,9 @@ function render({ model, el }) {
   notice.setAttribute("role", "status");
   notice.textContent = WAITING;
   el.classList.add("svmlab-canvas");
-  el.append(canvas, notice);
+  const noStill = document.createElement("style");
+  noStill.textContent = `img[data-still="${model.get("name")}"] { display: none; }`;
+  el.append(canvas, notice, noStill);
 
   const painter = new Painter(canvas);
   const hands = new Hands(canvas, model.get("alt"), model.get("keys_help"), send);

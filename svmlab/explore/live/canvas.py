@@ -1,6 +1,8 @@
 """The widget that joins a live figure to its canvas in the page."""
 
+import uuid
 from pathlib import Path
+from typing import Any
 
 import anywidget
 import traitlets
@@ -27,3 +29,12 @@ class Canvas(anywidget.AnyWidget):
     keys_help = traitlets.Unicode().tag(sync=True)
     sliders = traitlets.List[dict[str, object]]().tag(sync=True)
     poster = traitlets.Dict().tag(sync=True)
+    name = traitlets.Unicode().tag(sync=True)
+
+    @traitlets.default("name")
+    def _new_name(self) -> str:
+        return uuid.uuid4().hex
+
+    def hosting(self) -> dict[str, Any]:
+        """Return the metadata that an output with this widget needs, which is none but in Colab."""
+        return dict((self._repr_mimebundle_() or ({}, {}))[1])

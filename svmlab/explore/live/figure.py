@@ -20,7 +20,7 @@ from svmlab.blame import users_line
 from svmlab.explore.live import controls
 from svmlab.explore.live.camera import SIZE, Camera
 from svmlab.explore.live.canvas import Canvas
-from svmlab.explore.live.cells import close_on_rerun
+from svmlab.explore.live.cells import beside_still, close_on_rerun
 from svmlab.explore.live.pointer import Pointer, fractions
 from svmlab.plots import marks
 from svmlab.plots.page import Panels, lay_out, picture
@@ -314,4 +314,6 @@ class LiveFigure:
         hint.remove()
         shown[self.widget.model_id] = self
         view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
-        return data | {WIDGET_MIME: view}, metadata
+        return beside_still(data, self._canvas.name) | {
+            WIDGET_MIME: view
+        }, metadata | self._canvas.hosting()

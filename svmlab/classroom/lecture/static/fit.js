@@ -74,7 +74,10 @@ async function tryEverySlide(tell) {
       .filter(([, aspect]) => !fit(copyToPaper(sheet, sizeFor(aspect))))
       .map(([name]) => name);
     clearPaper();
-    if (shapes.length) tell(misfit(sheet, shapes));
+    if (shapes.length) {
+      tell(misfit(sheet, shapes));
+      sheet.querySelector(".notes").prepend(element("p.failed", misfit(sheet, shapes)));
+    }
     await new Promise((resolve) => setTimeout(resolve));
   }
 }

@@ -1,0 +1,61 @@
+"""Notebook 7, with the server settings that Binder gets, and with none."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+from driving import drag, handles, menu, readout, serve, until, write_notebook
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.elsewhere
+FIGURE = "from svmlab import datasets, explore\nexplore.classifier(*datasets.seven_points())"
+
+
+def run_drag_and_save(page, url, path):
+    """Return the saved outputs of the notebook's last cell."""
+    page.goto(url)
+    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(state="attached")
+    menu(page, "Run", "Run All Cells")
+    canvas = page.locator("canvas.svmlab-live")
+    (x, y), before = handles(canvas)[4], readout(canvas)
+    drag(page, (x, y), (x + 30, y - 30))
+    until(lambda: readout(canvas) != before)
+    before, knob = readout(canvas), page.locator(".noUi-handle").first.bounding_box()
+    drag(page, (knob["x"] + 8, knob["y"] + 8), (knob["x"] - 40, knob["y"] + 8))
+    until(lambda: readout(canvas) != before)
+    page.keyboard.press("Control+s")
+    until(lambda: "Live figure" in (text := path.read_text("utf-8")) and text.endswith("}\n"))
+    return nbformat.read(path, 4).cells[-1].outputs
+
+
+def test_notebook_7_with_the_settings_that_binder_gets(new_page, tmp_path):
+    place = {"JUPYTER_CONFIG_DIR": str(tmp_path / ".jupyter" / "JUPYTER_CONFIG_DIR")}
+    place["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    subprocess.run(
+        ["./postBuild"], cwd=Path(__file__).parents[2], env=os.environ | place, check=True
+    )
+    path = write_notebook(tmp_path / "own.ipynb", FIGURE)
+    with serve("notebook", "--allow-root", "--debug", cwd=tmp_path) as server:
+        url = server.url.replace("/tree", "/notebooks/own.ipynb")
+        (output,) = run_drag_and_save(new_page(1280, 1000), url, path)
+        assert sorted(output.data) == ["image/png", "text/plain"]
+        assert "svmlab.classroom.server.LiveConnection" in server.output
+
+
+def test_a_lesson_saved_as_vs_code_saves_it_keeps_its_picture(new_page, tmp_path):
+    """VS Code names the notebook in this variable, and no hook sees what it saves."""
+    path = write_notebook(tmp_path / "own.ipynb", "__vsc_ipynb_file__ = 'own.ipynb'", FIGURE)
+    for live in True, False:
+        with serve("notebook", "--allow-root", cwd=tmp_path) as server:
+            page, url = new_page(1280, 1400), server.url.replace("/tree", "/notebooks/own.ipynb")
+            if live:
+                assert "widget-view" in str(run_drag_and_save(page, url, path))
+            else:
+                page.goto(url)
+            still = page.locator(".jp-OutputArea img[alt^='Live figure']")
+            expect(still).to_have_count(1, timeout=30_000)
+            expect(still).to_be_visible(visible=not live)
+            page.close()

@@ -1,0 +1,114 @@
+"""A real JupyterHub on the loopback address, with two students."""
+
+import json
+import re
+from pathlib import Path
+
+import hubs
+import nbformat
+import psutil
+import pytest
+from driving import drag, handles, menu, open_deck, present, readout, until, wait_for_kernel
+from playwright.sync_api import expect
+
+from svmlab import course
+from svmlab.classroom import copies
+from svmlab.classroom.merge import fingerprint
+
+pytestmark = pytest.mark.elsewhere
+
+
+def log_in(page, url, name, password):
+    page.goto(f"{url}hub/login")
+    page.fill("[name=username]", name)
+    page.fill("[name=password]", password)
+    page.press("[name=password]", "Enter")
+
+
+def lands_in_lesson_00(page, name):
+    page.wait_for_url(re.compile(f"/user/{name}/lab.*/my-course/00_start"), timeout=120_000)
+    page.locator(".jp-Notebook .jp-Cell").first.wait_for()
+    wait_for_kernel(page)
+
+
+def test_two_students_and_a_lecture(new_page, tmp_path):
+    (released := tmp_path / "released.txt").write_text("01")
+    settings = f"c.Spawner.environment['SVMLAB_RELEASED'] = {str(released)!r}\n"
+    settings += """
+def quick_culling(spawner):
+    if spawner.user.name == "bo":
+        spawner.args = [f"--MappingKernelManager.cull_{x}=8" for x in ("idle_timeout", "interval")]
+c.Spawner.pre_spawn_hook = quick_culling"""
+    with hubs.hub(tmp_path, settings) as (hub, password):
+        ann, bo, stranger = new_page(1400, 6000), new_page(), new_page()
+        log_in(stranger, hub.url, "ann", "guess")
+        expect(stranger.get_by_text("Invalid username or password")).to_be_visible()
+        stranger.set_extra_http_headers({"X-Forwarded-For": "192.0.2.1"})
+        log_in(stranger, hub.url, "ann", password)
+        expect(stranger.get_by_text("Invalid username or password")).to_be_visible()
+        log_in(ann, hub.url, "ann", password)
+        log_in(bo, hub.url, "bo", password)
+        folders = {name: tmp_path / "home" / name / "my-course" for name in ("ann", "bo")}
+        first, second, third = (lesson.name for lesson in course.lessons()[:3])
+        for name, page in ("bo", bo), ("ann", ann):
+            lands_in_lesson_00(page, name)
+            assert sorted(path.name for path in folders[name].glob("*.ipynb")) == [first, second]
+            page.locator(".jp-CodeCell .cm-content").first.click()
+            page.keyboard.press("Control+End")
+            page.keyboard.type(f"\n# work of {name}")
+            page.keyboard.press("Control+s")
+            until(lambda name=name: f"work of {name}" in (folders[name] / first).read_text("utf-8"))
+
+        menu(ann, "Run", "Run All Cells")
+        canvas = ann.locator("canvas.svmlab-live").first
+        (x, y), before = handles(canvas)[0], readout(canvas)
+        drag(ann, (x, y), (x + 150, y + 100))
+        until(lambda: readout(canvas) != before)
+        wait_for_kernel(ann)
+        lesson = folders["ann"] / first
+        saved = lesson.stat().st_mtime_ns
+        ann.keyboard.press("Control+s")
+        until(lambda: lesson.stat().st_mtime_ns > saved and lesson.read_bytes().endswith(b"}\n"))
+        assert "widget-view" not in (folders["ann"] / first).read_text("utf-8")
+        family = psutil.Process(hub.process.pid).children()
+        servers = [each for each in family if "svmlab.classroom.hub" in each.cmdline()]
+        loaded = [Path(part.path).parts for each in servers for part in each.memory_maps()]
+        assert len(servers) == 2
+        assert not [parts for parts in loaded if {"numpy", "scipy", "pandas", "sklearn"} & {*parts}]
+
+        for place in f"lab/tree/my-course/{first}", f"files/my-course/{first}", "svmlab/slides/00":
+            assert bo.goto(f"{hub.url}user/ann/{place}").status == 403
+            stranger.goto(f"{hub.url}user/ann/{place}")
+            assert "/hub/login" in stranger.url
+        until(lambda: re.search(r"Culling 'idle' kernel", hub.output), 60)
+
+        # The course gets a correction: her copy is made to look as if it came from an older one.
+        older = nbformat.read(folders["ann"] / first, 4)
+        older.cells[0].source = "# A mistake"
+        base = nbformat.read(course.lessons()[0], 4).cells
+        base[0].source = "# A mistake"
+        older.metadata.svmlab = {"base": json.dumps(fingerprint(base))}
+        copies.replace(folders["ann"] / first, nbformat.writes(older))
+        released.write_text("00-02")
+        ann.goto(f"{hub.url}hub/logout")
+        log_in(ann, hub.url, "ann", password)
+        lands_in_lesson_00(ann, "ann")
+        text = (folders["ann"] / first).read_text("utf-8")
+        assert [words in text for words in ("work of ann", "work of bo", "A mistake")] == [1, 0, 0]
+        assert [(folder / third).exists() for folder in folders.values()] == [True, False]
+
+        ann.set_viewport_size({"width": 1280, "height": 720})
+        open_deck(ann, f"{hub.url}user/ann/svmlab/slides/02")
+        while not present(ann).locator("canvas").count():
+            ann.keyboard.press("PageDown")
+        canvas = present(ann).locator("canvas.svmlab-live")
+        (x, y), before = handles(canvas)[4], readout(canvas)
+        drag(ann, (x, y), (x + 20, y - 30))
+        until(lambda: readout(canvas) != before)
+        assert "Traceback" not in hub.output
+
+
+def test_the_trial_refuses_any_other_address(tmp_path):
+    server = hubs.start(tmp_path, "--ip=127.0.0.2")
+    assert server.process.wait(60) != 0
+    assert "The trial is for 127.0.0.1 only" in server.output
