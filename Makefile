@@ -9,7 +9,7 @@ PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --maxprocesses 
 LESSONS = notebooks/$(LESSON)*.ipynb
 
 .PHONY: help lab update slides book marking hub author notebooks lint animation lock
-.PHONY: test test-reruns test-slides test-book test-elsewhere test-install
+.PHONY: test test-reruns test-slides test-book test-elsewhere test-install test-rest
 .PHONY: bench bench-qp bench-live bench-marking bench-hub
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-15s %s\n", $$1, $$2}' Makefile
@@ -57,6 +57,10 @@ test-elsewhere: $(VENV)/tools $(VENV)/proxy book ## Try a hub, Notebook 7, Firef
 
 test-install: $(VENV)/tools ## Install the wheel in a new environment, and among Colab's packages
 	$(PYTEST) tests/browser -m install
+
+test-rest: $(VENV)/tools $(VENV)/axe $(VENV)/proxy book ## The five above, with one lesson's reruns
+	$(PYTEST) --dist worksteal tests/browser -m "decks or book or elsewhere or install or reruns" \
+		-k "not reruns or 03" --durations 10 $(ARGS)
 
 lint: $(VENV)/tools ## Run ruff on all code and notebooks, and mypy on the package
 	$(BIN)/ruff check .

@@ -26,6 +26,6 @@ dependencies:
   - threadpoolctl>=3.5
   - tqdm>=4.66
   - pip
-  # svmlab itself, from this folder. pip adds Voilà and sphinx-revealjs, which the slides need.
+  # svmlab itself, from this folder. pip adds what the slides need.
   - pip:
       - .

@@ -8,6 +8,7 @@ import argparse
 import json
 import math
 import secrets
+import sys
 import tempfile
 import time
 import uuid
@@ -52,13 +53,17 @@ class Student:
         for page in "", "lab/api/settings", "api/contents":
             ask("GET", f"user/{name}/{page}")
         kernel = ask("POST", f"user/{name}/api/kernels").json()["id"]
-        address = f"{hub.replace('http', 'ws')}user/{name}/api/kernels/{kernel}/channels"
-        self.socket = websocket.create_connection(address, 300, header=HEADERS)
+        self.address = f"{hub.replace('http', 'ws')}user/{name}/api/kernels/{kernel}/channels"
+        self.connect()
         self.canvas = ""
         for cell in nbformat.read(course.lessons()[0], 4).cells:
             if cell.cell_type == "code":
                 self.ask("execute_request", {"code": cell.source, "silent": False}, "execute_reply")
         self.grip = self.frame(rest=True)["handles"][0]
+        self.socket.close()  # While it waits for the others, it would answer no ping.
+
+    def connect(self) -> None:
+        self.socket = websocket.create_connection(self.address, 300, header=HEADERS)
 
     def ask(self, kind: str, content: dict, reply: str) -> dict:
         header = {"msg_id": uuid.uuid4().hex, "msg_type": kind, "session": self.name}
@@ -80,8 +85,9 @@ class Student:
         ]
 
     def drag(self, seconds: float) -> list[float]:
+        self.connect()
         (x, y), waits, end = self.grip, [], time.perf_counter() + seconds
-        self.frame({"phase": "down", "x": x, "y": y})
+        self.frame({"phase": "down", "x": x, "y": y, "reach": 0.02})
         while (start := time.perf_counter()) < end:
             turn = len(waits) / 10
             move = {"phase": "move", "x": x + 0.03 * math.cos(turn), "y": y + 0.03 * math.sin(turn)}
@@ -89,6 +95,7 @@ class Student:
             waits.append(time.perf_counter() - start)
         for phase in "move", "up":
             self.frame({"phase": phase, "x": x, "y": y})
+        self.socket.close()
         return waits
 
 
@@ -104,8 +111,9 @@ def private_megabytes(hub: psutil.Process) -> dict[str, list[float]]:
     return found
 
 
-def main(count: int, seconds: float) -> None:
-    with tempfile.TemporaryDirectory() as folder, hubs.hub(Path(folder), SETTINGS) as (hub, _):
+def main(count: int, seconds: float, python: str) -> None:
+    settings = f"{SETTINGS}c.Spawner.cmd[0] = {python!r}"
+    with tempfile.TemporaryDirectory() as folder, hubs.hub(Path(folder), settings) as (hub, _):
         peer = Student(hub.url, "peer")
         start = time.perf_counter()
         with ThreadPoolExecutor(count) as pool:
@@ -131,5 +139,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=20)
     parser.add_argument("--seconds", type=float, default=10)
+    parser.add_argument("--python", default=sys.executable, help="that of the students' servers")
     options = parser.parse_args()
-    main(options.students, options.seconds)
+    main(options.students, options.seconds, options.python)

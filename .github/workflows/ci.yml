@@ -9,7 +9,7 @@ permissions:
   contents: read
 
 jobs:
-  check:
+  linux:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
@@ -19,7 +19,26 @@ jobs:
           python-version: "3.11"
       - run: bash .ci/run
       - uses: actions/upload-artifact@v4
-        if: always()
+        if: failure()
         with:
-          name: slides
+          name: faulty-slides
           path: build/slides
+
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    env:
+      OPENBLAS_NUM_THREADS: "1"
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: python -m pip install -c constraints.txt -e ".[dev]"
+      - run: >-
+          python -m pytest -n 2 --dist loadfile tests notebooks --ignore tests/browser
+          --nbval --nbval-current-env

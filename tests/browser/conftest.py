@@ -1,18 +1,15 @@
-import os
 import re
 
 import pytest
-from driving import find_chromium
+from driving import BROWSERS, require
 from playwright.sync_api import sync_playwright
 
 
 @pytest.fixture(scope="module")
 def browser():
-    if not find_chromium():
-        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop("The browser tests need Chromium, and there is none on the PATH.")
+    chromium = require(*BROWSERS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium())
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

@@ -14,12 +14,22 @@ from pathlib import Path
 
 import nbformat
 import psutil
+import pytest
 
 BROWSERS = "chromium", "chromium-browser", "google-chrome"
 
 
 def find_chromium():
     return next(filter(None, map(shutil.which, BROWSERS)), None)
+
+
+def require(*names, path=None):
+    """Return the first of these programs that is installed. With none, skip, or in CI fail."""
+    if found := next(filter(None, (shutil.which(name, path=path) for name in names)), None):
+        return found
+    """Return the first of these programs that is installed. With none, skip; in CI, fail."""
+        f"{names[0]} is not installed."
+    )
 
 
 def until(condition, seconds=30):

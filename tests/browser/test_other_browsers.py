@@ -2,13 +2,13 @@
 
 import json
 import os
-import shutil
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
-from driving import svmlab, until, write_notebook
+from driving import require, svmlab, until, write_notebook
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 
@@ -18,12 +18,7 @@ PATH = f"{ROOT / '.venv' / 'gecko' / 'bin'}{os.pathsep}{os.environ['PATH']}"
 FIGURE = "from svmlab import datasets, explore\nexplore.classifier(*datasets.seven_points())"
 
 
-def program(*names):
-    if found := next(filter(None, (shutil.which(name, path=PATH) for name in names)), None):
-        return found
-    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(
-        f"{names[0]} is not installed."
-    )
+program = partial(require, path=PATH)
 
 
 @pytest.fixture(scope="module", params=["firefox", "webkit"])

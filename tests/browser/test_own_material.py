@@ -6,7 +6,18 @@ import sys
 import nbformat
 import numpy as np
 import pytest
-from driving import drag, handles, open_deck, present, readout, svmlab, until, write_notebook
+from driving import (
+    BROWSERS,
+    drag,
+    handles,
+    open_deck,
+    present,
+    readout,
+    require,
+    svmlab,
+    until,
+    write_notebook,
+)
 from PIL import Image
 from test_decks import walk, write_sheets
 
@@ -39,6 +50,7 @@ def talk(tmp_path):
 
 
 def export(*arguments, cwd):
+    require(*BROWSERS)
     command = [sys.executable, "-m", "svmlab", "export", *map(str, arguments)]
     done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
@@ -47,6 +59,7 @@ def export(*arguments, cwd):
 
 def pages(pdf):
     """Return the text of each page, and the share of it that has ink."""
+    require("pdftoppm")
     subprocess.run(["pdftoppm", "-gray", "-r", "24", pdf, pdf.with_suffix("")], check=True)
     pictures = sorted(pdf.parent.glob(f"{pdf.stem}-*.pgm"))
     text = subprocess.check_output(["pdftotext", pdf, "-"], encoding="utf-8").split("\f")[:-1]
