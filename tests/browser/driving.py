@@ -24,12 +24,11 @@ def find_chromium():
 
 
 def require(*names, path=None):
-    """Return the first of these programs that is installed. With none, skip, or in CI fail."""
+    """Return the first of these programs that is installed. With none, skip; in CI, fail."""
     if found := next(filter(None, (shutil.which(name, path=path) for name in names)), None):
         return found
-    """Return the first of these programs that is installed. With none, skip; in CI, fail."""
-        f"{names[0]} is not installed."
-    )
+    stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+    stop(f"{names[0]} is not installed.")
 
 
 def until(condition, seconds=30):
