@@ -77,7 +77,7 @@ bench-live: $(VENV)/tools ## Time the live figure against interact (about 20 min
 	PYTHONPATH=tests/browser $(BIN)/python benchmarks/live_figures.py $(ARGS)
 
 bench-marking: $(VENV)/tools ## Time the marking of 200 submissions (about 5 minutes)
-	PYTHONPATH=tests $(BIN)/python benchmarks/marking.py $(ARGS)
+	PATH="$(CURDIR)/$(BIN):$$PATH" PYTHONPATH=tests $(BIN)/python benchmarks/marking.py $(ARGS)
 
 bench-hub: $(VENV)/tools $(VENV)/proxy ## Measure a hub with 20 students (about 5 minutes)
 	PYTHONPATH=tests/browser $(BIN)/python benchmarks/hub.py $(ARGS)

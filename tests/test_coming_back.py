@@ -108,7 +108,7 @@ def test_an_error_is_the_students_line_and_the_message(tmp_path):
     assert own.endswith("    return 1 / 0\nZeroDivisionError: division by zero")
     assert "svmlab" not in own
     assert "figure.py" in full
-    assert "fitted.py" in bug
+    assert "figure.py" in bug
 
 
 @pytest.mark.parametrize(

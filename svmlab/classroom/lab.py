@@ -62,6 +62,7 @@ def serve(lesson: Path, port: int, *, open_browser: bool) -> None:
         "ServerApp.allow_remote_access": False,
         "ServerApp.disable_check_xsrf": False,
         "LabApp.log_level": "ERROR",
+        "ServerApp.jpserver_extensions": {"voila.server_extension": False},  # Nothing here uses it.
     }
     arguments = [f"--{name}={value}" for name, value in settings.items()]
     with warnings.catch_warnings(record=True):  # Jupyter's notes about its own deprecated options

@@ -101,9 +101,10 @@ def hard_margin(dice: Dice) -> Problem:
         i, j = sorted(support, key=lambda i: -y[i])
         step = X[i] - X[j]
         tight += (
-            r"With only two, $\sum_i\alpha_iy_i = 0$ makes their multipliers equal, to some $k$. "
+            "With only two, the band is widest at right angles to the segment that joins them. "
             rf"So ${W} = k({x(i)} - {x(j)}) = "
-            rf"k{tex(step)}$. Subtracting the equations gives ${step @ step}k = 2$. "
+            rf"k{tex(step)}$ for some $k$. Subtracting the equations gives "
+            f"${total([step @ step], 'k')} = 2$. "
         )
     parts = [
         Part(

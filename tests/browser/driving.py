@@ -62,6 +62,19 @@ class Server:
         return found
 
 
+def _without_authors_extensions(config):
+    """A student's install has none of these, and they would double the time of each start."""
+    tools = "formgrader", "validate_assignment", "assignment_list", "course_list"
+    off = dict.fromkeys(["jupytext", "jupyterlab_jupytext"], False)
+    off |= {f"nbgrader.server_extensions.{tool}": False for tool in tools}
+    page = dict.fromkeys(["jupyterlab-jupytext", "@jupyter/nbgrader"], True)
+    files = {"jupyter_server_config.d/authors.json": {"ServerApp": {"jpserver_extensions": off}}}
+    files["labconfig/page_config.json"] = {"disabledExtensions": page}
+    for name, settings in files.items():
+        (config / name).parent.mkdir(parents=True, exist_ok=True)
+        (config / name).write_text(json.dumps(settings), encoding="utf-8")
+
+
 def svmlab(*arguments, **options):
     return serve("svmlab", *arguments, **options)
 
@@ -72,7 +85,7 @@ def serve(*arguments, cwd, python=sys.executable, stdin=subprocess.DEVNULL):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    (cwd / ".jupyter").mkdir(exist_ok=True)
+    _without_authors_extensions(cwd / ".jupyter" / "JUPYTER_CONFIG_DIR")
     folders = "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"
     environment = os.environ | {name: str(cwd / ".jupyter" / name) for name in folders}
     command = [python, "-m", *map(str, arguments), "--no-browser", f"--port={port}"]

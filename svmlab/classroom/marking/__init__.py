@@ -1,5 +1,7 @@
 """Homework. nbgrader makes, marks and records it; these modules feed it, and report."""
 
+import os
+import sysconfig
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -48,6 +50,9 @@ def converter(kind: Any, root: Path, assignment: str, student: str = "*") -> Any
     """Return one of nbgrader's steps, with the course folder's settings. A new folder gets some."""
     from nbgrader.coursedir import CourseDirectory
 
+    # nbgrader runs the command `alembic`, and this environment may not have been activated.
+    if not os.environ.get("PATH", "").startswith(scripts := sysconfig.get_path("scripts")):
+        os.environ["PATH"] = scripts + os.pathsep + os.environ.get("PATH", "")
     if not (file := root / "nbgrader_config.py").exists():
         file.write_text(_SETTINGS, encoding="utf-8")
     config = PyFileConfigLoader(str(file)).load_config()

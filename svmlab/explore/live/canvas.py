@@ -27,7 +27,7 @@ class Canvas(anywidget.AnyWidget):
     size = traitlets.List(list(SIZE)).tag(sync=True)
     alt = traitlets.Unicode().tag(sync=True)
     keys_help = traitlets.Unicode().tag(sync=True)
-    sliders = traitlets.List[dict[str, object]]().tag(sync=True)
+    sliders: Any = traitlets.List().tag(sync=True)
     poster = traitlets.Dict().tag(sync=True)
     name = traitlets.Unicode().tag(sync=True)
 

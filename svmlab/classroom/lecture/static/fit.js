@@ -76,7 +76,7 @@ async function tryEverySlide(tell) {
     clearPaper();
     if (shapes.length) {
       tell(misfit(sheet, shapes));
-      sheet.querySelector(".notes").prepend(element("p.failed", misfit(sheet, shapes)));
+      sheet.querySelector(".notes").prepend(element("p.misfit", misfit(sheet, shapes)));
     }
     await new Promise((resolve) => setTimeout(resolve));
   }
