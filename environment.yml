@@ -7,7 +7,6 @@ dependencies:
   - python>=3.11
   - anywidget>=0.9.18
   - charset-normalizer>=3.4
-  - clevercsv>=0.8.3
   - cvxopt>=1.3.2
   - ipykernel>=6.29
   - ipython>=8.18
@@ -26,6 +25,6 @@ dependencies:
   - threadpoolctl>=3.5
   - tqdm>=4.66
   - pip
-  # svmlab itself, from this folder. pip adds what the slides need.
+  # svmlab itself, from this folder. pip adds what is still missing.
   - pip:
       - .

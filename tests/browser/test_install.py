@@ -100,6 +100,7 @@ def test_among_colabs_packages(wheel, new_page, tmp_path):
         page = new_page(1280, 1000)
         page.goto(server.url.replace("/?", "/notebooks/own.ipynb?"))
         page.wait_for_function("window.Jupyter?.notebook?.kernel?.widget_manager")
+        page.wait_for_function("Jupyter.notebook.kernel.info_reply?.status")
         page.evaluate("Jupyter.notebook.execute_all_cells()")
         canvas = page.locator("canvas.svmlab-live")
         canvas.wait_for(timeout=90_000)
