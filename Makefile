@@ -4,8 +4,10 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL ?= $(BIN)/python -m pip install --disable-pip-version-check
 PIP := $(INSTALL) --quiet -c constraints.txt
+# Tests spend a quarter of their time waiting, so three workers fill two cores.
+WORKERS ?= 3
 # nbval needs a notebook's cells in one process. The slowest files are named first.
-PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --maxprocesses 4 --no-loadscope-reorder
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n $(WORKERS) --no-loadscope-reorder
 LESSONS = notebooks/$(LESSON)*.ipynb
 
 .PHONY: help lab update slides book marking hub author notebooks lint animation lock

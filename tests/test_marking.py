@@ -97,7 +97,7 @@ def test_a_class_is_marked_after_an_interruption_and_again_by_hand(tmp_path, cap
     root, download = tmp_path / "my class é", tmp_path / "download.zip"
     main(["homework", str(SOURCES / "homework1.ipynb"), "--course", str(root)])
     settings = root / "nbgrader_config.py"
-    settings.write_text(settings.read_text().replace("= 30 ", "= 8 ").replace("2000", "600"))
+    settings.write_text(settings.read_text().replace("= 30 ", "= 15 ").replace("2000", "600"))
     files = list(a_class(root))
     with zipfile.ZipFile(download, "w") as archive:
         for name, content, *_ in files:
@@ -105,7 +105,7 @@ def test_a_class_is_marked_after_an_interruption_and_again_by_hand(tmp_path, cap
             archive.writestr(name, text)
     options = ["mark", "homework1", str(download), "--course", str(root)]
     with subprocess.Popen([sys.executable, "-m", "svmlab", *options, "--jobs=1"]) as first:
-        until(lambda: list(root.glob("autograded/*/*/marked.sha256")), 90)
+        until(lambda: list(root.glob("autograded/*/*/marked.sha256")), 180)
         first.kill()
     main(options)
     assert 0 < capsys.readouterr().out.count("marked before") < len(files)

@@ -2,7 +2,9 @@ import re
 
 import pytest
 from driving import BROWSERS, require
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=30_000)  # Other tests share the cores.
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +26,7 @@ def new_page(browser):
     def make(width=1280, height=720, **options):
         contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
         contexts[-1].route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), refuse)
-        contexts[-1].set_default_timeout(30_000)
+        contexts[-1].set_default_timeout(90_000)
         return contexts[-1].new_page()
 
     yield make

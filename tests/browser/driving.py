@@ -31,7 +31,7 @@ def require(*names, path=None):
     stop(f"{names[0]} is not installed.")
 
 
-def until(condition, seconds=30):
+def until(condition, seconds=90):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "Timed out."

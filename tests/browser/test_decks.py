@@ -52,7 +52,7 @@ def responds(page, canvas):
     x, y = spots[0]
     drag(page, (x, y), (x + 70, y + 12), steps=2)  # Far enough for a control with few values.
     try:
-        until(lambda: all(map(operator.ne, signs_of_life(), before)), seconds=8)
+        until(lambda: all(map(operator.ne, signs_of_life(), before)), seconds=20)
     except AssertionError:
         return False
     return True

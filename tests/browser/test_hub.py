@@ -28,7 +28,6 @@ def log_in(page, url, name, password):
 def lands_in_lesson_00(page, name):
     page.wait_for_url(re.compile(f"/user/{name}/lab.*/my-course/00_start"), timeout=120_000)
     page.locator(".jp-Notebook .jp-Cell").first.wait_for()
-    wait_for_kernel(page)
 
 
 def test_two_students_and_a_lecture(new_page, tmp_path):
@@ -37,7 +36,7 @@ def test_two_students_and_a_lecture(new_page, tmp_path):
     settings += """
 def quick_culling(spawner):
     if spawner.user.name == "bo":
-        spawner.args = [f"--MappingKernelManager.cull_{x}=8" for x in ("idle_timeout", "interval")]
+        spawner.args = [f"--MappingKernelManager.cull_{x}" for x in ("idle_timeout=20", "interval=3")]
 c.Spawner.pre_spawn_hook = quick_culling"""
     with hubs.hub(tmp_path, settings) as (hub, password):
         ann, bo, stranger = new_page(1400, 6000), new_page(), new_page()
@@ -59,6 +58,7 @@ c.Spawner.pre_spawn_hook = quick_culling"""
             page.keyboard.press("Control+s")
             until(lambda name=name: f"work of {name}" in (folders[name] / first).read_text("utf-8"))
 
+        wait_for_kernel(ann)
         menu(ann, "Run", "Run All Cells")
         canvas = ann.locator("canvas.svmlab-live").first
         (x, y), before = handles(canvas)[0], readout(canvas)

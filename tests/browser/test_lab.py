@@ -26,7 +26,7 @@ from PIL import Image
 from playwright.sync_api import expect
 from scipy.ndimage import gaussian_filter
 
-from svmlab import SVC, datasets
+from svmlab import SVC, datasets, problems
 
 FIGURE = """\
 import gc, ipywidgets
@@ -245,3 +245,19 @@ def test_no_queue_of_frames_and_no_growth_on_rerun(lab, new_page, tmp_path):
     assert run_cell(page, "gc.collect").inner_text() == first
     assert first.startswith("1 ")
     expect(canvas).to_have_count(1)
+
+
+def test_a_revision_problem_is_drawn_checked_and_opened(lab, new_page):
+    page = new_page(1200, 2400)
+    open_in_lab(page, lab.url.replace("00_start_here", "revision"))
+    page.locator(".jp-CodeCell .cm-content", has_text="problem.check").fill(
+        f'problem.check(w="1, 99", b="{problems.make("hard_margin", 1).answer["b"]}");'
+    )
+    menu(page, "Run", "Run All Cells")
+    expect(page.locator(".jp-OutputArea", has_text="✓ b is right")).to_contain_text("✗ w")
+    until(lambda: page.get_by_alt_text("on a grid").evaluate("image => image.naturalWidth"))
+    wait_for_kernel(page)
+    working = page.locator(".jp-OutputArea details")
+    expect(working.locator("mjx-container").first).to_be_hidden()
+    working.locator("summary").click()
+    expect(working.locator("mjx-container").first).to_be_visible()
