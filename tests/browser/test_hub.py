@@ -36,7 +36,8 @@ def test_two_students_and_a_lecture(new_page, tmp_path):
     settings += """
 def quick_culling(spawner):
     if spawner.user.name == "bo":
-        spawner.args = [f"--MappingKernelManager.cull_{x}" for x in ("idle_timeout=20", "interval=3")]
+        times = "idle_timeout=20", "interval=3"
+        spawner.args = [f"--MappingKernelManager.cull_{time}" for time in times]
 c.Spawner.pre_spawn_hook = quick_culling"""
     with hubs.hub(tmp_path, settings) as (hub, password):
         ann, bo, stranger = new_page(1400, 6000), new_page(), new_page()
