@@ -1,7 +1,8 @@
-"""Print the course's symbols on any console."""
+"""Print the course's symbols on any console, and hold a verdict that has been printed."""
 
 import sys
 import unicodedata
+from dataclasses import dataclass
 
 _PLAIN = dict(
     zip(
@@ -10,6 +11,20 @@ _PLAIN = dict(
         strict=True,
     )
 )
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """What a check printed. It is true if the answer is right."""
+
+    passed: bool
+    text: str
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def _ipython_display_(self) -> None:
+        """Show nothing as a cell's value: the text has been printed already."""
 
 
 def say(text: str) -> None:

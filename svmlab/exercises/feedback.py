@@ -4,7 +4,6 @@ import ast
 import pkgutil
 import textwrap
 from collections import Counter
-from dataclasses import dataclass
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
@@ -14,23 +13,9 @@ from svmlab.exercises.answers import show
 from svmlab.exercises.exercise import Exercise, Function, call
 from svmlab.exercises.trial import Trial, unattended
 from svmlab.parameters import require_positive
-from svmlab.printing import say
+from svmlab.printing import Feedback, say
 
 _failures = Counter[str]()
-
-
-@dataclass(frozen=True)
-class Feedback:
-    """What `check` printed. It is true if the exercise is solved."""
-
-    passed: bool
-    text: str
-
-    def __bool__(self) -> bool:
-        return self.passed
-
-    def _ipython_display_(self) -> None:
-        """Show nothing as a cell's value: the text has been printed already."""
 
 
 @cache

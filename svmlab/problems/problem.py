@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from svmlab.printing import say
+from svmlab.printing import Feedback, say
 
 _WORDS = {"yes": "1", "no": "0", "true": "1", "false": "0"}
 
@@ -65,7 +65,7 @@ class Problem:
     def marks(self) -> int:
         return sum(part.marks for part in self._parts)
 
-    def check(self, **answers: Any) -> bool:
+    def check(self, **answers: Any) -> Feedback:
         """Say which of your answers are right, as in `check(w="2/5, 4/5", b="-17/5")`.
 
         Give fractions, or decimals to three places. Type a matrix row by row.
@@ -74,8 +74,8 @@ class Problem:
         if unknown := answers.keys() - right.keys():
             raise ValueError(f"This problem has no {unknown.pop()!r}. Use: {self._blank()}")
         verdicts = [_verdict(name, answers.get(name, ""), value) for name, value in right.items()]
-        say("\n".join(verdicts))
-        return all(verdict.startswith("✓") for verdict in verdicts)
+        say(text := "\n".join(verdicts))
+        return Feedback(all(verdict.startswith("✓") for verdict in verdicts), text)
 
     def show_working(self) -> None:
         """In a notebook, show the working, folded until it is clicked."""

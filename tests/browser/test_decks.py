@@ -122,6 +122,7 @@ def test_plan(plan, new_page, tmp_path):
         assert page.locator(".piece canvas.svmlab-live").count() >= 2
 
 
+@pytest.mark.decks
 def test_the_walk_finds_each_kind_of_fault(new_page, tmp_path):
     figure = "from svmlab import datasets, explore\nf = explore.classifier(*datasets.xor())\n"
     path = write_notebook(

@@ -251,7 +251,7 @@ def test_a_revision_problem_is_drawn_checked_and_opened(lab, new_page):
     page = new_page(1200, 2400)
     open_in_lab(page, lab.url.replace("00_start_here", "revision"))
     page.locator(".jp-CodeCell .cm-content", has_text="problem.check").fill(
-        f'problem.check(w="1, 99", b="{problems.make("hard_margin", 1).answer["b"]}");'
+        f'problem.check(w="1, 99", b="{problems.make("hard_margin", 1).answer["b"]}")'
     )
     menu(page, "Run", "Run All Cells")
     expect(page.locator(".jp-OutputArea", has_text="✓ b is right")).to_contain_text("✗ w")

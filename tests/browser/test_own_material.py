@@ -23,6 +23,7 @@ from test_decks import walk, write_sheets
 
 from svmlab import course
 
+pytestmark = pytest.mark.decks
 INTERACT = """import ipywidgets as w, matplotlib.pyplot as plt
 @w.interact(C=w.FloatSlider(1, description="Penalty C, the cost of slack"))
 def draw(C):
