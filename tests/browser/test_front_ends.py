@@ -14,10 +14,17 @@ pytestmark = pytest.mark.elsewhere
 FIGURE = "from svmlab import datasets, explore\nexplore.classifier(*datasets.seven_points())"
 
 
+def open_in_notebook(page, url):
+    """Wait for the kernel to answer. The page shows "idle" before that, and ignores Run."""
+    with page.expect_websocket(lambda socket: "/channels" in socket.url) as opened:
+        page.goto(url)
+    opened.value.wait_for_event("framereceived")
+    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(state="attached")
+
+
 def run_drag_and_save(page, url, path):
     """Return the saved outputs of the notebook's last cell."""
-    page.goto(url)
-    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(state="attached")
+    open_in_notebook(page, url)
     menu(page, "Run", "Run All Cells")
     canvas = page.locator("canvas.svmlab-live")
     (x, y), before = handles(canvas)[4], readout(canvas)
