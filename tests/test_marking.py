@@ -140,7 +140,7 @@ def test_a_class_is_marked_after_an_interruption_and_again_by_hand(tmp_path, cap
     assert re.search(r"bare-15,.*,16\.0,20\.0", (root / "grades.csv").read_text())
 
 
-def test_the_lesson_of_ones_own_is_the_manuals_and_can_be_marked(tmp_path):
+def test_the_lesson_of_ones_own_is_the_manuals_and_can_be_marked(tmp_path, capfd):
     lesson = SOURCES / "own_lesson.ipynb"
     manual = (Path(__file__).parents[1] / "docs" / "teaching.md").read_text(encoding="utf-8")
     code = [cell.source for cell in nbformat.read(lesson, 4).cells if cell.cell_type == "code"]
@@ -152,6 +152,7 @@ def test_the_lesson_of_ones_own_is_the_manuals_and_can_be_marked(tmp_path):
         notebook = submission(tmp_path, "own_lesson", "", **answers)
         nbformat.write(notebook, tmp_path / "in" / f"{name}.ipynb")
     main(["mark", "own_lesson", str(tmp_path / "in"), "--course", str(tmp_path)])
+    assert capfd.readouterr().err == ""
     rows = table(tmp_path, "own_lesson")
     assert (rows["right"]["total"], rows["slip"]["total"]) == ("2.0", "0.0")
     assert "two sides" in (tmp_path / rows["slip"]["feedback"]).read_text(encoding="utf-8")

@@ -5,6 +5,7 @@ import json
 import multiprocessing
 import os
 import threading
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -57,6 +58,8 @@ def _end_with_parent() -> None:
 
 
 def _mark_one(root: Path, name: str, key: str) -> str:
+    # SQLAlchemy says this of each submission's rows, just before nbgrader adds them.
+    warnings.filterwarnings("ignore", "Object of type .* not in session", module="nbgrader.api")
     files = [root / "nbgrader_config.py", *root.glob(f"source/{name}/**/*")]
     files.append(root / "submitted" / key / name / f"{name}.ipynb")
     digest = hashlib.sha256(b"".join(f.read_bytes() for f in sorted(files) if f.is_file()))
