@@ -20,6 +20,7 @@ RUN = """async () => {
 def violations(page):
     if not page.evaluate("Boolean(window.axe)"):
         page.add_script_tag(path=AXE)
+    page.screenshot(animations="disabled")  # Text that is fading in has no contrast.
     return page.evaluate(RUN)
 
 
@@ -50,7 +51,6 @@ def test_a_deck(new_page, tmp_path):
             for canvas in page.locator("section.present > section.present .svmlab-live").all():
                 handles(canvas)
             if not page.evaluate("Reveal.availableFragments().next"):
-                page.screenshot(animations="disabled")  # Text that is fading in has no contrast.
                 found += violations(page)
             page.keyboard.press("PageDown")
         assert sorted(set(found)) == []
