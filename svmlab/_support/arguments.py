@@ -49,6 +49,13 @@ def require_choice(name: str, value: object, choices: Collection[str], other: st
     raise _refusal(name, wanted, value)
 
 
+def require_signs(y: Iterable[float]) -> None:
+    """Raise unless every label is −1 or +1."""
+    others = set(y) - {-1, 1}
+    if others:
+        raise ValueError(f"Each label in y must be −1 or +1; got {others.pop()}.")
+
+
 def _as_float(value: object) -> float:
     """Return the number. Anything else, True and False too, becomes NaN, which is in no range."""
     if isinstance(value, bool) or not isinstance(value, Real):
@@ -58,10 +65,3 @@ def _as_float(value: object) -> float:
 
 def _refusal(name: str, wanted: str, value: object) -> ValueError:
     return ValueError(f"{name} must be {wanted}; got {value!r}.")
-
-
-def require_signs(y: Iterable[float]) -> None:
-    """Raise unless every label is −1 or +1."""
-    others = set(y) - {-1, 1}
-    if others:
-        raise ValueError(f"Each label in y must be −1 or +1; got {others.pop()}.")

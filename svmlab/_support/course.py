@@ -106,7 +106,8 @@ class Edition:
     def lessons(self) -> list[Path]:
         """Return its notebooks, apart from those for revision and for looking things up."""
         every = self.notebooks()
-        return [path for path in every if not path.name.startswith(_NOT_LESSONS)] or every
+        taught = [path for path in every if not path.name.startswith(_NOT_LESSONS)]
+        return taught or every  # An edition may have nothing else, and a student must open one.
 
     def plans(self) -> list[Path]:
         """Return the plans of its lectures."""
@@ -125,7 +126,7 @@ class _Shipped(Edition):
     """Our own course. Its checks, solutions and plans stay in the package."""
 
     def __init__(self) -> None:
-        pass
+        """Take no folder: the property looks it up each time."""
 
     @property
     def folder(self) -> Path:

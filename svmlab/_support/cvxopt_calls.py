@@ -93,8 +93,9 @@ def checked_arrays(
     if (A is None) != (a is None):
         raise ValueError("An equality constraint needs both A and a.")
     unknowns = np.size(q)
+    checked_P = _checked_matrix("P", P, shape=(unknowns, unknowns))
     arrays = [
-        _checked_matrix("P", P, shape=(unknowns, unknowns)),
+        checked_P,
         _finite("q", np.ravel(q)),
         _checked_matrix("G", G, shape=(np.size(h), unknowns)),
         _finite("h", np.ravel(h)),
@@ -102,7 +103,7 @@ def checked_arrays(
     if A is not None and a is not None:
         arrays.append(_checked_matrix("A", A, shape=(np.size(a), unknowns)))
         arrays.append(_finite("a", np.ravel(a)))
-    _require_semidefinite(arrays[0])
+    _require_semidefinite(checked_P)
     return arrays
 
 

@@ -77,6 +77,7 @@ def _sparse_squared_distances(X: Points, Z: Points) -> Matrix:
     """
     X = sparse.csr_array(X, copy=True)
     Z = sparse.csr_array(Z, copy=True)
+    # Each squared distance is the sum of two parts: `in_heavy` columns, and `in_rest`.
     heavy = _heavy_columns(Z)
     in_heavy = 0.0
     if len(heavy):
@@ -84,9 +85,9 @@ def _sparse_squared_distances(X: Points, Z: Points) -> Matrix:
     X.data[np.isin(X.indices, heavy)] = 0.0
     Z.data[np.isin(Z.indices, heavy)] = 0.0
 
-    lengths = squared_lengths(X)[:, None] + squared_lengths(Z)
-    in_rest = lengths - 2 * dots(X, Z)
-    close_pairs = np.argwhere(in_rest + in_heavy < _CLOSE * lengths)
+    sum_of_squares = squared_lengths(X)[:, None] + squared_lengths(Z)
+    in_rest = sum_of_squares - 2 * dots(X, Z)
+    close_pairs = np.argwhere(in_rest + in_heavy < _CLOSE * sum_of_squares)
     for first in range(0, len(close_pairs), _PAIRS_AT_ONCE):
         i, j = close_pairs[first : first + _PAIRS_AT_ONCE].T
         in_rest[i, j] = squared_lengths(X[i] - Z[j])

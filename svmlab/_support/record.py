@@ -12,6 +12,8 @@ from svmlab._support import course
 from svmlab._support.course import HIDDEN
 from svmlab._support.printing import say
 
+LAST_LESSON = "last"  # the file in HIDDEN that names the lesson last worked on
+
 # A notebook that was run elsewhere, or by the first release, has only its output to show a pass.
 _SAVED_PASS = re.compile(rb"(\w+) is right on all \d+ inputs")
 _CHECK_CALL = re.compile(r"^check\((\w+)[,)]", re.MULTILINE)
@@ -59,7 +61,7 @@ def note_lesson(path: Path) -> None:
     with suppress(OSError):
         folder = folder_around(path.parent)
         if folder is not None and path in course.lessons_in(folder):
-            _write(folder, "last", path.relative_to(folder).as_posix())
+            _write(folder, LAST_LESSON, path.relative_to(folder).as_posix())
 
 
 def note_place(lesson: Path, cell: str) -> None:

@@ -32,6 +32,7 @@ def shorten_tracebacks(
     and `%debug` still see every frame.
     """
     # IPython keeps just one handler, so one that someone else has set is left alone.
+    # Ours is known by this very tuple, which IPython stores.
     if shell.custom_exceptions and shell.custom_exceptions is not _HANDLED:
         return
 
@@ -44,8 +45,12 @@ def shorten_tracebacks(
     ) -> None:
         explanation = explain(error) if explain else ""
         message = explanation or _short_message(error, trace)
-        if message:
-            vars(error)["_render_traceback_"] = lambda: [*_users_lines(shell, trace), message]
+
+        def short_lines() -> list[str]:
+            return [*_users_lines(shell, trace), message]
+
+        if message:  # Through `vars`, since an exception's class may forbid new attributes.
+            vars(error)["_render_traceback_"] = short_lines
         try:
             shell.showtraceback((kind, error, trace), running_compiled_code=True)
         finally:

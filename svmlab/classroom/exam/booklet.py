@@ -44,6 +44,7 @@ class Booklet:
 
     @property
     def marks(self) -> int:
+        """What the whole paper is worth."""
         return sum(problem.marks for problem in self.problems)
 
     @property
@@ -67,9 +68,16 @@ def read(html: str) -> Booklet:
         raise UsageError("the paper has no problems. Start each with the line `## Problem`.")
 
     problems = [_problem(piece, number) for number, piece in enumerate(others, start=1)]
-    words = " ".join(word for piece in others for word in _public(piece).get_text().split())
-    code = hashlib.sha256(words.encode()).hexdigest()[:_CODE_LENGTH].upper()
-    return Booklet(Section(str(_public(front)), front), problems, code)
+    return Booklet(Section(str(_public(front)), front), problems, _code_of(others))
+
+
+def _code_of(problems: list[str]) -> str:
+    """Return a short hash of the words that a student sees in these problems' HTML."""
+    words = []
+    for html in problems:
+        words += _public(html).get_text().split()
+    digest = hashlib.sha256(" ".join(words).encode()).hexdigest()
+    return digest[:_CODE_LENGTH].upper()
 
 
 def _public(html: str) -> BeautifulSoup:
@@ -89,7 +97,8 @@ def _problem(html: str, number: int) -> Section:
     marks = _marks(public, number)
 
     heading, _, body = html.partition("</h2>")
-    own_title = _LABEL.sub("", heading.partition(">")[2])
+    _opening_tag, _, heading_text = heading.partition(">")
+    own_title = _LABEL.sub("", heading_text)
     name = f"Problem {number}: {own_title}" if own_title else f"Problem {number}"
     whole = f"<h2>{name} <small>[{counted(marks, 'mark')}]</small></h2>{body}"
     return Section(str(_public(whole)), whole, marks)
@@ -132,10 +141,10 @@ def scheme(booklet: Booklet, which_scripts: str, tables: list[str] | None = None
         "A paper with another code, or with none, has other questions, and this scheme does not "
         "fit it.</p></div>"
     )
-    for number, problem in enumerate(booklet.problems):
+    for index, problem in enumerate(booklet.problems):
         html += f'<div class="prose">{problem.whole}</div>'
         if tables:
-            html += tables[number]
+            html += tables[index]
     return f'<div class="scheme">{html}</div>'
 
 

@@ -131,9 +131,12 @@ def _output_as_html(output: NotebookNode, place: str) -> str:
 def _require_whole_folds(html: str, place: str) -> None:
     """Refuse a fold that has lost an end: its answer would be shown, or a question lost."""
     depth = 0
-    for closing in _FOLD_TAG.findall(html):
-        depth += -1 if closing else 1
-        if depth < 0:
+    for slash in _FOLD_TAG.findall(html):
+        if not slash:
+            depth += 1
+        elif depth > 0:
+            depth -= 1
+        else:
             raise UsageError(f"{place} has a </details> with no <details> before it.")
     if depth > 0:
         raise UsageError(f"{place} has a <details> with no </details> after it.")

@@ -45,7 +45,7 @@ def choose(lessons: list[int], kinds: list[str], minutes: int | None) -> Syllabu
     _check_kinds(kinds, list(marks))
     if not kinds:
         fitting = _kinds_that_fit(marks, minutes or _USUAL_MINUTES)
-        kinds = sorted(fitting, key=first_lesson.__getitem__)
+        kinds = sorted(fitting, key=lambda kind: first_lesson[kind])
 
     total = sum(marks[kind] for kind in kinds)
     needed = minutes_for(total)

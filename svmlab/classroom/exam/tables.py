@@ -14,9 +14,10 @@ def answers(number: int, versions: Mapping[str, Problem], codes: Mapping[str, st
 
     It has no TeX, which would take minutes to typeset for a large class.
     """
-    headings = exam_text.key(next(iter(versions.values())))
-    caption = f'<tr><th colspan="{len(headings) + 2}">Problem {number}</th></tr>'
-    head = _row("th", ["Student", "Code", *headings])
+    any_version = next(iter(versions.values()))
+    headings = ["Student", "Code", *exam_text.key(any_version)]
+    caption = f'<tr><th colspan="{len(headings)}">Problem {number}</th></tr>'
+    head = _row("th", headings)
     body = ""
     for student, problem in versions.items():
         values = [_plain(value) for value in exam_text.key(problem).values()]

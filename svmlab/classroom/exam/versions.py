@@ -23,7 +23,8 @@ def draw(syllabus: Syllabus, students: list[str], seed: str) -> dict[str, list[P
         for student in students:
             candidates = _suitable(kind, kind_seed, student)
             whole = next(problem for problem in candidates if problem.method == method)
-            if taught := whole._for_lessons(syllabus.lessons):
+            taught = whole._for_lessons(syllabus.lessons)
+            if taught is not None:  # A syllabus has only kinds that its lessons teach.
                 versions[student].append(taught)
     return versions
 

@@ -58,12 +58,13 @@ def base_of(copy: Path, notebook: NotebookNode) -> Base:
         candidates.append(json.loads(_base_file(copy).read_bytes()))
     candidates.append(_first_release().get(copy.name, {}))  # Its folders recorded nothing.
     ids = {cell.id for cell in notebook.cells}
+    # The right one is the one that has the most of the copy's cells.
     return max(candidates, key=lambda base: len(ids & base.keys()))
 
 
 @dataclass(frozen=True)
 class Update:
-    """A copy's content as it was read and as it should be, and what differs."""
+    """A copy's content as it was read and as it should be, and a count of what was `done`."""
 
     old: bytes
     new: bytes

@@ -14,14 +14,18 @@ DEFAULT = Path("my-course")
 
 
 def chosen(named: Path | None, *, has_source: bool) -> Path:
-    """Return the folder that `start` or `update` means. Inside an edition's folder, that is it."""
+    """Return the folder that `start` or `update` means. Inside an edition's folder, that is it.
+
+    But a lecturer who names a source from inside their own edition is trying it as a student.
+    """
     if named:
         return named.expanduser().resolve()
     around = record.folder_around(Path.cwd())
     if around is None or course.edition_in(around) == SHIPPED:
         return DEFAULT.resolve()
-    is_a_trial = has_source and course.is_lecturers(around)
-    return DEFAULT.resolve() if is_a_trial else around.resolve()
+    if has_source and course.is_lecturers(around):
+        return DEFAULT.resolve()
+    return around.resolve()
 
 
 def add_missing(working: Path, edition: Edition) -> tuple[int, int]:
@@ -87,7 +91,7 @@ def last_lesson(working: Path) -> Path:
     present = [lesson for lesson in lessons if lesson.is_file()]
     newest_first = sorted(present, key=_time_saved, reverse=True)
 
-    note = working / course.HIDDEN / "last"  # `record.note_lesson` writes a lesson's name in it.
+    note = working / course.HIDDEN / record.LAST_LESSON
     for lesson in newest_first:
         if _is_in_use(lesson, working, note):
             return lesson
@@ -162,7 +166,8 @@ def notebook_called(lesson: str, edition: Edition) -> Path:
 
 
 def _is_called(name: str, notebook: Path) -> bool:
-    return name.zfill(2) == course.short_name(notebook) or name == notebook.stem
+    as_number = name.zfill(2)  # "4" stands for "04".
+    return as_number == course.short_name(notebook) or name == notebook.stem
 
 
 def origins(edition: Edition) -> dict[Path, str]:

@@ -30,7 +30,8 @@ DROPPED = (
     "it. Delete this note when you like."
 )
 SKIPPED_ON_SLIDES: dict[str, object] = {"slideshow": {"slide_type": "skip"}}
-_WRITTEN_PARTS = "source", ".slides"
+_WRITTEN_PARTS = "source", ".slides"  # what a person writes: a cell's text, and that of its slides
+_SHOWN_PREFIX = "new-"
 _HASH_DIGITS = 12
 
 
@@ -48,17 +49,22 @@ class Change(StrEnum):
 
 def shown_id(cell_id: str) -> str:
     """Return the id of the course's version of a cell, when it is shown beside the student's."""
-    return f"new-{cell_id}"
+    return _SHOWN_PREFIX + cell_id
 
 
 def original_id(cell: NotebookNode) -> str:
     """Return the id that a cell has in the course, even if it is a shown version."""
-    return str(cell.id.removeprefix("new-"))
+    return str(cell.id.removeprefix(_SHOWN_PREFIX))
 
 
 def note_id(cell_id: str) -> str:
     """Return the id of the note about a cell."""
     return f"note-{cell_id}"
+
+
+def fresh_id() -> str:
+    """Return a random id, such as a new cell gets."""
+    return str(new_raw_cell().id)
 
 
 def note_cell(text: str, about: NotebookNode) -> NotebookNode:
@@ -121,9 +127,9 @@ def _groups(
     The group of None is for the top of the notebook.
     """
     groups = defaultdict[str | None, list[NotebookNode]](list)
-    above: str | None = None
+    above: str | None = None  # the id of the last cell so far that the course still has
     above_was_removed = False
-    for_the_next: list[NotebookNode] = []
+    for_the_next: list[NotebookNode] = []  # the student's cells since a removed one
     for cell in mine:
         was = base.get(cell.id, {})
         if cell.id in course:
@@ -132,11 +138,12 @@ def _groups(
             above_was_removed = False
             for_the_next = []
         elif _has_own_text(cell, was):
-            own = [note_cell(DROPPED, about=cell), cell] if was else [cell]
             group = for_the_next if above_was_removed else groups[above]
-            group.extend(own)
+            if was:  # The student edited it, and the course has dropped it.
+                group.append(note_cell(DROPPED, about=cell))
+            group.append(cell)
             done[Change.KEPT] += 1
-        else:
+        else:  # The course has dropped it, and it has nothing of the student's.
             groups[above] += for_the_next
             above_was_removed = True
             for_the_next = []
@@ -187,6 +194,7 @@ def _merged(
     my_parts = _hashes(mine)
     new_parts = _hashes(new)
     changed_by_course = {part for part in was | new_parts if new_parts.get(part) != was.get(part)}
+    # The course's version is taken of each part that the student has left as it was.
     take = {part for part in changed_by_course if my_parts.get(part) == was.get(part)}
 
     cell = copy.deepcopy(new if "source" in take else mine)
@@ -194,8 +202,8 @@ def _merged(
     new_metadata = {key: value for key, value in new.metadata.items() if f".{key}" in take}
     cell.metadata = from_dict(my_metadata | new_metadata)
 
-    edited = my_parts["source"] not in (was.get("source"), new_parts["source"])
-    if not edited:
+    text_is_the_courses = my_parts["source"] in (was.get("source"), new_parts["source"])
+    if text_is_the_courses:
         for part in "outputs", "attachments":
             if part in take and part in new:
                 cell[part] = new[part]
@@ -233,4 +241,4 @@ def _make_ids_distinct(cells: Cells) -> None:
     last_with_id = {cell.id: cell for cell in cells}
     for cell in cells:
         if last_with_id[cell.id] is not cell:
-            cell.id = new_raw_cell().id
+            cell.id = fresh_id()

@@ -10,6 +10,10 @@ from svmlab.classroom.files import read_notebook
 from svmlab.classroom.folders import copies
 from svmlab.classroom.folders.data_files import DataFiles, free_name_beside
 
+# The share of its cells that a notebook must have in common with the edition's, to be that one.
+_SHARE_IF_SAME_NAME = 0.0
+_SHARE_IF_RENAMED = 0.5
+
 
 @dataclass(frozen=True)
 class _Identity:
@@ -22,10 +26,9 @@ class _Identity:
         """Whether they share more than this share of their cells' ids, and any origin."""
         if self.origin and other.origin and self.origin != other.origin:
             return False
-        shared = self.ids & other.ids
-        return self.ids == other.ids or len(shared) > least_share * min(
-            len(self.ids), len(other.ids)
-        )
+        n_shared = len(self.ids & other.ids)
+        n_in_shorter = min(len(self.ids), len(other.ids))
+        return self.ids == other.ids or n_shared > least_share * n_in_shorter
 
 
 def needed(working: Path, edition: Edition) -> dict[Path, Path]:
@@ -39,15 +42,22 @@ def needed(working: Path, edition: Edition) -> dict[Path, Path]:
         with suppress(UsageError):  # It is absent, or the update will name it as damaged.
             present[path] = _identity(path)
 
-    in_place = [p for p in wanted if p in present and present[p].is_like(wanted[p], least_share=0)]
+    in_place = [
+        path
+        for path in wanted
+        if path in present and present[path].is_like(wanted[path], least_share=_SHARE_IF_SAME_NAME)
+    ]
     loose = [path for path in delivered if path in present and path not in in_place]
     moves = {}
     for place, identity in wanted.items():
         is_damaged = place.exists() and place not in present
-        same = [path for path in loose if present[path].is_like(identity, least_share=0.5)]
-        if same and place not in in_place and not is_damaged:
-            moves[same[0]] = place
-            loose.remove(same[0])
+        if place in in_place or is_damaged:
+            continue
+        for path in loose:
+            if present[path].is_like(identity, least_share=_SHARE_IF_RENAMED):
+                moves[path] = place
+                loose.remove(path)
+                break
     for place in wanted:
         is_in_the_way = place in present and place not in in_place and place not in moves
         if is_in_the_way:
@@ -66,9 +76,11 @@ def _identity(path: Path) -> _Identity:
 
 def make(moves: dict[Path, Path]) -> None:
     """Move the files, and overwrite none. Two may exchange names, so each first steps aside."""
-    aside = {}
+    destinations = {}
     for old, new in moves.items():
-        aside[old.rename(free_name_beside(old, "moving"))] = new
-    for old, new in aside.items():
+        aside = free_name_beside(old, "moving")
+        old.rename(aside)
+        destinations[aside] = new
+    for aside, new in destinations.items():
         new.parent.mkdir(parents=True, exist_ok=True)
-        old.rename(new)
+        aside.rename(new)

@@ -19,6 +19,7 @@ from svmlab.classroom.folders.merge import (
     SKIPPED_ON_SLIDES,
     Cells,
     Change,
+    fresh_id,
     note_cell,
     note_id,
     original_id,
@@ -60,13 +61,15 @@ def _cannot_fail(step: Step) -> bool:
 
 
 class _Repair:
+    """The merged `cells` as they are put right, from the copy `before` and the new `lesson`."""
+
     def __init__(self, merged: Cells, before: Cells, lesson: Cells) -> None:
         self.cells = copy.deepcopy(list(merged))
         self.before = before
         self.lesson = {cell.id: cell for cell in lesson}
         self.done = Counter[Change]()
-        self.answers_copied: set[str] = set()
-        self.brought_back: set[str] = set()
+        self.answers_copied: set[str] = set()  # ids of exercises that have a copy as text
+        self.brought_back: set[str] = set()  # ids of the course's cells
 
     def set_aside_old_versions(self) -> None:
         """Set aside each edited code cell that the course has replaced or dropped.
@@ -89,7 +92,7 @@ class _Repair:
             if shown is not None and shown.source == self.lesson[cell.id].source:
                 self.cells.remove(shown)
             elif shown is not None:  # The student has edited that too, so it is now theirs.
-                shown.id = new_raw_cell().id
+                shown.id = fresh_id()
             self._set_aside(cell, "The course has a new version of it, just above.")
 
     def keep_lost_definitions(self) -> None:
@@ -100,9 +103,13 @@ class _Repair:
             for statement in _statements(cell)
             for name in statement.binds
         }
-        defined = {name for cell in self.cells for s in _statements(cell) for name in s.binds}
+        defined: set[str] = set()
+        for cell in self.cells:
+            for statement in _statements(cell):
+                defined |= statement.binds
 
         def lost_by(statement: Statement) -> list[Statement]:
+            """Return the lost definitions that it needs, in an order in which they can run."""
             lost = []
             for name in sorted(statement.reads | statement.reads_later):
                 if name not in defined and name in old and old[name].only_defines:
@@ -111,8 +118,10 @@ class _Repair:
             return lost
 
         for cell in list(self.cells):
-            own = [s for s in _statements(cell) if not self._is_the_courses(cell, s)]
-            lost = [definition.code for statement in own for definition in lost_by(statement)]
+            lost = []
+            for statement in _statements(cell):
+                if not self._is_the_courses(cell, statement):
+                    lost += [definition.code for definition in lost_by(statement)]
             if lost:
                 source = KEPT_NAMES + "\n" + "\n\n".join(lost)
                 kept = new_code_cell(source, metadata=copy.deepcopy(SKIPPED_ON_SLIDES))
@@ -151,9 +160,9 @@ class _Repair:
         same_cell = [step for step in lesson_steps if step.cell.id == original_id(doubt.cell)]
         intended = next(step for step in same_cell if step.statement.code == doubt.statement.code)
         needed = intended.ancestors()
-        present = {step.statement.code for step in earlier}
+        already_run = {step.statement.code for step in earlier}
         for step in lesson_steps:
-            missing = step in needed and step.statement.code not in present
+            missing = step in needed and step.statement.code not in already_run
             if missing and step.cell.id not in self.brought_back and not _is_exercise(step.cell):
                 self._bring_back(step.cell)
                 return True
@@ -192,8 +201,8 @@ class _Repair:
             return
         if cell.id not in self.answers_copied:
             self.answers_copied.add(cell.id)
-            place = self.cells.index(cell) + 1
-            self.cells[place:place] = self._as_text(cell, f"{reason} The rest runs, just above.")
+            as_text = self._as_text(cell, f"{reason} The rest runs, just above.")
+            self._replace(cell, [cell, *as_text])
         if step.statement.only_defines and cell.id in self.lesson:  # Its `check` needs a function.
             cell.source = self.lesson[cell.id].source
             return
@@ -204,8 +213,11 @@ class _Repair:
     def _set_aside(self, cell: NotebookNode, reason: str) -> None:
         """Turn a cell into text. If it stood for one of the course's, that takes its place."""
         original = [copy.deepcopy(self.lesson[cell.id])] if cell.id in self.lesson else []
+        self._replace(cell, original + self._as_text(cell, reason))
+
+    def _replace(self, cell: NotebookNode, cells: list[NotebookNode]) -> None:
         place = self.cells.index(cell)
-        self.cells[place : place + 1] = original + self._as_text(cell, reason)
+        self.cells[place : place + 1] = cells
 
     def _as_text(self, cell: NotebookNode, reason: str) -> list[NotebookNode]:
         self.done[Change.SET_ASIDE] += 1
@@ -219,7 +231,9 @@ class _Repair:
 
     def _is_the_courses(self, cell: NotebookNode, statement: Statement) -> bool:
         original = self.lesson.get(original_id(cell))
-        return original is not None and statement.code in (s.code for s in _statements(original))
+        if original is None:
+            return False
+        return any(statement.code == theirs.code for theirs in _statements(original))
 
     def _find(self, cell_id: str) -> NotebookNode | None:
         return next((cell for cell in self.cells if cell.id == cell_id), None)

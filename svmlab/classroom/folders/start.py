@@ -18,8 +18,9 @@ def fill(working: Path, given: Path | None) -> Path:
         with source.edition_for(working, given) as edition:
             with source.remembering(working, given, edition):
                 added, kept = folder.add_missing(working, edition)
-            moving = [path.name for path in moves.needed(working, edition)]
-            outdated = copies.waiting(working, edition) or moving
+            outdated = copies.waiting(working, edition)
+            if not outdated:  # An update may do nothing but rename.
+                outdated = [path.name for path in moves.needed(working, edition)]
         say(f"Your lessons are in {working}: {added} added, {kept} left as they were.")
     except UsageError as fault:
         if given or not (working / course.SOURCE_NOTE).exists():
@@ -35,11 +36,16 @@ def fill(working: Path, given: Path | None) -> Path:
     record.note_saved_passes(working)
     say(record.progress(working))
     if outdated:
-        what = ", ".join(outdated)
-        if outdated[0].isdigit():
-            noun = "lesson" if len(outdated) == 1 else "lessons"
-            what = f"{noun} {what}"
-        shortcut = ", or `make update`" if working == folder.DEFAULT.resolve() else ""
-        say(f"An update is waiting, for {what}.")
-        say(f'It keeps your work. To get it, run `svmlab update "{working}"`{shortcut}.')
+        _offer_update(working, outdated)
     return last
+
+
+def _offer_update(working: Path, outdated: list[str]) -> None:
+    """Say how to get an update of these files, where a lesson is named by its number."""
+    what = ", ".join(outdated)
+    if outdated[0].isdigit():
+        noun = "lesson" if len(outdated) == 1 else "lessons"
+        what = f"{noun} {what}"
+    shortcut = ", or `make update`" if working == folder.DEFAULT.resolve() else ""
+    say(f"An update is waiting, for {what}.")
+    say(f'It keeps your work. To get it, run `svmlab update "{working}"`{shortcut}.')

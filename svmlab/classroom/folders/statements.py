@@ -62,10 +62,15 @@ def _one_name_each(node: ast.stmt) -> list[ast.stmt]:
 def _statement(node: ast.stmt) -> Statement:
     code = ast.unparse(node)
     table = symtable.symtable(code, "cell", "exec")
-    symbols = table.get_symbols()
-    binds = {name.get_name() for name in symbols if name.is_assigned() or name.is_imported()}
-    reads = {name.get_name() for name in symbols if name.is_referenced()} - _loop_variables(node)
-    changed = _changed_in_place(node) & (binds | reads)
+    binds = set()
+    reads = set()
+    for symbol in table.get_symbols():
+        if symbol.is_assigned() or symbol.is_imported():
+            binds.add(symbol.get_name())
+        if symbol.is_referenced():
+            reads.add(symbol.get_name())
+    reads -= _loop_variables(node)
+    changed = _changed_in_place(node) & (binds | reads)  # without a function's local names
     inner_reads = frozenset(_globals_read_inside(table))
 
     is_definition = isinstance(node, _DEFINITIONS)
@@ -115,7 +120,7 @@ def _changed_in_place(node: ast.stmt) -> set[str]:
 
 def _globals_read_inside(table: symtable.SymbolTable) -> Iterator[str]:
     for inner in table.get_children():
-        yield from (name.get_name() for name in inner.get_symbols() if name.is_global())
+        yield from (symbol.get_name() for symbol in inner.get_symbols() if symbol.is_global())
         yield from _globals_read_inside(inner)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from svmlab.classroom.marking import labels, owners
+from svmlab.classroom.marking import owners
 from svmlab.classroom.marking.matching import Handout
 from svmlab.classroom.marking.reading import Unreadable, Work, read_work
 from svmlab.classroom.marking.receipts import ADOPTED, Kept, Receipt
@@ -51,8 +51,13 @@ def decide(receipt: Receipt, folder: Path, handout: Handout) -> Decision:
             decision.other_files.append(file)
 
     chosen = [attempt for attempt in attempts if receipt.chosen == attempt.file.stored]
-    promising = _most_promising(attempts, handout)
-    candidates = chosen[:1] if chosen else _latest(promising, handout)
+    if chosen:
+        candidates = [chosen[0]]  # Any other is the same file, handed in again.
+        why_marked = "as the chosen"
+    else:
+        candidates = _latest(_most_promising(attempts, handout), handout)
+        why_marked = "as the latest with work in it"
+
     if len(candidates) > 1:
         decision.undecided = candidates
         names = ", ".join(attempt.file.path for attempt in candidates)
@@ -61,11 +66,12 @@ def decide(receipt: Receipt, folder: Path, handout: Handout) -> Decision:
         decision.attempt = candidates[0]
     else:
         decision.notes.append("No notebook was handed in.")
-    _account_for_the_rest(decision, attempts, "chosen" if chosen else "latest with work in it")
+    _account_for_the_rest(decision, attempts, why_marked)
     return decision
 
 
-def _account_for_the_rest(decision: Decision, attempts: list[Attempt], which: str) -> None:
+def _account_for_the_rest(decision: Decision, attempts: list[Attempt], why_marked: str) -> None:
+    """Note each faulty attempt, and which was marked. Keep other notebooks for the marker."""
     marked = decision.attempt
     # An adopted notebook is only a copy, once the download that it came from is here.
     listed = [each for each in attempts if each is marked or each.file.arrival != ADOPTED]
@@ -76,7 +82,7 @@ def _account_for_the_rest(decision: Decision, attempts: list[Attempt], which: st
             decision.other_notebooks.append(attempt)
     if marked is not None and len(listed) > 1:
         name = marked.file.name
-        decision.notes.append(f"Of {len(listed)} notebooks, {name} was marked, as the {which}.")
+        decision.notes.append(f"Of {len(listed)} notebooks, {name} was marked, {why_marked}.")
 
 
 def _read(file: Kept, folder: Path, handout: Handout) -> Attempt:
@@ -101,9 +107,10 @@ def _most_promising(attempts: list[Attempt], handout: Handout) -> list[Attempt]:
 
 def _latest(attempts: list[Attempt], handout: Handout) -> list[Attempt]:
     """Return the latest attempt, or all the different ones that could be it."""
-    if len(_student_ids(attempts, handout)) > 1:
+    sound = [attempt.work for attempt in attempts if attempt.work and not attempt.fault]
+    if len(handout.ids_typed_in(sound)) > 1:
         return attempts  # They may be two people's.
-    latest = [a for a in attempts if not any(_is_later(b.file, a.file) for b in attempts)]
+    latest = [attempt for attempt in attempts if not _is_superseded(attempt, attempts)]
     if not latest:  # Signs that disagree can go round in a circle.
         latest = attempts
     different: list[Attempt] = []
@@ -113,10 +120,8 @@ def _latest(attempts: list[Attempt], handout: Handout) -> list[Attempt]:
     return different or latest[:1]
 
 
-def _student_ids(attempts: list[Attempt], handout: Handout) -> set[str]:
-    """Return the different IDs that were typed into these attempts."""
-    works = [attempt.work for attempt in attempts if attempt.work and not attempt.fault]
-    return {labels.own_id_in(work.cells, handout.notebook).casefold() for work in works} - {""}
+def _is_superseded(attempt: Attempt, attempts: list[Attempt]) -> bool:
+    return any(_is_later(other.file, attempt.file) for other in attempts)
 
 
 def _is_later(file: Kept, other: Kept) -> bool:
@@ -130,11 +135,17 @@ def _is_later(file: Kept, other: Kept) -> bool:
         return later_by_time if times_tell else file.arrival > other.arrival
 
     # Within one download, the times and the names must not disagree.
+    if times_tell:
+        return later_by_time and not _is_later_by_name(other, file)
+    return _is_later_by_name(file, other)
+
+
+def _is_later_by_name(file: Kept, other: Kept) -> bool:
+    """Whether two files are named as "hw (2).ipynb" and "hw (1).ipynb" are, in one folder."""
     path = PurePosixPath(file.path)
     other_path = PurePosixPath(other.path)
-    same_folder = path.parent == other_path.parent
-    same_name = same_folder and owners.original_stem(path) == owners.original_stem(other_path)
-    lead = owners.download_number(path) - owners.download_number(other_path) if same_name else 0
-    if times_tell:
-        return later_by_time and lead >= 0
-    return lead > 0
+    return (
+        path.parent == other_path.parent
+        and owners.original_stem(path) == owners.original_stem(other_path)
+        and owners.download_number(path) > owners.download_number(other_path)
+    )

@@ -26,11 +26,13 @@ from svmlab.classroom.marking.labels import UNREAD
 
 _MOST_OUTPUT = 10_000_000  # characters, from one cell
 _MESSAGE_OVERHEAD = 1000  # characters, so that a flood of tiny outputs counts too
+_MEGABYTE = 1_000_000  # bytes
 _WATCH_EVERY = 0.1  # seconds
 _LONGEST_REASON = 200  # characters
 _STOPPED = "Stopped"  # the name of the error in a cell that was stopped, or was not run
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 # What `check` prints about a wrong or missing answer: one line, and those indented below it.
+# It runs in another process, so its text is all that comes back.
 _VERDICT = re.compile(r"^[✗○] (.*(\n {4}.*)*)", flags=re.MULTILINE)
 
 
@@ -42,11 +44,13 @@ class _Client(NotebookClient):
     output_size = 0
 
     def watch(self, megabytes: float, finished: threading.Event) -> None:
+        """Check the limits until `finished` is set. This runs in a thread of its own."""
         kernel = psutil.Process(self.km.provisioner.pid)  # type: ignore[union-attr]
         while not finished.wait(_WATCH_EVERY):
             with suppress(psutil.Error):
                 family = [*kernel.children(recursive=True), kernel]
-                if sum(process.memory_info().rss for process in family) > 1e6 * megabytes:
+                memory = sum(process.memory_info().rss for process in family)
+                if memory > megabytes * _MEGABYTE:
                     self.cause = f"used more than {megabytes:g} MB of memory"
                 elif time.monotonic() > self.deadline:
                     self.cause = "did not finish in the time allowed"
@@ -67,6 +71,7 @@ class _Client(NotebookClient):
     def output(
         self, outs: list[NotebookNode], msg: dict[str, Any], display_id: str | None, cell_index: int
     ) -> NotebookNode | None:
+        """nbclient calls this with each output. It notices a flood."""
         self.output_size += len(str(msg["content"])) + _MESSAGE_OVERHEAD
         if self.output_size > _MOST_OUTPUT:
             self.cause = "printed too much"
@@ -82,6 +87,8 @@ class _Client(NotebookClient):
 
 @dataclass(frozen=True)
 class _Fault:
+    """The cell that ended a kernel, and how."""
+
     index: int
     cause: str
 
@@ -96,17 +103,18 @@ class Contained(NbGraderPreprocessor):  # type: ignore[misc]
     def preprocess(
         self, nb: NotebookNode, resources: NotebookNode
     ) -> tuple[NotebookNode, NotebookNode]:
-        causes: dict[int, str] = {}  # by the index of each cell that is to be left out
-        end = time.monotonic() + self.total_seconds
-        while fault := self._run_in_new_kernel(nb, resources["metadata"]["path"], causes, end):
-            causes[fault.index] = fault.cause
+        folder = resources["metadata"]["path"]
+        left_out: dict[int, str] = {}  # the cause, by the cell's index
+        deadline = time.monotonic() + self.total_seconds
+        while fault := self._run_in_new_kernel(nb, folder, left_out, deadline):
+            left_out[fault.index] = fault.cause
         for cell in filter(is_grade, nb.cells):
             if cell.cell_type == "code":
                 _hide_the_tests(cell)
         return nb, resources
 
     def _run_in_new_kernel(
-        self, nb: NotebookNode, folder: str, causes: dict[int, str], end: float
+        self, nb: NotebookNode, folder: str, left_out: dict[int, str], deadline: float
     ) -> _Fault | None:
         client = _Client(
             nb,
@@ -126,17 +134,19 @@ class Contained(NbGraderPreprocessor):  # type: ignore[misc]
         ):
             threading.Thread(target=client.watch, args=(self.megabytes, finished)).start()
             try:
-                return self._run_cells(client, causes, end)
+                return self._run_cells(client, left_out, deadline)
             finally:
                 finished.set()
 
-    def _run_cells(self, client: _Client, causes: dict[int, str], end: float) -> _Fault | None:
+    def _run_cells(
+        self, client: _Client, left_out: dict[int, str], deadline: float
+    ) -> _Fault | None:
         for index, cell in enumerate(client.nb.cells):
             if cell.cell_type != "code":
                 continue
-            if index in causes:
-                _show_as_stopped(cell, causes[index])
-            elif time.monotonic() > end:
+            if index in left_out:
+                _show_as_stopped(cell, left_out[index])
+            elif time.monotonic() > deadline:
                 _show_as_stopped(cell, "was not run: the notebook's time was used up")
                 cell.metadata[UNREAD] = True
             elif cause := client.run_within(self.seconds, cell, index):
@@ -182,7 +192,7 @@ def keep_text_and_pictures(cell: NotebookNode) -> None:
             del forms[kind]
 
 
-def reason(cell: NotebookNode) -> str:
+def why_it_failed(cell: NotebookNode) -> str:
     """Return one line on why a cell failed, or "" if it did not."""
     outputs = cell.get("outputs", [])
     errors = [output for output in outputs if output.output_type == "error"]

@@ -37,11 +37,15 @@ def course_folders(place: Path) -> list[Path]:
         students = [home for home in homes if (home / folder.DEFAULT).is_dir()]
         others = [home for home in homes if home not in students]
         # A student may also hand in their whole course folder, among others who did not.
-        if students and any(any(home.rglob("*.ipynb")) for home in others):
+        if students and any(map(_has_a_notebook, others)):
             return []
     except PermissionError as error:
         raise UsageError(f"cannot read {error.filename}. Mark a copy of the homes.") from None
     return [home / folder.DEFAULT for home in students]
+
+
+def _has_a_notebook(place: Path) -> bool:
+    return any(place.rglob("*.ipynb"))
 
 
 def files_on_hub(course_folder: Path, name: str) -> list[File]:
@@ -49,7 +53,7 @@ def files_on_hub(course_folder: Path, name: str) -> list[File]:
     home = course_folder.parent
     named = re.compile(rf"{re.escape(name)}[\W_].*")  # homework1 is not the start of homework10.
     return [
-        on_disk(path, path.relative_to(home.parent), saved=_when(path))
+        on_disk(path, path.relative_to(home.parent), saved=_time_saved(path))
         for path in sorted(course_folder.iterdir())
         if named.fullmatch(path.name) and is_file_of(home, path)
     ]
@@ -71,5 +75,5 @@ def unpacked(file: File) -> list[File]:
     return [*notebooks[:_MOST_IN_A_ZIP], file]
 
 
-def _when(path: Path) -> str:
+def _time_saved(path: Path) -> str:
     return datetime.fromtimestamp(path.stat().st_mtime).isoformat()

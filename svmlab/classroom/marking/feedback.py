@@ -24,8 +24,7 @@ def annotated(name: str, result: Result, marked: NotebookNode) -> NotebookNode:
         verdict = _verdict(cell, result)
         if verdict:
             cells.append(_marks_cell(verdict))
-    for number, cell in enumerate(cells):
-        cell.id = f"cell{number}"
+    labels.number_ids(cells)
     metadata = {"kernelspec": marked.metadata.kernelspec}
     notebook: NotebookNode = new_notebook(cells=cells, metadata=metadata)
     return notebook

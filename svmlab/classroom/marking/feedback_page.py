@@ -110,10 +110,14 @@ class _Renderer(IPythonRenderer):
         if url.startswith("data:image/"):
             return f'<img src="{html.escape(url)}" alt="{html.escape(text)}">'
         name = unquote(url)
-        for kind, content in self.pictures.get(name.removeprefix("attachment:"), {}).items():
-            return _picture_html(kind, content, alt=text)
+        attached = self.pictures.get(name.removeprefix("attachment:"))
+        if attached:
+            kind = next(iter(attached))  # Any of its forms will do.
+            return _picture_html(kind, attached[kind], alt=text)
+
         kind = mimetypes.guess_type(name)[0] or ""
-        for path in self.handout_folder.rglob("*"):
-            if path == self.handout_folder / name and kind.startswith("image/"):
-                return _picture_html(kind, base64.b64encode(path.read_bytes()).decode(), alt=text)
+        path = self.handout_folder / name
+        # A student may have written the name, so it must not lead out of the folder.
+        if kind.startswith("image/") and path in self.handout_folder.rglob("*"):
+            return _picture_html(kind, base64.b64encode(path.read_bytes()).decode(), alt=text)
         return f"(The picture {html.escape(name)} is not in the notebook.)"

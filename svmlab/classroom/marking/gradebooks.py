@@ -151,17 +151,17 @@ def _canvas(
 
 def _assignment_column(header: list[str], homework: str, wanted: str | None) -> str:
     """Return the one column of Canvas's, such as "Homework 1 (905)", that is this homework's."""
-    matches = filter(None, map(_CANVAS_ASSIGNMENT.fullmatch, header))
-    titles = {found[0]: found["title"] for found in matches}
-    name = wanted or homework
-    exact = [column for column, title in titles.items() if _words(title) == _words(name)]
-    starting = [
-        column
-        for column, title in titles.items()
-        if _words(title)[: len(_words(name))] == _words(name)
-    ]
     if wanted is not None and wanted in header:
         return wanted
+    titles = {}  # by the column's whole name
+    for column in header:
+        if found := _CANVAS_ASSIGNMENT.fullmatch(column):
+            titles[column] = found["title"]
+
+    name = wanted or homework
+    words = _words(name)
+    exact = [column for column, title in titles.items() if _words(title) == words]
+    starting = [column for column, title in titles.items() if _words(title)[: len(words)] == words]
     for candidates in exact, starting:
         if len(candidates) == 1:
             return candidates[0]

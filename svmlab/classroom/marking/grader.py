@@ -46,6 +46,7 @@ c.ClearSolutions.code_stub = {"python": "...  # Your answer goes here."}
 c.ClearSolutions.text_stub = "*Your answer goes here.*"
 """
 DATABASE_FILE = "gradebook.db"
+_DATABASE_WAIT = 120  # seconds, for another worker to finish writing
 # svmlab runs its own variant of this step. The file keeps nbgrader's, for nbgrader's commands.
 _OWN_STEPS = {
     "nbgrader.preprocessors.SaveAutoGrades": "svmlab.classroom.marking.hand_marks.SaveGrades"
@@ -63,7 +64,7 @@ def settings_of(root: Path) -> Config:
     except Exception as error:  # It is the instructor's Python, and can raise anything.
         raise UsageError(f"{root / SETTINGS_FILE} cannot be read: {error}") from None
     config.CourseDirectory.root = str(root)
-    config.CourseDirectory.db_url = f"sqlite:///{root / DATABASE_FILE}?timeout=120"
+    config.CourseDirectory.db_url = f"sqlite:///{root / DATABASE_FILE}?timeout={_DATABASE_WAIT}"
     return config
 
 
@@ -108,10 +109,10 @@ class _FirstCause(logging.Handler):
 def _run(step: type[Autograde | GenerateAssignment], homework: Homework, config: Config) -> None:
     open_gradebook(homework.root).close()  # This makes a new course's database.
     config.CourseDirectory.assignment_id = homework.name
-    first = _FirstCause(logging.ERROR)
+    errors = _FirstCause(logging.ERROR)
     log = logging.Logger("nbgrader")
-    log.addHandler(first)
+    log.addHandler(errors)
     try:
         step(coursedir=CourseDirectory(config=config), config=config, force=True, log=log).start()
     except NbGraderException as error:
-        raise GraderFailure(first.cause or str(error)) from None
+        raise GraderFailure(errors.cause or str(error)) from None

@@ -25,7 +25,7 @@ class SaveGrades(SaveAutoGrades):  # type: ignore[misc]
     def preprocess(
         self, nb: NotebookNode, resources: NotebookNode
     ) -> tuple[NotebookNode, NotebookNode]:
-        self.flags = nb.metadata
+        self.notebook_metadata = nb.metadata
         return super().preprocess(nb, resources)  # type: ignore[no-any-return]
 
     def preprocess_cell(
@@ -46,9 +46,10 @@ class SaveGrades(SaveAutoGrades):  # type: ignore[misc]
         return cell, resources
 
     def _is_in_doubt(self, cell: NotebookNode, grade: Grade) -> bool:
-        if self.flags.get(UNREAD) or cell.metadata.get(UNREAD):
+        if self.notebook_metadata.get(UNREAD) or cell.metadata.get(UNREAD):
             return True
-        return bool(self.flags.get(HAS_CODE_NOT_RUN)) and grade.auto_score != grade.max_score
+        lost_marks = grade.auto_score != grade.max_score
+        return bool(lost_marks and self.notebook_metadata.get(HAS_CODE_NOT_RUN))
 
 
 def ask_again(book: Gradebook, homework: Homework, key: str, names: set[str]) -> None:
@@ -65,6 +66,8 @@ def ask_again(book: Gradebook, homework: Homework, key: str, names: set[str]) ->
 
 @dataclass(frozen=True)
 class _Mark:
+    """A hand mark for one part. It is `waiting` if a person must look at the part again."""
+
     score: float | None
     extra_credit: float | None
     waiting: bool

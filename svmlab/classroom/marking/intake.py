@@ -4,25 +4,27 @@ import hashlib
 import json
 from dataclasses import asdict
 
+from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 
 from svmlab.classroom import UsageError
 from svmlab.classroom.archives import READ_ERRORS, File
 from svmlab.classroom.files import notebook_bytes, read_notebook, write_whole
-from svmlab.classroom.marking import hand_marks, labels
+from svmlab.classroom.marking import hand_marks
 from svmlab.classroom.marking.assignment import Homework
 from svmlab.classroom.marking.attempts import decide
 from svmlab.classroom.marking.download import MOST_BYTES
 from svmlab.classroom.marking.matching import Handout
 from svmlab.classroom.marking.owners import Download, Naming, Person
 from svmlab.classroom.marking.reading import Unreadable, Work, read_work
-from svmlab.classroom.marking.receipts import Receipt
+from svmlab.classroom.marking.receipts import Kept, Receipt
 from svmlab.classroom.marking.restore import restored, work_behind
 
 _A_CLASS = 3  # notebooks; one or two of the wrong homework are their students' slips
 
 
 def _work_in(file: File) -> Work | None:
+    """Return a file's cells, or None if it cannot be read as a notebook."""
     if file.size > MOST_BYTES:
         return None
     try:
@@ -49,8 +51,7 @@ def refuse_shared_folders(download: Download, handout: Handout) -> None:
         return
     for person, files in download.files.items():
         works = filter(None, map(_work_in, files))
-        typed = {labels.own_id_in(work.cells, handout.notebook).casefold() for work in works}
-        ids = sorted(typed - {""})
+        ids = sorted(handout.ids_typed_in(works))
         if len(ids) > 1:
             raise UsageError(
                 f"the folder {person.name} has notebooks with the IDs {' and '.join(ids[:2])}, so "
@@ -104,16 +105,26 @@ def submit(homework: Homework, receipt: Receipt, handout: Handout, book: Gradebo
     used = decision.attempt.file.stored if decision.attempt else ""
     files_changed = receipt.n_files_seen != len(receipt.files) or receipt.used != used
     if target.exists() and files_changed:  # A new handout alone changes nobody's work.
-        before = work_behind(read_notebook(target))
-        changed = {name for name, work in work_behind(notebook).items() if before.get(name) != work}
+        changed = _parts_with_new_work(read_notebook(target), notebook)
         hand_marks.ask_again(book, homework, receipt.key, changed)
 
     target.parent.mkdir(parents=True, exist_ok=True)
     write_whole(target, notebook_bytes(notebook))
     receipt.used = used
     receipt.n_files_seen = len(receipt.files)
-    files = [attempt.file for attempt in decision.undecided]
-    paths_differ = len({file.path for file in files}) == len(files)
-    receipt.undecided = [file.path if paths_differ else file.stored for file in files]
+    receipt.undecided = _names_to_choose_by([attempt.file for attempt in decision.undecided])
     receipt.made_from = made_from
     receipt.save(homework)
+
+
+def _parts_with_new_work(old: NotebookNode, new: NotebookNode) -> set[str]:
+    before = work_behind(old)
+    return {name for name, work in work_behind(new).items() if before.get(name) != work}
+
+
+def _names_to_choose_by(files: list[Kept]) -> list[str]:
+    """Return the files' paths in the download, or their stored names if two share a path."""
+    paths = [file.path for file in files]
+    if len(set(paths)) == len(paths):
+        return paths
+    return [file.stored for file in files]

@@ -8,14 +8,19 @@ from nbformat import NotebookNode, from_dict
 
 from svmlab.classroom import UsageError, secret_regions
 
+# Such as "# 4 marks: name" in code, or "**4 marks: name" in Markdown.
 _MARKS = re.compile(
     r"\s*(?:#|\*\*) *(?P<points>\d+(?:\.\d+)?) marks?(?:: *(?P<name>[\w-]+))?", flags=re.ASCII
 )
+# Such as "## 4 points", or "Marks: 4", on any line.
 _NEARLY_MARKS = re.compile(
     r"^[#*\s]*(\d[\d.,]*\s*(marks?|points?|pts)\s*(:|$)|marks?\s*:\s*\d)",
     flags=re.IGNORECASE | re.MULTILINE,
 )
-_SETS_STUDENT = re.compile(r"""^STUDENT *= *["']? *([^"'#\n]*?) *["']? *(#.*)?$""", re.MULTILINE)
+# Such as STUDENT = "s1234567", with or without the quotes, or a comment.
+_SETS_STUDENT = re.compile(
+    r"""^STUDENT *= *["']? *(?P<id>[^"'#\n]*?) *["']? *(?:#.*)?$""", flags=re.MULTILINE
+)
 _SCHEMA_VERSION = 3
 
 # svmlab's own flags, in the metadata of a submitted notebook.
@@ -69,8 +74,14 @@ def own_id_in(cells: list[NotebookNode], handout: NotebookNode) -> str:
 def student_id_in(cells: list[NotebookNode]) -> str | None:
     """Return what the last line `STUDENT = "…"` says, or None if there is no such line."""
     code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
-    lines = _SETS_STUDENT.findall(code)
-    return str(lines[-1][0]) if lines else None
+    ids = [line["id"] for line in _SETS_STUDENT.finditer(code)]
+    return ids[-1] if ids else None
+
+
+def number_ids(cells: list[NotebookNode]) -> None:
+    """Replace the cells' ids, which may be random, so that the same cells give the same file."""
+    for number, cell in enumerate(cells):
+        cell.id = f"cell{number}"
 
 
 def keep_ids(notebook: NotebookNode, previous: list[NotebookNode]) -> None:
@@ -96,7 +107,8 @@ def add_labels(notebook: NotebookNode, previous: list[NotebookNode], file_name: 
     """
     old_names = {cell.id: name_of(cell) for cell in previous if has_marks(cell)}
     taken = {*old_names.values(), *map(name_of, notebook.cells)}
-    fresh_names = (name for name in (f"task{k}" for k in count(1)) if name not in taken)
+    task_names = (f"task{k}" for k in count(1))
+    fresh_names = (name for name in task_names if name not in taken)
 
     for number, cell in enumerate(notebook.cells, 1):
         is_answer = secret_regions.has_region(cell.source, (secret_regions.SOLUTION,))
@@ -104,19 +116,19 @@ def add_labels(notebook: NotebookNode, previous: list[NotebookNode], file_name: 
         if "nbgrader" in cell.metadata or sets_id:
             continue
         marks = _MARKS.match(cell.source)
-        graded = marks is not None and (is_answer or cell.cell_type == "code")
-        if not graded:
-            _refuse_lost_marks(cell, f"cell {number} of {file_name}")
         label = {
-            "grade": graded,
+            "grade": False,
             "grade_id": f"cell-{cell.id}",
             "solution": is_answer,
             "locked": not is_answer,
             "schema_version": _SCHEMA_VERSION,
         }
-        if marks is not None and graded:
+        if marks is not None and (is_answer or cell.cell_type == "code"):
+            label["grade"] = True
             label["points"] = float(marks["points"])
             label["grade_id"] = marks["name"] or old_names.get(cell.id) or next(fresh_names)
+        else:
+            _refuse_lost_marks(cell, f"cell {number} of {file_name}")
         cell.metadata.nbgrader = from_dict(label)
     _refuse_repeated_names(notebook, file_name)
 

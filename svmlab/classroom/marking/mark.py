@@ -18,7 +18,7 @@ from svmlab.classroom.marking.assignment import Homework
 from svmlab.classroom.marking.feedback_page import page_of
 from svmlab.classroom.marking.gradebooks import ClassList, read_class_list
 from svmlab.classroom.marking.matching import Handout
-from svmlab.classroom.marking.owners import Download, Person, read_download
+from svmlab.classroom.marking.owners import Download, read_download
 from svmlab.classroom.marking.receipts import Receipt, read_receipts, take_in
 from svmlab.classroom.marking.results import Result, parts_of, read_results
 
@@ -76,8 +76,8 @@ def _read_download(place: Path, handout: Handout) -> Download:
         del download.files[person]
     n_files = sum(map(len, download.files.values()))
     say(f"Students are named {download.naming}: {len(download.files)} of them. Files: {n_files}.")
-    _list("Have not started", [person.name for person in not_started])
-    _list("Nobody's, and not marked", [str(file.path) for file in download.strays])
+    _say_list("Have not started", [person.name for person in not_started])
+    _say_list("Nobody's, and not marked", [str(file.path) for file in download.strays])
     return download
 
 
@@ -87,7 +87,8 @@ def _check_request(
     class_list: ClassList | None,
     choices: list[str],
 ) -> None:
-    people = [(Person(r.name, r.id), r.naming) for r in receipts.values()]
+    """Refuse a run with no students, another class's gradebook, or a choice of no one file."""
+    people = [(receipt.person, receipt.naming) for receipt in receipts.values()]
     kept = [file for receipt in receipts.values() for file in receipt.files]
     paths = [file.path for file in kept] + [file.stored for file in kept]
     if download is not None:
@@ -112,7 +113,8 @@ def _run_all(homework: Homework, keys: list[str], jobs: int) -> dict[str, str]:
 
     say("This runs the students' code. After Ctrl-C, run it again to go on.")
     failures = {}
-    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _end_with_parent) as pool:
+    spawn = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(jobs, mp_context=spawn, initializer=_end_with_parent) as pool:
         try:
             causes = pool.map(partial(_run_one, homework), stale, [stamps[key] for key in stale])
             for count, (key, cause) in enumerate(zip(stale, causes, strict=True), 1):
@@ -176,15 +178,16 @@ def _write_results(homework: Homework, handout: Handout, results: list[Result]) 
         say(f"To mark by hand, in Formgrader: {len(by_hand)}. Then run this again.")
     for result in results:
         options = [f"--choose {shlex.quote(path)}" for path in result.receipt.undecided]
-        _list(f"Which attempt of {result.receipt.name}'s counts? Run this with one of", options)
+        question = f"Which attempt of {result.receipt.name}'s counts?"
+        _say_list(f"{question} Run this with one of", options)
 
 
 def _write_upload(homework: Homework, results: list[Result], class_list: ClassList) -> None:
     prepared = upload.prepare_upload(homework, results, class_list)
     write_whole(homework.upload, prepared.marks)
     write_whole(homework.feedback_zip, prepared.feedback)
-    for heading, names in prepared.lists.items():
-        _list(heading, names)
+    for heading, names in prepared.names_under.items():
+        _say_list(heading, names)
     maximum = class_list.entries[0].out_of
     if maximum and maximum != results[0].out_of:
         say(f"The marks are scaled from {results[0].out_of:g} to the gradebook's {maximum:g}.")
@@ -193,6 +196,6 @@ def _write_upload(homework: Homework, results: list[Result], class_list: ClassLi
     say(f"Upload {homework.feedback_zip} for the feedback.")
 
 
-def _list(heading: str, items: list[str]) -> None:
+def _say_list(heading: str, items: list[str]) -> None:
     if items:
         say(f"{heading} ({len(items)}):" + "".join(f"\n  {item}" for item in items))

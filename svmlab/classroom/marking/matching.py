@@ -1,6 +1,6 @@
 """Recognise the handout's cells in a student's notebook, whatever an editor has done to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
@@ -23,7 +23,7 @@ class Given:
 
     def is_unchanged(self, cell: NotebookNode) -> bool:
         """Whether a student's cell says what some version of this one said."""
-        return any(cell.source.split() == version.source.split() for version in self.versions)
+        return any(_same_text(cell, version) for version in self.versions)
 
 
 class Handout:
@@ -59,16 +59,22 @@ class Handout:
         if work.homework:
             return work.homework != self.name
         telling = [given for given in self.given if _is_telling(given.cell)]
-        lines = {labels.first_line(cell) for given in telling for cell in given.versions}
-        recognised = [cell for cell in work.cells if labels.first_line(cell) in lines]
-        foreign = [
-            cell for cell in work.cells if labels.states_marks(cell) and cell not in recognised
-        ]
-        ours = [cell for cell in recognised if labels.states_marks(cell)]
-        if foreign:  # It has tasks that are not ours. Homeworks may share one or two.
+        our_lines = {labels.first_line(cell) for given in telling for cell in given.versions}
+
+        tasks = [cell for cell in work.cells if labels.states_marks(cell)]
+        ours = [cell for cell in tasks if labels.first_line(cell) in our_lines]
+        foreign = [cell for cell in tasks if labels.first_line(cell) not in our_lines]
+        if foreign:  # Homeworks may share a task or two, so the majority decides.
             return len(foreign) >= len(ours)
-        matched = [given for given in self.match(work.cells) if given in telling]
-        return not (recognised or matched)
+
+        has_our_line = any(labels.first_line(cell) in our_lines for cell in work.cells)
+        has_our_cell = any(given in telling for given in self.match(work.cells))
+        return not (has_our_line or has_our_cell)
+
+    def ids_typed_in(self, works: Iterable[Work]) -> set[str]:
+        """Return the different student IDs that were typed into these notebooks, in lower case."""
+        typed = [labels.own_id_in(work.cells, self.notebook) for work in works]
+        return {student_id.casefold() for student_id in typed if student_id}
 
     def is_untouched(self, work: Work) -> bool:
         """Whether a notebook has nothing of the student's in it."""
@@ -83,6 +89,7 @@ def _is_telling(cell: NotebookNode) -> bool:
     return labels.has_marks(cell) or bool(labels.label_of(cell).get("solution"))
 
 
+# It takes a student's cell, and one version of a cell of the handout.
 Sameness = Callable[[NotebookNode, NotebookNode], bool]
 
 
@@ -93,28 +100,28 @@ def _first_match(cell: NotebookNode, candidates: list[Given], same: Sameness) ->
     return None
 
 
-def _same_id(cell: NotebookNode, given: NotebookNode) -> bool:
-    return bool(cell.id == given.id)
+def _same_id(cell: NotebookNode, version: NotebookNode) -> bool:
+    return bool(cell.id == version.id)
 
 
-def _same_name(cell: NotebookNode, given: NotebookNode) -> bool:
-    return labels.name_of(cell) != "" and labels.name_of(cell) == labels.name_of(given)
+def _same_name(cell: NotebookNode, version: NotebookNode) -> bool:
+    return labels.name_of(cell) != "" and labels.name_of(cell) == labels.name_of(version)
 
 
-def _same_text(cell: NotebookNode, given: NotebookNode) -> bool:
-    return bool(cell.source.split() == given.source.split())
+def _same_text(cell: NotebookNode, version: NotebookNode) -> bool:
+    return bool(cell.source.split() == version.source.split())
 
 
-def _same_start(cell: NotebookNode, given: NotebookNode) -> bool:
-    if labels.first_line(cell) != labels.first_line(given):
+def _same_start(cell: NotebookNode, version: NotebookNode) -> bool:
+    if labels.first_line(cell) != labels.first_line(version):
         return False
     # A cell of the student's own may well start with the same import as a cell that sets things up.
-    is_locked_code = given.cell_type == "code" and not labels.is_for_student(given)
-    return _is_telling(given) or not is_locked_code
+    is_locked_code = version.cell_type == "code" and not labels.is_for_student(version)
+    return _is_telling(version) or not is_locked_code
 
 
-def _both_set_the_id(cell: NotebookNode, given: NotebookNode) -> bool:
-    return labels.student_id_in([cell]) is not None and labels.student_id_in([given]) is not None
+def _both_set_the_id(cell: NotebookNode, version: NotebookNode) -> bool:
+    return labels.student_id_in([cell]) is not None and labels.student_id_in([version]) is not None
 
 
 # The surest comes first. Some editors drop ids and metadata.

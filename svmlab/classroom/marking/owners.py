@@ -20,8 +20,9 @@ _CANVAS = re.compile(
     r"(?P<late>LATE_|late_)?(?P<id>\d+|anon_[A-Za-z0-9]+)_"
     r"(?:(?P<upload>\d+)_.+|(?:link|text)\.html)"
 )
-_COPY_NUMBER = re.compile(r"(?: ?\((\d+)\)|-Copy(\d+))$")
+_COPY_NUMBER = re.compile(r"(?: ?\((?P<download>\d+)\)|-Copy\d+)$")
 _LONGEST_KEY = 40  # letters of a name
+_KEY_DIGITS = 6  # of a hash, which tells apart names that have the same ASCII letters
 
 
 class Naming(StrEnum):
@@ -46,7 +47,7 @@ class Person:
         """A name for nbgrader, and for folders on any system."""
         letters = unicodedata.normalize("NFKD", self.name).encode("ascii", "ignore").decode()
         words = re.findall(r"[a-z0-9]+", letters.lower()[:_LONGEST_KEY])
-        digest = hashlib.sha256(self.name.encode()).hexdigest()[:6]
+        digest = hashlib.sha256(self.name.encode()).hexdigest()[:_KEY_DIGITS]
         return "-".join([*words, self.id or digest])
 
 
@@ -79,7 +80,7 @@ def original_stem(path: PurePosixPath) -> str:
 def download_number(path: PurePosixPath) -> int:
     """Return the 1 of "name (1).ipynb", which a browser gives to a later file, or else 0."""
     found = _COPY_NUMBER.search(path.stem)
-    return int(found[1]) if found and found[1] else 0
+    return int(found["download"]) if found and found["download"] else 0
 
 
 def read_download(place: Path, homework: str) -> Download:
@@ -148,7 +149,7 @@ def _by_system(
         else:
             files_of[person].append(file)
 
-    example = next(iter(files_of.values()))[0]
+    example = next(file for file in files if owner_of(file) is not None)
     _refuse_stray_work(strays, f"{example.path} is named {naming}")
     first_with_id: dict[str, Person] = {}
     for person in files_of:
@@ -198,7 +199,7 @@ def _unwrapped(files: list[File], homework: str) -> list[File]:
     while all(len(file.path.parts) > 1 for file in files):
         if len({file.path.parts[0] for file in files}) > 1:
             break
-        directly_inside = [file for file in files if len(file.path.parts) == 2]
+        directly_inside = [file for file in files if len(file.path.parent.parts) == 1]
         if any(_names_nobody(file, homework) for file in directly_inside):
             break  # The folder's name is all that says whose these are.
         files = [replace(file, path=PurePosixPath(*file.path.parts[1:])) for file in files]

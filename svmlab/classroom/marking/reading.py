@@ -20,7 +20,13 @@ class Unreadable(ValueError):
 
 @dataclass(frozen=True)
 class Work:
-    """A student's cells, and the homework that the notebook says it is, or ""."""
+    """A student's notebook.
+
+    Attributes
+    ----------
+    homework : the name of the homework that it says it is, or "".
+    earlier_notes : what its `about_cell` said, if it has been marked before.
+    """
 
     cells: list[NotebookNode]
     homework: str
@@ -56,7 +62,8 @@ def read_work(content: bytes) -> Work:
 
 
 def _cell(given: Unchecked) -> NotebookNode:
-    source = "".join(given["source"]).encode(errors="replace").decode()
+    text = "".join(given["source"])
+    source = text.encode(errors="replace").decode()  # JSON allows half a character. UTF-8 does not.
     is_code = given["cell_type"] == "code"
     cell: NotebookNode = new_code_cell(source) if is_code else new_markdown_cell(source)
     cell.id = _text_at(given, "id")

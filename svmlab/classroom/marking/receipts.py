@@ -15,6 +15,7 @@ from svmlab.classroom.marking.owners import Naming, Person
 ADOPTED = 0  # the arrival of a notebook that came before there were receipts
 _RECEIPT = "receipt.json"
 _LONGEST_NAME = 60  # characters of a file's own name, on the marker's disk
+_HASH_DIGITS = 12  # at the start of a stored name
 
 
 @dataclass(kw_only=True)
@@ -51,6 +52,7 @@ class Receipt:
 
     Attributes
     ----------
+    naming : the name of the `Naming` of their latest download, such as "MOODLE", or "".
     chosen : the stored name of the attempt that a person chose, if one did.
     used : the stored name of the attempt that was marked, or "".
     n_files_seen : how many of its files there were at that time.
@@ -72,10 +74,17 @@ class Receipt:
     made_from: str = ""
 
     @property
+    def person(self) -> Person:
+        """The student."""
+        return Person(self.name, self.id)
+
+    @property
     def used_file(self) -> Kept | None:
         """The attempt that was marked, or failing that the last file."""
-        used = [file for file in self.files if file.stored == self.used] or self.files
-        return used[-1] if used else None
+        for file in reversed(self.files):
+            if file.stored == self.used:
+                return file
+        return self.files[-1] if self.files else None
 
     def folder(self, homework: Homework) -> Path:
         """Return where the files are kept."""
@@ -170,7 +179,7 @@ def _keep(file: File, folder: Path) -> Kept:
     except READ_ERRORS as error:
         return Kept(path=path, stored="", fault=f"cannot be read ({error})")
     safe_name = re.sub(r"[^\w.-]", "_", file.path.name, flags=re.ASCII)[-_LONGEST_NAME:]
-    stored = f"{hashlib.sha256(content).hexdigest()[:12]}-{safe_name}"
+    stored = f"{hashlib.sha256(content).hexdigest()[:_HASH_DIGITS]}-{safe_name}"
     if not (folder / stored).exists():
         folder.mkdir(parents=True, exist_ok=True)
         write_whole(folder / stored, content)

@@ -20,7 +20,7 @@ from svmlab.classroom import UsageError, secret_regions
 from svmlab.classroom.files import notebook_bytes, read_notebook, write_whole
 from svmlab.classroom.marking import grader, hand_marks, labels
 from svmlab.classroom.marking.assignment import Homework
-from svmlab.classroom.marking.contained import Contained, reason
+from svmlab.classroom.marking.contained import Contained, why_it_failed
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _HARMLESS_METADATA = "nbgrader", "tags", "jupyter", "slideshow", "editable", "deletable"
@@ -33,15 +33,15 @@ def release(sources: list[Path], root: Path) -> None:
         draft = Path(folder)
         _copy_settings(root, draft)
         notebooks = [
-            _checked(source, homework, draft)
+            _checked_source(source, homework, draft)
             for source, homework in zip(sources, homeworks, strict=True)
         ]
 
-        entered = _gradebook_contents(root)
+        gradebook_before = _gradebook_contents(root)
         _copy_gradebook(root, draft)
         for homework, notebook in zip(homeworks, notebooks, strict=True):
-            _draft(notebook, homework, Homework(draft, homework.name))
-        if _gradebook_contents(root) != entered:
+            _make_draft(notebook, homework, Homework(draft, homework.name))
+        if _gradebook_contents(root) != gradebook_before:
             raise UsageError("a mark was entered just now, so nothing was changed. Run this again.")
 
         root.mkdir(parents=True, exist_ok=True)
@@ -63,6 +63,7 @@ def _homework_for(source: Path, root: Path) -> Homework:
 
 
 def _copy_settings(origin: Path, target: Path) -> None:
+    """Give a course folder with no settings those of another, or else the usual ones."""
     settings = origin / grader.SETTINGS_FILE
     if not (target / grader.SETTINGS_FILE).exists():
         content = settings.read_bytes() if settings.exists() else grader.SETTINGS.encode()
@@ -90,14 +91,14 @@ def _previous_cells(homework: Homework) -> list[NotebookNode]:
     return list(read_notebook(homework.source).cells) if homework.source.exists() else []
 
 
-def _checked(source: Path, homework: Homework, draft_root: Path) -> NotebookNode:
+def _checked_source(source: Path, homework: Homework, draft_root: Path) -> NotebookNode:
     """Return the instructor's notebook with its labels, or refuse it with the cause."""
     notebook = _labelled(source, homework.name, _previous_cells(homework))
     _require_solutions_pass(notebook, source, homework, draft_root)
     return notebook
 
 
-def _draft(notebook: NotebookNode, homework: Homework, draft: Homework) -> None:
+def _make_draft(notebook: NotebookNode, homework: Homework, draft: Homework) -> None:
     """Make the homework in the draft folder, or refuse with the cause."""
     draft.source.parent.mkdir(parents=True, exist_ok=True)
     write_whole(draft.source, notebook_bytes(notebook))
@@ -164,23 +165,23 @@ def _require_solutions_pass(
     notebook: NotebookNode, source: Path, homework: Homework, draft_root: Path
 ) -> None:
     """Refuse a test that the solutions fail, since it would cost every student its marks."""
-    data = homework.source.parent
+    data_folder = homework.source.parent
     trial = copy.deepcopy(notebook)
     with TemporaryDirectory(prefix="svmlab-") as folder:
-        if data.is_dir():
-            shutil.copytree(data, folder, dirs_exist_ok=True)
+        if data_folder.is_dir():
+            shutil.copytree(data_folder, folder, dirs_exist_ok=True)
         where = from_dict({"metadata": {"path": folder}})
         Contained(config=grader.settings_of(draft_root)).preprocess(trial, where)
 
     for number, cell in enumerate(trial.cells, 1):
-        why = reason(cell) or _marks_lost_to_a_number(cell)
+        why = why_it_failed(cell) or _marks_lost_to_a_number(cell)
         if not why:
             continue
         message = f"cell {number} of {source} fails with its own solutions: {why}"
         if any(output.get("ename") == "FileNotFoundError" for output in cell.outputs):
             homework.private.mkdir(parents=True, exist_ok=True)
             message += (
-                f"\nPut a file for students in {data}.\nPut a file for the marker only in "
+                f"\nPut a file for students in {data_folder}.\nPut a file for the marker only in "
                 f'{homework.private}, and open it as "{homework.private.name}/…".'
             )
         raise UsageError(message)
@@ -241,17 +242,20 @@ def _publish(draft: Homework, homework: Homework) -> None:
         write_whole(homework.earlier / f"{hashlib.sha256(replaced).hexdigest()}.ipynb", replaced)
     homework.source.parent.mkdir(parents=True, exist_ok=True)
     write_whole(homework.source, draft.source.read_bytes())
+    _publish_handout(draft, homework)
 
+
+def _publish_handout(draft: Homework, homework: Homework) -> None:
+    """Copy in the handout and its files, and remove those that it no longer names."""
     released = homework.handout.parent
     wanted = [Path(homework.file_name), *_data_files(draft.handout.parent)]
     for file in wanted:
         (released / file).parent.mkdir(parents=True, exist_ok=True)
         write_whole(released / file, (draft.handout.parent / file).read_bytes())
     # A file that the instructor put here, and nowhere else, is not ours to remove.
-    data = homework.source.parent
-    originals = {file.name for file in _data_files(data)}
+    beside_the_source = {file.name for file in _data_files(homework.source.parent)}
     for file in _data_files(released):
-        if file not in wanted and file.name in originals:
+        if file not in wanted and file.name in beside_the_source:
             (released / file).unlink()
 
 

@@ -27,7 +27,8 @@ _NOT_HERE = "(Nothing was written here. The answer may be in another cell, or an
 _LOOK_ELSEWHERE = {"markdown": f"\n\n{_NOT_HERE}", "code": f"\n\n# {_NOT_HERE}"}
 _SMALLEST_PICTURE = 32  # bytes, which is less than any format needs for one pixel
 _DEFINITION = re.compile(r"^def ", flags=re.MULTILINE)
-_ATTACHED = re.compile(r"!\[([^\]]*)\]\(<?attachment:([^)>]*?)>?( \"[^\"]*\")?\)")
+# Such as ![alt](attachment:name "title"), where the address may be between < and >.
+_ATTACHED = re.compile(r'!\[(?P<alt>[^\]]*)\]\(<?attachment:(?P<name>[^)>]*?)>?( "[^"]*")?\)')
 _IMAGE_TAG = re.compile(r"""<img\b[^>]*?\bsrc=["']([^"']+)["'][^>]*>""", flags=re.IGNORECASE)
 
 
@@ -57,8 +58,7 @@ def restored(decision: Decision, folder: Path, handout: Handout) -> tuple[Notebo
         _have_blank_answers_read(notebook, handout)
     if notes:
         notebook.cells.insert(0, about_cell(notes))
-    for number, cell in enumerate(notebook.cells):
-        cell.id = f"cell{number}"  # The same files must give the same notebook, to be skipped.
+    labels.number_ids(notebook.cells)  # A notebook that has not changed is not marked again.
     return notebook, notes
 
 
@@ -95,12 +95,13 @@ def _merged(handout_cells: list[NotebookNode], pairs: Pairs) -> list[NotebookNod
 
 def _edited_code(pairs: Pairs) -> list[NotebookNode]:
     """Return the student's versions of the locked code cells that they changed."""
-    return [
-        cell
-        for cell, given in pairs
-        if given is not None and given.cell.cell_type == "code"
-        if not labels.is_for_student(given.cell) and not given.is_unchanged(cell)
-    ]
+    edited = []
+    for cell, given in pairs:
+        if given is None or given.is_unchanged(cell):
+            continue
+        if given.cell.cell_type == "code" and not labels.is_for_student(given.cell):
+            edited.append(cell)
+    return edited
 
 
 def _has_code_not_run(decision: Decision, pairs: Pairs) -> bool:
@@ -133,6 +134,7 @@ def _fill_in(box: NotebookNode, answer: NotebookNode) -> None:
 
 
 def _own(cell: NotebookNode) -> NotebookNode:
+    """Return a copy of a student's cell that is flagged as `ADDED`, and is safe to show."""
     metadata = {ADDED: True}
     own: NotebookNode
     if cell.cell_type == "code":
@@ -159,10 +161,12 @@ def _make_safe_to_show(cell: NotebookNode) -> None:
     new_names = {name: f"picture{number}" for number, name in enumerate(cell.attachments)}
 
     def link(found: re.Match[str]) -> str:
-        name = found[2] if found[2] in new_names else unquote(found[2])
+        name = found["name"]
+        if name not in new_names:
+            name = unquote(name)
         if name not in new_names:
             return f"(The picture {name} is not in the notebook.)"
-        return f"![{found[1]}](attachment:{new_names[name]})"
+        return f"![{found['alt']}](attachment:{new_names[name]})"
 
     text = _ATTACHED.sub(link, _IMAGE_TAG.sub(r"![](\1)", cell.source))
     for name in new_names.values():
@@ -197,7 +201,9 @@ def _cell_for(file: Kept, folder: Path) -> NotebookNode:
         cell.attachments = {"picture": {kind: content}}
         cell.source += "\n\n![](attachment:picture)"
     else:
-        cell.source += f", which the marker has as `{Path(*folder.parts[-3:], file.stored)}`."
+        course_folder = folder.parents[2]  # The files are in COURSE/received/HOMEWORK/STUDENT.
+        path = folder.relative_to(course_folder) / file.stored
+        cell.source += f", which the marker has as `{path}`."
     return _own(cell)
 
 
@@ -235,9 +241,9 @@ def work_behind(notebook: NotebookNode) -> dict[str, list[object]]:
         pictures = [picture for cell in cells for picture in cell.get("attachments", {}).values()]
         return [*filter(None, texts), *pictures]
 
-    own = [cell for cell in without_about(notebook.cells) if labels.is_for_student(cell)]
-    added = [cell for cell in own if not labels.name_of(cell)]
-    code = [cell for cell in own if cell.cell_type == "code" and labels.name_of(cell)]
+    editable = [cell for cell in without_about(notebook.cells) if labels.is_for_student(cell)]
+    added = [cell for cell in editable if not labels.name_of(cell)]
+    code = [cell for cell in editable if cell.cell_type == "code" and labels.name_of(cell)]
     behind = {}
     for cell in filter(labels.has_marks, notebook.cells):
         answers = [cell] if labels.is_written_answer(cell) else code

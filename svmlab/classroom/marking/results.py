@@ -9,7 +9,7 @@ from nbgrader.api import Gradebook
 from svmlab.classroom.files import read_notebook
 from svmlab.classroom.marking import labels
 from svmlab.classroom.marking.assignment import Homework
-from svmlab.classroom.marking.contained import reason
+from svmlab.classroom.marking.contained import why_it_failed
 from svmlab.classroom.marking.receipts import Receipt
 
 _DECIMALS = 6  # of a total, which drops the rounding of a sum such as 0.1 + 0.2
@@ -90,7 +90,7 @@ def _add_what_the_run_shows(result: Result, homework: Homework, handout: Noteboo
     if result.notebook.metadata.get(labels.UNREAD):
         return  # Every test has failed, for the one reason that the notes give.
     for number, cell in enumerate(result.notebook.cells, 1):
-        why = reason(cell)
+        why = why_it_failed(cell)
         if why:
             place = labels.name_of(cell) if labels.has_marks(cell) else f"cell {number}"
             result.notes.append(f"{place}: {why.rstrip('.:')}.")

@@ -48,8 +48,9 @@ def as_csv(lines: Sequence[Line], encoding: str) -> bytes:
 
 
 def _not_a_formula(value: str | float) -> str | float:
-    is_text = isinstance(value, str) and value != "-"  # Moodle writes a lone dash for "never".
-    if is_text and str(value).lstrip().startswith(("=", "+", "-", "@")):
+    if value == "-":  # Moodle writes a lone dash for "never".
+        return value
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
         return f"'{value}"
     return value
 

@@ -31,7 +31,7 @@ class Upload:
     marks: bytes = b""
     feedback: bytes = b""
     n_marks: int = 0
-    lists: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    names_under: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
 
 def entries_for(person: Person, naming: str, class_list: ClassList) -> list[Entry]:
@@ -65,13 +65,14 @@ def prepare_upload(homework: Homework, results: list[Result], class_list: ClassL
         for entry in class_list.entries:
             obstacle = _obstacle(entry, results_of[entry.id])
             if obstacle:
-                upload.lists[obstacle].append(entry.name)
+                upload.names_under[obstacle].append(entry.name)
                 continue
             (result,) = results_of[entry.id]
             if not entry.mark:
                 lines.append([*entry.cells, f"{_mark_for(entry, result):.{_DECIMALS}f}"])
             if not _add_feedback(archive, homework, result, entry, class_list.system):
-                upload.lists["Have no file in Canvas to return feedback on"].append(entry.name)
+                heading = "Have no file in Canvas to return feedback on"
+                upload.names_under[heading].append(entry.name)
     upload.marks = as_csv(lines, "utf-8")
     upload.feedback = content.getvalue()
     upload.n_marks = len(lines) - 1
@@ -84,13 +85,14 @@ def _results_by_id(
     results_of = defaultdict[str, list[Result]](list)
     for result in results:
         receipt = result.receipt
-        entries = entries_for(Person(receipt.name, receipt.id), receipt.naming, class_list)
+        entries = entries_for(receipt.person, receipt.naming, class_list)
         if len(entries) == 1:
             results_of[entries[0].id].append(result)
         elif entries:
-            upload.lists["Left out, as the name fits several on the list"].append(receipt.name)
+            heading = "Left out, as the name fits several on the list"
+            upload.names_under[heading].append(receipt.name)
         else:
-            upload.lists["Not on the list"].append(receipt.name)
+            upload.names_under["Not on the list"].append(receipt.name)
     return results_of
 
 
@@ -100,13 +102,15 @@ def _obstacle(entry: Entry, results: list[Result]) -> str:
         return "Handed in nothing"
     if len(results) > 1:
         return "Left out, as two submissions have their name"
-    if results[0].total is None:
+    (result,) = results
+    if result.total is None:
         return "Left out, as their marking is not finished"
-    if entry.mark and number_in(entry.mark) != _mark_for(entry, results[0]):
+    new_mark = _mark_for(entry, result)
+    if entry.mark and number_in(entry.mark) != new_mark:
         return "Left out, as the gradebook has another mark (empty that cell to replace it)"
     if entry.locked and not entry.mark:
         return "Left out, as Moodle has locked their grade"
-    if entry.out_of and _mark_for(entry, results[0]) > entry.out_of:
+    if entry.out_of and new_mark > entry.out_of:
         return "Left out, as extra credit takes them over the maximum"
     return ""
 
