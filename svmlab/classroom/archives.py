@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 
 _LITTER = re.compile(r"\.\w.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini")
 _NAME_IS_UTF8 = 0x800  # a flag of a zip's entry
-READ_ERRORS = OSError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error
+READ_ERRORS = OSError, RuntimeError, EOFError, UnicodeDecodeError, zipfile.BadZipFile, zlib.error
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 
 from svmlab.classroom import UsageError
 
+_FORMAT = 4  # the major version of Jupyter's file format
 _FIRST_MINOR_WITH_IDS = 5
 _LONGEST_CAUSE = 120  # characters
 
@@ -23,7 +24,8 @@ def parse_notebook(content: bytes, name: str) -> NotebookNode:
     """Return a valid notebook whose cells all have ids. `name` is for the error's message."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about the ids that it supplies
-            notebook = nbformat.convert(nbformat.reader.reads(content.decode("utf-8-sig")), 4)
+            as_saved = nbformat.reader.reads(content.decode("utf-8-sig"))
+            notebook = nbformat.convert(as_saved, _FORMAT)
             notebook.nbformat_minor = max(notebook.nbformat_minor, _FIRST_MINOR_WITH_IDS)
             _, notebook = nbformat.validator.normalize(notebook)
             nbformat.validate(notebook, relax_add_props=True)

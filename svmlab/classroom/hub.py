@@ -50,10 +50,16 @@ def main(arguments: list[str]) -> None:
     """Start the server. The spawner's arguments outrank svmlab's."""
     from jupyterhub.singleuser import main as serve  # Only the `hub` extra installs it.
 
-    given = {argument.lstrip("-").partition("=")[0] for argument in arguments}
+    given = {_setting_in(argument) for argument in arguments}
     settings = {name: value for name, value in _SETTINGS.items() if name not in given}
     settings["ServerApp.jpserver_extensions"] = _EXTENSIONS
     serve([*lab.as_arguments(settings), *arguments])
+
+
+def _setting_in(argument: str) -> str:
+    """Return "ServerApp.port", for "--ServerApp.port=8888"."""
+    name, _, _value = argument.partition("=")
+    return name.lstrip("-")
 
 
 def bring_up_to_date(working: Path) -> Path:

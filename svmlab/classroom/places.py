@@ -26,7 +26,7 @@ def known_places(server: ServerApp, working: Path) -> dict[str, str]:
 def listen_for_places(server: ServerApp, working: Path) -> None:
     """Remember each place that the page reports."""
     address = f"{re.escape(server.base_url)}svmlab/place"
-    route = (address, _Place, {"lessons": _lessons(server, working)})
+    route = (address, _Place, {"server": server, "working": working})
     server.web_app.add_handlers(ANY_HOST, [route])
 
 
@@ -39,8 +39,8 @@ def _lessons(server: ServerApp, working: Path) -> dict[str, Path]:
 class _Place(APIHandler):
     """Takes the page's reports."""
 
-    def initialize(self, lessons: dict[str, Path]) -> None:
-        self.lessons = lessons
+    def initialize(self, server: ServerApp, working: Path) -> None:
+        self.lessons = _lessons(server, working)  # An edition may gain some while the server runs.
 
     @authenticated
     def put(self) -> None:

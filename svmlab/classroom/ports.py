@@ -25,7 +25,7 @@ def choose_port(asked: int | None, first: int) -> int:
         obstacle = _obstacle(port)
         if obstacle is None:
             return port
-    raise UsageError(f"port {port} is {obstacle}. Choose another with --port.")
+    raise UsageError(f"port {candidates[-1]} is {obstacle}. Choose another with --port.")
 
 
 def _obstacle(port: int) -> str | None:

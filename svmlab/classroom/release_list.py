@@ -39,7 +39,7 @@ def read_released(list_name: str | None, edition: Edition) -> Released:
             try:
                 homework.append(_handout_called(word, list_file))
             except UsageError as fault:
-                complain(f"{list_file} names {word!r}, {fault}")
+                complain(str(fault))
     return Released(held_back, homework)
 
 
@@ -54,9 +54,11 @@ def _words_in(list_file: Path) -> list[str]:
 
 
 def _notebooks_called(word: str, edition: Edition) -> list[Path]:
+    if word == "all":
+        return edition.notebooks()
     numbers = _RANGE.fullmatch(word)
     if numbers is None:
-        return [path for path in edition.notebooks() if word in (path.stem, path.name, "all")]
+        return [path for path in edition.notebooks() if word in (path.stem, path.name)]
     first = int(numbers["first"])
     last = int(numbers["last"] or first)
     numbered = [path for path in edition.lessons() if path.match(course.LESSON_PATTERN)]
@@ -64,14 +66,16 @@ def _notebooks_called(word: str, edition: Edition) -> list[Path]:
 
 
 def _handout_called(word: str, list_file: Path) -> Path:
+    """Return a homework's notebook, or raise an error that says what the list has wrong."""
+    naming = f"{list_file} names {word!r}"
     name = word.removesuffix(".ipynb")
     handout = list_file.parent / _HOMEWORK_FOLDER / name / f"{name}.ipynb"
     try:
         notebook = read_notebook(handout)
     except UsageError as fault:
-        raise UsageError(f"which is no lesson, and no homework: {fault}") from None
+        raise UsageError(f"{naming}, which is no lesson, and no homework: {fault}") from None
     if any(secret_regions.has_region(cell.source) for cell in notebook.cells):
         raise UsageError(
-            f"but {handout} has solutions in it. Copy the folder from marking/release."
+            f"{naming}, but {handout} has solutions in it. Copy the folder from marking/release."
         )
     return handout

@@ -12,13 +12,14 @@ from difflib import SequenceMatcher
 from nbformat import NotebookNode
 
 from svmlab.classroom import UsageError
+from svmlab.classroom.cell_metadata import slide_texts
 
 SOLUTION = "SOLUTION"
 HIDDEN_TESTS = "HIDDEN TESTS"
 MARK_SCHEME = "MARK SCHEME"
 KINDS = SOLUTION, HIDDEN_TESTS, MARK_SCHEME
 
-_MARKER = re.compile(f"(BEGIN|END) ({'|'.join(KINDS)})")
+_MARKER = re.compile(f"(?P<edge>BEGIN|END) (?P<kind>{'|'.join(KINDS)})")
 _MARKERS = [f"{edge} {kind}" for edge in ("BEGIN", "END") for kind in KINDS]
 _LIKENESS = 0.8  # of a line's letters to a marker's, on difflib's scale from 0 to 1
 _EDGES = "begin", "end"
@@ -31,7 +32,7 @@ _MARKER_WORDS = _EDGE_WORDS | _TOPIC_WORDS | _OTHER_WORDS
 def require_sound_markers(notebook: NotebookNode, name: str) -> None:
     """Refuse a notebook in which a marker is nearly right, or lacks its partner."""
     for number, cell in enumerate(notebook.cells, 1):
-        texts = [cell.source, *cell.metadata.get("slides", [])]
+        texts = [cell.source, *slide_texts(cell)]
         fault = _fault_in("\n".join(texts), is_code=cell.cell_type == "code")
         if fault:
             raise UsageError(f"cell {number} of {name} {fault}, so its secret part could be shown.")
@@ -51,7 +52,7 @@ def _fault_in(text: str, *, is_code: bool) -> str:
             open_kinds.append(kind)
         elif edge == "BEGIN":
             return f"has BEGIN {kind} twice, with no END {kind} between"
-        elif open_kinds[-1:] == [kind]:
+        elif open_kinds and open_kinds[-1] == kind:
             open_kinds.pop()
         else:
             return f"has END {kind}, with no BEGIN {kind} of its own"
@@ -98,8 +99,8 @@ def without_regions(source: str, stub: str, kinds: tuple[str, ...] = KINDS) -> s
         if inside is not None:
             if marker and marker.groups() == ("END", inside):
                 inside = None
-        elif marker and marker[1] == "BEGIN" and marker[2] in kinds:
-            inside = marker[2]
+        elif marker and marker["edge"] == "BEGIN" and marker["kind"] in kinds:
+            inside = marker["kind"]
             if inside == SOLUTION:
                 indent = line.removesuffix(line.lstrip())
                 kept.append(indent + stub)

@@ -62,7 +62,7 @@ def _answer_drawings(notebook: NotebookNode) -> list[tuple[NotebookNode, Noteboo
     pairs = []
     execution_count = 0
     for cell in notebook.cells:
-        if cell.cell_type == "code":
+        if cell.cell_type == "code" and cell.source.strip():  # An empty cell is not run.
             execution_count += 1
         elif cell.cell_type == "markdown" and "moves" in cell.metadata:
             source = (

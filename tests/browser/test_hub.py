@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +14,7 @@ import psutil
 import pytest
 from classes import SMALL_HOMEWORK, notebook_of, save, table
 from driving import drag, handles, menu, open_deck, present, readout, until, wait_for_kernel
+from editions import files_in, replace, text_of, write
 from playwright.sync_api import expect
 
 from svmlab._support import course, record
@@ -133,7 +135,19 @@ def follow_the_manual(step, folder):
     )
 
 
-def test_homework_is_handed_out_and_marked_by_the_manuals_steps(new_page, tmp_path):
+def publish(edition):
+    """Put an edition's zip beside its folder, in place of any earlier one."""
+    return shutil.make_archive(str(edition), "zip", edition.parent, edition.name)
+
+
+def test_an_edition_and_its_homework_by_the_manuals_steps(new_page, tmp_path, monkeypatch):
+    edition = tmp_path / "edition"
+    write(edition / "week1.ipynb", "md:# One\n\nOld text.", "x = 1")
+    write(edition / "week2.ipynb", "md:# Two", "print(open('birds.csv').read())")
+    write(edition / "week1_solutions.ipynb", "x = 2")
+    (edition / "birds.csv").write_text("Adelie")
+    monkeypatch.setenv("SVMLAB_EDITION", publish(edition))
+
     source = notebook_of(SMALL_HOMEWORK | {"data": "open('points.csv').close()"})
     (tmp_path / "marking/source/homework1").mkdir(parents=True)
     (tmp_path / "marking/source/homework1/points.csv").write_text("1,2")
@@ -150,16 +164,35 @@ def test_homework_is_handed_out_and_marked_by_the_manuals_steps(new_page, tmp_pa
     with hubs.hub(tmp_path, settings) as (hub, password):
         page = new_page(1400, 1200)
         log_in(page, hub.url, "ann", password)
-        lands_in_lesson_00(page, "ann")
+        expect(page.locator(".jp-Notebook")).to_contain_text("Old text", timeout=120_000)
+        mine = tmp_path / "home/ann/my-course"
+        assert files_in(mine) == ["birds.csv", "homework1.ipynb", "points.csv", "week1.ipynb"]
         expect(page.get_by_role("menuitem", name="Nbgrader")).to_have_count(0)
         page.goto(f"{hub.url}user/ann/lab/tree/my-course/homework1.ipynb")
         page.locator(".cm-line", has_text="Your answer goes here").first.click()
         page.keyboard.press("End")
         page.keyboard.insert_text("\n    return x + x")  # The editor indents only once it is ready.
         page.keyboard.press("Control+s")
-        own = tmp_path / "home/ann/my-course/homework1.ipynb"
-        until(lambda: "x + x" in own.read_text("utf-8"))
-        assert own.with_name("points.csv").is_file()
+        until(lambda: "x + x" in (mine / "homework1.ipynb").read_text("utf-8"))
+
+        page.goto(f"{hub.url}hub/logout")
+        replace(mine / "week1.ipynb", "x = 1", "x = 1  # mine")
+        replace(edition / "week1.ipynb", "Old text", "New text")
+        (edition / "birds.csv").write_text("Gentoo")
+        publish(edition)
+        (tmp_path / "released.txt").write_text("all homework1")
+        log_in(page, hub.url, "ann", password)
+        expect(page.locator(".jp-Notebook:visible")).to_contain_text("New text", timeout=120_000)
+        assert text_of(mine / "week1.ipynb").endswith("x = 1  # mine")
+        notebooks = sorted(path.stem for path in mine.glob("*.ipynb"))
+        assert notebooks == ["homework1", "week1", "week2"]
+
+        page.goto(f"{hub.url}user/ann/lab/tree/my-course/week2.ipynb")
+        page.locator(".jp-Notebook:visible .cm-line", has_text="birds.csv").click()
+        until(lambda: record.place_in(mine / "week2.ipynb"))
+        open_deck(page, f"{hub.url}user/ann/svmlab/slides/week2")
+        expect(present(page)).to_contain_text("Gentoo")
+        assert "Traceback" not in hub.output
 
     follow_the_manual(1, tmp_path)
     follow_the_manual(2, tmp_path)

@@ -1,7 +1,11 @@
 """A lecturer's edition: made, delivered, kept up to date, and followed by every command."""
 
+import glob
 import json
+import re
 import shutil
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -12,10 +16,12 @@ from editions import cells_of, check, files_in, next_release, replace, text_of, 
 from svmlab._support import course, record
 from svmlab.classroom import hub
 from svmlab.classroom.cli import main
-from svmlab.classroom.editions import delivery, slide_text
+from svmlab.classroom.editions import delivery, making, slide_text
+from svmlab.classroom.folders import merge
 from svmlab.classroom.lecture import answers
 from svmlab.classroom.lecture.plan import read_lecture
 
+MANUAL = Path(__file__).parents[2] / "docs" / "teaching.md"
 DUAL = Path("ed/04_dual.ipynb")
 SECRET = "def f():\n    ### BEGIN SOLUTION\n    return 'xyzzy'\n    ### END SOLUTION"
 
@@ -264,11 +270,13 @@ def test_our_course_and_an_edition_are_not_mixed_by_accident(own):
     main(["edition", "ed", "04"])
     shutil.copy(DUAL, "ours/extra.ipynb")
     start("ours")
-    Path("by-hand").mkdir()
-    shutil.copy(DUAL, "by-hand")
-    for command in ["update", "by-hand"], ["start", "--no-launch", "by-hand"]:
-        with pytest.raises(SystemExit, match="is from a lecturer's edition"):
-            main(command)
+    for place in "by-hand", "nested/week1":
+        Path(place).mkdir(parents=True)
+        shutil.copy(DUAL, place)
+    for name in "by-hand", "nested":
+        for command in ["update", name], ["start", "--no-launch", name]:
+            with pytest.raises(SystemExit, match="is from a lecturer's edition"):
+                main(command)
     with pytest.raises(SystemExit, match="a lecturer's own folder"):
         start("ed", "--from", "by-hand")
 
@@ -297,10 +305,68 @@ def test_no_secret_is_delivered(own, as_zip):
     grading = {"nbgrader": {"solution": True}}
     notebook.cells.append(nbformat.v4.new_code_cell("'xyzzy'", metadata=grading))
     nbformat.write(notebook, own / "nbgraders.ipynb")
+    notebook.cells = [nbformat.v4.new_markdown_cell("Text", metadata={"slides": SECRET})]
+    nbformat.write(notebook, own / "on a slide.ipynb")
 
     start("--from", zipped() if as_zip else "ed")
     assert files_in(Path("my-course")) == public
     assert not [path for path, content in contents("my-course").items() if b"xyzzy" in content]
+
+
+@pytest.mark.parametrize("name", ["solutions", "hw2_answers", "marking", "exam"])
+def test_a_zip_of_one_secret_folder_delivers_nothing(name):
+    write(Path(name, "lab.ipynb"), "'xyzzy'")
+    with pytest.raises(SystemExit, match=f"no lesson that students may have.\nKept back: {name}"):
+        start("--from", zipped(name))
+    assert not Path("my-course").exists()
+
+
+@pytest.mark.parametrize("is_marked", [True, False])
+def test_a_zip_of_one_subfolder_loses_nothing_when_a_second_is_added(is_marked):
+    """A lecturer zips what is inside the edition's folder, with or without its hidden mark."""
+    write(Path("ed/week1/lab.ipynb"), "x = 1")
+    Path("ed/week1/data.csv").write_text("theirs")
+    if is_marked:
+        making.mark(Path("ed"))
+    start("--from", shutil.make_archive("first", "zip", root_dir="ed"))
+    week = Path("my-course/week1" if is_marked else "my-course")
+    replace(week / "lab.ipynb", "x = 1", "x = 1  # mine")
+    (week / "data.csv").write_text("mine")
+
+    write(Path("ed/week2/lab.ipynb"), "y = 2")
+    main(["update", "--from", shutil.make_archive("second", "zip", root_dir="ed")])
+    assert set(files_in(Path("my-course"))) >= set(files_in(Path("ed")))
+    assert text_of("my-course/week1/lab.ipynb") == "x = 1  # mine"
+    assert text_of("my-course/week2/lab.ipynb") == "y = 2"
+    assert (week / "data.csv").read_text() == "mine"
+
+
+def test_a_student_who_copies_the_lecturers_folder_loses_nothing(own):
+    main(["edition", "ed", "04"])
+    replace(DUAL, "### Weak duality", "### The easy half")
+    mine = Path(shutil.copytree(own, "copy"))
+    replace(mine / DUAL.name, "return ...", "return 'mine'")
+    replace(mine / "week 1.ipynb", "x = 1", "x = 1  # mine")
+    (mine / "data/birds.csv").write_text("mine")
+    before = contents(mine)
+    start("copy")
+    main(["update", "copy"])
+    assert contents(mine).items() >= before.items()
+    assert files_in(mine) == files_in(own)
+
+    replace(DUAL, "Suppose that you are minimising", "Say that you are minimising")
+    write(own / "week 2.ipynb", "y = 2")
+    write(own / "homework1.ipynb", SECRET)
+    with pytest.raises(SystemExit, match=f"delete {course.LECTURERS_MARK} in it"):
+        main(["update", "copy", "--from", "ed"])
+    (mine / course.LECTURERS_MARK).unlink()
+    main(["update", "copy", "--from", "ed"])
+    for words in "return 'mine'", "Say that you are", "### The easy half":
+        assert words in text_of(mine / DUAL.name)
+    assert text_of(mine / "week 1.ipynb").endswith("x = 1  # mine")
+    assert "mine" in [path.read_text() for path in mine.glob("data/birds*.csv")]
+    assert (mine / "week 2.ipynb").exists()
+    assert not [path for path, content in contents(mine).items() if b"xyzzy" in content]
 
 
 @pytest.mark.parametrize("name", ["../up.txt", "/root.txt", "a/../../up.txt", "..\\up.txt", "C:/x"])
@@ -315,7 +381,7 @@ def test_a_zip_with_a_path_outside_itself_is_refused(own, name):
 def test_a_damaged_or_oversized_zip_changes_nothing(own, monkeypatch):
     start("--from", "ed")
     before = contents("my-course")
-    write(own / "a new week.ipynb", "x = 1")
+    write(own / "a new café.ipynb", "x = 1")
     with zipfile.ZipFile("ed.zip", "w") as archive:
         for path in course.visible_files(own):
             archive.write(path)
@@ -323,6 +389,7 @@ def test_a_damaged_or_oversized_zip_changes_nothing(own, monkeypatch):
     for content, words in (
         (whole[:-40], "neither a folder nor a whole zip"),
         (whole.replace(b"a\n1\n", b"a\n7\n"), "Bad CRC"),
+        (whole.replace("é".encode(), b"\xff\xff"), "cannot read the edition"),
     ):
         Path("bad.zip").write_bytes(content)
         with pytest.raises(SystemExit, match=words):
@@ -344,14 +411,18 @@ def test_the_exercises_passed_are_the_editions(own, capsys):
 
 def test_check_names_each_fault_and_then_writes_the_zip(own):
     text = "md:[next](week2.ipynb) [ours](05_convex_hulls.ipynb) ![map](a%20map.png) `[a](b)`"
-    write(own / "lab.ipynb", text, "open('data/birds.csv')", "open('absent.csv')")
+    note = f"md:{merge.BOTH_CHANGED}"
+    write(own / "lab.ipynb", text, note, "open('data/birds.csv')", "open('absent.csv')")
     (own / "plans").mkdir()
     (own / "plans/monday.toml").write_text('[[part]]\nlesson = "03"')
+    with pytest.raises(SystemExit, match="cannot write"):
+        main(["check", "ed", "--zip", "absent/out.zip"])
     run = check("ed", "--zip", "out.zip")
     assert run.returncode == 1
     assert not Path("out.zip").exists()
     printed = run.stdout + run.stderr
-    assert "named above: 4." in printed
+    assert "named above: 5." in printed
+    assert "settle this note" in printed
     for words in "dead link to week2", "file a map.png", "FileNotFound", "monday", "text: 05_":
         assert words in printed
 
@@ -360,6 +431,34 @@ def test_check_names_each_fault_and_then_writes_the_zip(own):
     assert check("ed", "--zip", "out.zip").returncode == 0
     start("--from", "out.zip")
     assert files_in(Path("my-course")) == files_in(own)
+
+
+def follow_the_manual(row, folder):
+    """Run the command in a row of the manual's table, as a shell would, and return its output."""
+    command = re.search(rf"\| {row}.* \| `python (.*)` \|", MANUAL.read_text("utf-8"))[1]
+    *options, pattern = command.replace("svm101", folder).split()
+    words = [sys.executable, *options, *sorted(glob.glob(pattern))]
+    done = subprocess.run(words, capture_output=True, encoding="utf-8", check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_nbval_passes_an_edition_and_a_students_copy_by_the_manuals_commands(own):
+    main(["edition", "ed", "00"])
+    lesson = own / "00_start_here.ipynb"
+    notebook = nbformat.read(lesson, 4)
+    first_answer = next(k for k, cell in enumerate(notebook.cells) if "moves" in cell.metadata)
+    notebook.cells = [nbformat.v4.new_code_cell(""), *notebook.cells[: first_answer + 1]]
+    nbformat.write(notebook, lesson)
+    replace(own / "week 1.ipynb", "x = 1", "print(open('data/birds.csv').read())")
+    n_code_cells = [cell.cell_type for cell in notebook.cells].count("code") + 1
+
+    follow_the_manual("Store fresh outputs", "ed")
+    assert cells_of(own / "week 1.ipynb")[-1].outputs[0].text == "a\n1\n\n"
+    start("--from", "ed")
+    assert cells_of("my-course/week 1.ipynb") == cells_of(own / "week 1.ipynb")
+    for folder in "ed", "my-course":
+        assert f" {n_code_cells} passed" in follow_the_manual("Validate them", folder)
 
 
 def test_a_hub_serves_an_edition_week_by_week(own, tmp_path, monkeypatch, capsys):

@@ -1,6 +1,7 @@
 """`svmlab check`: run an edition as students will get it, and name what is wrong."""
 
 import io
+import os
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,7 @@ from bs4 import BeautifulSoup
 
 from svmlab._support.printing import say
 from svmlab.classroom import UsageError, complain
+from svmlab.classroom.cell_metadata import slide_texts
 from svmlab.classroom.editions import making
 from svmlab.classroom.editions.delivery import Delivery, delivered
 from svmlab.classroom.files import read_notebook, write_whole
@@ -18,7 +20,7 @@ from svmlab.classroom.lecture.plan import read_lecture
 from svmlab.classroom.lecture.running import kernel_for
 from svmlab.classroom.lecture.slides import Lesson
 
-_UPDATE_NOTE = "> **svmlab update"
+_UPDATE_NOTE = "> **svmlab update"  # how each note starts. Its text is its only lasting mark.
 _QUOTED_CHARACTERS = 50
 _SOMETHING_MISSING = "FileNotFoundError", "ModuleNotFoundError", "ImportError"
 
@@ -36,21 +38,12 @@ class _CheckedLesson(Lesson):
 
 def check(source: Path, zip_file: Path | None) -> None:
     """Report on an edition. If nothing is wrong, write any zip. If anything is, raise."""
-    if zip_file and source.is_dir() and zip_file.is_relative_to(source):
-        raise UsageError(f"{zip_file} would become part of the edition. Put it outside {source}.")
+    if zip_file:
+        _require_place_for(zip_file, source)
     with delivered(source) as delivery:
         _list_contents(delivery)
-        packed = _zipped(delivery) if zip_file else b""  # Running the lessons may add files.
-        lessons = [
-            _CheckedLesson(path, read_notebook(path), delivery.name_of(path))
-            for path in delivery.notebooks()
-        ]
-        faults = _faults_in_plans(delivery)
-        for lesson in lessons:
-            faults += _faults_in_text(lesson, delivery)
-        for fault in faults:
-            complain(fault)
-        n_faults = len(faults) + sum(map(_count_failing_cells, lessons))
+        packed = _zipped(delivery) if zip_file else b""  # now, since running may add files
+        n_faults = _name_faults(delivery)
 
     if n_faults:
         unwritten = " No zip was written." if zip_file else ""
@@ -61,12 +54,39 @@ def check(source: Path, zip_file: Path | None) -> None:
         say(f"Wrote {zip_file}. Students run: svmlab start --from {zip_file.name}")
 
 
+def _require_place_for(zip_file: Path, source: Path) -> None:
+    if source.is_dir() and zip_file.is_relative_to(source):
+        raise UsageError(f"{zip_file} would become part of the edition. Put it outside {source}.")
+    if zip_file.is_dir() or not os.access(zip_file.parent, os.W_OK):
+        raise UsageError(
+            f"cannot write {zip_file}. Name a file, in a folder that you can write to."
+        )
+
+
+def _name_faults(delivery: Delivery) -> int:
+    """Read and run each notebook, and return how many faults were named."""
+    lessons = [
+        _CheckedLesson(path, read_notebook(path), delivery.name_of(path))
+        for path in delivery.notebooks()
+    ]
+    faults = _faults_in_plans(delivery)
+    for lesson in lessons:
+        faults += _faults_in_text(lesson, delivery)
+    for fault in faults:
+        complain(fault)
+
+    n_faults = len(faults)
+    for lesson in lessons:
+        n_faults += _run_and_count_failures(lesson)
+    return n_faults
+
+
 def _list_contents(delivery: Delivery) -> None:
     say("Students get:")
-    for path in [*delivery.notebooks(), *delivery.data()]:
+    for path in delivery.files():
         say(f"  {delivery.name_of(path)}")
-    for name, reason in delivery.kept_back.items():
-        say(f"Kept back: {name}, because {reason}.")
+    for omission in delivery.omissions():
+        say(omission)
     if delivery.unlinked:
         names = ", ".join(sorted(delivery.unlinked))
         say(f"Links to these are dead, so students get them as plain text: {names}.")
@@ -75,7 +95,7 @@ def _list_contents(delivery: Delivery) -> None:
 def _zipped(delivery: Delivery) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path in [*delivery.notebooks(), *delivery.data()]:
+        for path in delivery.files():
             # With a folder round them, the files keep their places whatever those are.
             archive.write(path, f"edition/{delivery.name_of(path)}")
     return content.getvalue()
@@ -97,7 +117,7 @@ def _faults_in_text(lesson: Lesson, delivery: Delivery) -> list[str]:
     for index, cell in enumerate(lesson.notebook.cells):
         if cell.source.startswith(_UPDATE_NOTE):
             faults.append(f"{lesson.place(index)}: settle this note, and delete it.")
-        texts = list(cell.metadata.get("slides", []))
+        texts = slide_texts(cell)
         if cell.cell_type == "markdown":
             texts.append(cell.source)
         soup = BeautifulSoup(markup.markdown("\n\n".join(texts)), "html.parser")
@@ -121,7 +141,7 @@ def _is_there(address: str, lesson: Lesson, index: int, delivery: Delivery) -> b
     return not parts.scheme and target.is_relative_to(delivery.folder) and target.exists()
 
 
-def _count_failing_cells(lesson: _CheckedLesson) -> int:
+def _run_and_count_failures(lesson: _CheckedLesson) -> int:
     """Run a lesson. Each failure is named as it happens."""
     if not lesson.code_cells():
         return 0

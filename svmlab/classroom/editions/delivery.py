@@ -16,12 +16,14 @@ from svmlab._support import course
 from svmlab._support.course import Edition
 from svmlab.classroom import UsageError, archives
 from svmlab.classroom.archives import File
+from svmlab.classroom.cell_metadata import has_tag
 from svmlab.classroom.editions import links, slide_text, withheld
 from svmlab.classroom.files import NotANotebook, notebook_bytes, parse_notebook
 from svmlab.classroom.folders import copies
 
 _MOST_MEGABYTES = 500  # when unpacked
 _MOST_FILES = 5000
+_MEGABYTE = 1_000_000
 _ID_DIGITS = 12
 
 
@@ -39,6 +41,14 @@ class Delivery(Edition):
     kept_back: dict[PurePosixPath, str] = field(default_factory=dict)
     unlinked: set[str] = field(default_factory=set)
 
+    def files(self) -> list[Path]:
+        """Return all that students get, with the notebooks first."""
+        return [*self.notebooks(), *self.data()]
+
+    def omissions(self) -> list[str]:
+        """Return a sentence about each thing that students do not get."""
+        return [f"Kept back: {name}, because {reason}." for name, reason in self.kept_back.items()]
+
 
 @contextmanager
 def delivered(source: Path) -> Iterator[Delivery]:
@@ -53,12 +63,13 @@ def delivered(source: Path) -> Iterator[Delivery]:
         except (NotANotebook, *archives.READ_ERRORS) as error:
             raise UsageError(f"cannot read the edition {source}: {error}") from None
         if not delivery.lessons():
-            raise UsageError(f"{source} has no lesson that students may have.")
+            fault = f"{source} has no lesson that students may have."
+            raise UsageError("\n".join([fault, *delivery.omissions()]))
         yield delivery
 
 
 def _unpacked(source: Path, into: Path) -> Path:
-    """Unpack a zip, and return its edition. If a folder was zipped whole, it is that one."""
+    """Unpack a zip, and return the folder of its edition."""
     if not zipfile.is_zipfile(source):
         raise UsageError(f"{source} is neither a folder nor a whole zip. Download it again.")
     with zipfile.ZipFile(source) as archive:
@@ -71,12 +82,26 @@ def _unpacked(source: Path, into: Path) -> Path:
         into.mkdir()
         for file in files:
             _write(into / file.path, file.read())
-    tops = [path for path in into.iterdir() if not course.is_litter(path.name)]
-    return tops[0] if len(tops) == 1 and tops[0].is_dir() else into
+    entries = [path for path in into.iterdir() if not course.is_litter(path.name)]
+    if len(entries) == 1 and _is_whole_edition(entries[0]):
+        return entries[0]
+    return into
+
+
+def _is_whole_edition(entry: Path) -> bool:
+    """Whether a zip's only entry is the edition's own folder, and not something inside that."""
+    unpacked = entry.parent
+    if not entry.is_dir() or (unpacked / course.HIDDEN).exists():
+        return False
+    if (entry / course.HIDDEN).exists():
+        return True
+    # Nothing tells the two apart. But a name such as "solutions" must stay, to keep its files back.
+    _, set_apart = course.survey(unpacked)
+    return entry not in set_apart and not withheld.by_name(PurePosixPath(entry.name))
 
 
 def _require_portable(files: list[File], source: Path) -> None:
-    megabytes = sum(file.size for file in files) / 1e6
+    megabytes = sum(file.size for file in files) / _MEGABYTE
     if len(files) > _MOST_FILES or megabytes > _MOST_MEGABYTES:
         raise UsageError(
             f"{source} has {len(files):,} files of {megabytes:,.0f} MB in all. "
@@ -101,7 +126,8 @@ def _fill(delivery: Delivery, folder: Path, source: Path) -> None:
         name = PurePosixPath(path.relative_to(folder).as_posix())
         delivery.kept_back[name] = "it is taken for svmlab's own output, or for a course folder"
 
-    notebooks = _public_notebooks(delivery, [f for f in files if f.path.suffix == ".ipynb"])
+    notebook_files = [file for file in files if file.path.suffix == ".ipynb"]
+    notebooks = _public_notebooks(delivery, notebook_files)
     delivery.unlinked.update(links.mend(notebooks))
     for name, notebook in notebooks.items():
         _write(delivery.folder / name, _for_students(notebook))
@@ -134,17 +160,17 @@ def _read_with_lasting_ids(file: File) -> NotebookNode:
     content = file.read()
     notebook = parse_notebook(content, str(file.path))
     saved_ids = {cell.get("id") for cell in json.loads(content).get("cells", [])}
-    seen = Counter[str]()
+    times_seen: Counter[str] = Counter()  # Two cells may have the same text.
     for cell in notebook.cells:
         if cell.id not in saved_ids:
-            seen[cell.source] += 1
-            text = f"{seen[cell.source]} {cell.source}"
+            times_seen[cell.source] += 1
+            text = f"{times_seen[cell.source]} {cell.source}"
             cell.id = hashlib.sha256(text.encode()).hexdigest()[:_ID_DIGITS]
     return notebook
 
 
 def _for_students(notebook: NotebookNode) -> bytes:
-    notebook.cells = [c for c in notebook.cells if "solution" not in c.metadata.get("tags", [])]
+    notebook.cells = [cell for cell in notebook.cells if not has_tag(cell, "solution")]
     slide_text.into_metadata(notebook)
     notebook.cells = [cell for cell in notebook.cells if not slide_text.is_left_empty(cell)]
     notebook.metadata.pop("widgets", None)  # Their saved state may hold a dropped cell's output.

@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
+from functools import partial
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
@@ -17,40 +18,34 @@ _LINK = re.compile(
 
 def mend(notebooks: Mapping[PurePosixPath, NotebookNode]) -> set[str]:
     """Follow each renaming. Make links to dropped lessons plain text, and return their names."""
-    ours = {path.name for path in course.notebooks()}
-    now_called: dict[str, PurePosixPath] = {}
+    mender = _Mender(notebooks)
     for path, notebook in notebooks.items():
-        origin = notebook.metadata.get("svmlab", {}).get("origin", path.name)
-        now_called.setdefault(origin, path)
-
-    present = {str(path) for path in notebooks}
-    dropped: set[str] = set()
-    for path, notebook in notebooks.items():
-        dropped |= _mend_one(notebook, path, ours, present, now_called)
-    return dropped
+        for cell in notebook.cells:
+            if cell.cell_type == "markdown":
+                cell.source = _LINK.sub(partial(mender.mended, path.parent), cell.source)
+    return mender.dropped
 
 
-def _mend_one(
-    notebook: NotebookNode,
-    path: PurePosixPath,
-    ours: Collection[str],
-    present: Collection[str],
-    now_called: Mapping[str, PurePosixPath],
-) -> set[str]:
-    dropped = set()
+class _Mender:
+    """Knows what an edition has done with each of our notebooks."""
 
-    def mended(link: re.Match[str]) -> str:
+    def __init__(self, notebooks: Mapping[PurePosixPath, NotebookNode]) -> None:
+        self.our_names = {path.name for path in course.notebooks()}
+        self.editions_paths = {str(path) for path in notebooks}
+        self.now_at: dict[str, PurePosixPath] = {}  # by our name for the notebook
+        for path, notebook in notebooks.items():
+            origin = notebook.metadata.get("svmlab", {}).get("origin", path.name)
+            self.now_at.setdefault(origin, path)
+        self.dropped: set[str] = set()
+
+    def mended(self, folder: PurePosixPath, link: re.Match[str]) -> str:
+        """Return what should stand for a link, in a notebook that is in this folder."""
         target = link["target"]
-        leads_to = posixpath.normpath(path.parent / link["up"] / target)
-        if target not in ours or leads_to in present:
+        leads_to = posixpath.normpath(folder / link["up"] / target)
+        if target not in self.our_names or leads_to in self.editions_paths:
             return link[0]
-        if target not in now_called:
-            dropped.add(target)
+        if target not in self.now_at:
+            self.dropped.add(target)
             return link["words"]
-        way = posixpath.relpath(f"/{now_called[target]}", start=f"/{path.parent}")
-        return f"[{link['words']}]({quote(way)}{link['place'] or ''})"
-
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            cell.source = _LINK.sub(mended, cell.source)
-    return dropped
+        address = posixpath.relpath(f"/{self.now_at[target]}", start=f"/{folder}")
+        return f"[{link['words']}]({quote(address)}{link['place'] or ''})"

@@ -21,27 +21,23 @@ def make(place: Path, names: Sequence[str]) -> None:
     """Make an edition of some of our notebooks, or of all. An existing one gains those named."""
     chosen = [folder.notebook_called(name, SHIPPED) for name in names]
     _require_free(place)
-    present = set(folder.origins(Edition(place)).values())
-    if not present:
-        chosen = [*(chosen or course.notebooks()), *course.reference_pages()]
-    wanted = [path for path in dict.fromkeys(chosen) if path.name not in present]
-    for path in wanted:
+    already_there = set(folder.origins(Edition(place)).values())  # by our names for them
+    if not already_there:
+        chosen = chosen or course.notebooks()
+        chosen += course.reference_pages()
+    to_add = [path for path in dict.fromkeys(chosen) if path.name not in already_there]
+    for path in to_add:
         if (place / path.name).exists():
             raise UsageError(
                 f"{place / path.name} exists already. Rename it, or choose a new folder."
             )
 
     mark(place)
-    for path in wanted:
+    for path in to_add:
         write_whole(place / path.name, _for_editing(path))
-    numbers = {course.number_of(path) for path in [*map(Path, present), *wanted]}
-    data = DataFiles(place)
-    for plan in course.plans():
-        name = SHIPPED.name_of(plan)
-        if _lessons_of(plan) <= numbers and not data.was_delivered(name):
-            data.add(name, plan.read_bytes())
+    _add_plans(place)
 
-    added = ", ".join(map(course.short_name, wanted)) or "nothing, since it has those already"
+    added = ", ".join(map(course.short_name, to_add)) or "nothing, since it has those already"
     say(f"Your edition is in {place}. Added: {added}.")
     say(f'Edit it with `svmlab start "{place}"`, and then run `svmlab check "{place}"`.')
 
@@ -57,6 +53,17 @@ def _require_free(place: Path) -> None:
     is_a_students = (place / course.SOURCE_NOTE).exists() or (place / course.BASES).exists()
     if is_a_students or place == course.folder().resolve():
         raise UsageError(f"{place} is a course folder already. Choose a new folder.")
+
+
+def _add_plans(place: Path) -> None:
+    """Give an edition each plan of ours whose lessons it has, unless it has had that plan."""
+    our_names = folder.origins(Edition(place)).values()
+    numbers = {course.number_of(Path(name)) for name in our_names}
+    data = DataFiles(place)
+    for plan in course.plans():
+        name = SHIPPED.name_of(plan)
+        if _lessons_of(plan) <= numbers and not data.was_delivered(name):
+            data.add(name, plan.read_bytes())
 
 
 def _lessons_of(plan: Path) -> set[str]:

@@ -3,6 +3,8 @@
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
+from svmlab.classroom.cell_metadata import has_tag, is_skipped, slide_texts
+
 _TAG = "slide-text"
 
 
@@ -24,13 +26,13 @@ def into_metadata(notebook: NotebookNode) -> None:
     """
     waiting: list[NotebookNode] = []
     for cell in notebook.cells:
-        if _is_slide_text(cell) and _is_skipped(cell):
+        if _is_slide_text(cell) and is_skipped(cell):
             cell.source = ""
         elif _is_slide_text(cell):
             waiting.append(cell)
             if cell.get("attachments"):  # Its pictures can be shown only from where they are.
                 _move_texts(waiting, to=cell)
-        elif not _is_skipped(cell):
+        elif not is_skipped(cell):
             _move_texts(waiting, to=cell)
     if waiting:
         _move_texts(waiting, to=waiting[-1])
@@ -47,12 +49,8 @@ def _move_texts(waiting: list[NotebookNode], *, to: NotebookNode) -> None:
         cell.source = ""
     waiting.clear()
     if texts:
-        to.metadata["slides"] = [*texts, *to.metadata.get("slides", [])]
+        to.metadata["slides"] = [*texts, *slide_texts(to)]
 
 
 def _is_slide_text(cell: NotebookNode) -> bool:
-    return cell.cell_type == "markdown" and _TAG in cell.metadata.get("tags", [])
-
-
-def _is_skipped(cell: NotebookNode) -> bool:
-    return bool(cell.metadata.get("slideshow", {}).get("slide_type") == "skip")
+    return cell.cell_type == "markdown" and has_tag(cell, _TAG)

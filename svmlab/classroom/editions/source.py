@@ -62,16 +62,16 @@ def _keep_notebooks(working: Path, edition: Edition) -> None:
     for path in kept.notebooks():
         if not (edition.folder / kept.name_of(path)).exists():
             path.unlink()
-    record = DataFiles(working)
+    given_files = DataFiles(working)
     for path in edition.notebooks():
         name = edition.name_of(path)
         (kept.folder / name).parent.mkdir(parents=True, exist_ok=True)
         write_whole(kept.folder / name, path.read_bytes())
-        record.note(name, path.read_bytes())  # If it is renamed, it will be looked for here.
+        given_files.note(name, path.read_bytes())  # If it is renamed, it is looked for here.
 
     versions = _versions(working)
     version = _digest(edition)
-    if versions[-1:] != [version]:
+    if not versions or versions[-1] != version:
         write_whole(working / _VERSIONS, "\n".join([*versions, version]).encode())
 
 
@@ -91,8 +91,8 @@ def _noted_source(working: Path) -> Path | None:
 
 
 def _versions(working: Path) -> list[str]:
-    record = working / _VERSIONS
-    return record.read_text(encoding="ascii").split() if record.exists() else []
+    file = working / _VERSIONS
+    return file.read_text(encoding="ascii").split() if file.exists() else []
 
 
 def _digest(edition: Edition) -> str:
@@ -131,13 +131,19 @@ def _require_our_lessons(working: Path) -> None:
     if (working / course.BASES).is_dir():
         paths = [working / notebook.name for notebook in course.notebooks()]
     else:
-        paths = sorted(working.glob("*.ipynb"))
+        # An edition may have all its notebooks in subfolders.
+        paths = sorted(working.glob("*.ipynb")) or Edition(working).notebooks()
     for path in paths:
-        stamp = copies.stamp_in(path)
-        is_from_an_edition = "origin" in stamp or "delivered" in stamp
-        if is_from_an_edition and "homework" not in stamp:
+        if _is_an_editions_lesson(path):
             raise UsageError(
                 f"{path.name} is from a lecturer's edition, so our lessons do not belong here. "
                 "Give that edition's folder or zip with --from. If this folder is your own "
                 f'edition, run `svmlab edition "{working}"`.'
             )
+
+
+def _is_an_editions_lesson(notebook: Path) -> bool:
+    stamp = copies.stamp_in(notebook)
+    is_from_lecturers_folder = "origin" in stamp
+    is_from_students_folder = "delivered" in stamp
+    return (is_from_lecturers_folder or is_from_students_folder) and "homework" not in stamp

@@ -8,6 +8,7 @@ from nbformat import NotebookNode
 
 from svmlab._support import course
 from svmlab.classroom import UsageError, secret_regions
+from svmlab.classroom.cell_metadata import holds_model_answer, slide_texts
 
 IS_AN_EXAM = "svmlab_exam"  # a key of a notebook's metadata
 
@@ -15,6 +16,7 @@ _SECRET_WORD = re.compile(r"\b(solutions?|answers|gradebook)\b", flags=re.IGNORE
 _SECRET_REGION = re.compile(f"BEGIN ({'|'.join(secret_regions.KINDS)})".encode())
 _EXAM_FILE = re.compile(r"(paper|scheme)(-\d+)?|.*-scheme")
 _EXPORTS = ".pdf", ".html"
+_START_OF_A_ZIP = b"PK"
 _RENAME = "If students should have it, rename it"
 
 
@@ -29,7 +31,8 @@ def export_names(paths: Iterable[PurePosixPath]) -> set[str]:
 
 def by_name(path: PurePosixPath, exported: Collection[str] = ()) -> str:
     """Return the reason to withhold a file with this path, or ""."""
-    found = _SECRET_WORD.search(re.sub(r"[_\d]", " ", path.as_posix()))
+    words = re.sub(r"[_\d]", " ", path.as_posix())  # so that "hw2_solutions" is two words
+    found = _SECRET_WORD.search(words)
     if found:
         return f"its name has the word {found[0]!r}. {_RENAME}"
     if path.suffix.lower() in _EXPORTS:
@@ -44,7 +47,9 @@ def by_content(content: bytes) -> str:
     """Return the reason to withhold a file that is not a notebook, or ""."""
     if _SECRET_REGION.search(content):
         return "it has a solution or a hidden test"
-    if content.startswith(b"PK") and b".ipynb" in content:  # A zip lists its files' names.
+    if (
+        content.startswith(_START_OF_A_ZIP) and b".ipynb" in content
+    ):  # A zip lists its files' names.
         return "it is a zip of notebooks, which cannot be vetted. Unpack it"
     return ""
 
@@ -63,7 +68,5 @@ def by_cells(notebook: NotebookNode, name: str) -> str:
 
 
 def _is_secret(cell: NotebookNode) -> bool:
-    texts = [cell.source, *cell.metadata.get("slides", [])]
-    grading = cell.metadata.get("nbgrader", {})
-    is_an_answer = grading.get("solution") and "checksum" not in grading  # A handout's has one.
-    return bool(is_an_answer) or any(map(secret_regions.has_region, texts))
+    texts = [cell.source, *slide_texts(cell)]
+    return holds_model_answer(cell) or any(map(secret_regions.has_region, texts))

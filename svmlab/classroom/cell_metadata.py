@@ -1,0 +1,33 @@
+"""Read what a cell's metadata says about it: its tags, its place on slides, and its marking."""
+
+from nbformat import NotebookNode
+
+
+def has_tag(cell: NotebookNode, tag: str) -> bool:
+    """Whether a cell has this tag."""
+    return tag in cell.metadata.get("tags", [])
+
+
+def slide_type(cell: NotebookNode) -> str:
+    """Return Jupyter's slide type. A cell that has none continues the slide, which is "-"."""
+    return str(cell.metadata.get("slideshow", {}).get("slide_type") or "-")
+
+
+def is_skipped(cell: NotebookNode) -> bool:
+    """Whether a deck leaves a cell out."""
+    return slide_type(cell) == "skip"
+
+
+def slide_texts(cell: NotebookNode) -> list[str]:
+    """Return the pieces of Markdown that only an audience sees. One alone needs no list."""
+    texts = cell.metadata.get("slides", [])
+    if not isinstance(texts, list):
+        texts = [texts]
+    return [str(text) for text in texts]
+
+
+def holds_model_answer(cell: NotebookNode) -> bool:
+    """Whether this is an answer cell of nbgrader's, as the lecturer wrote it."""
+    grading = cell.metadata.get("nbgrader", {})
+    is_from_handout = "checksum" in grading  # There a stub has already replaced the answer.
+    return bool(grading.get("solution")) and not is_from_handout
