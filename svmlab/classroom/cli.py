@@ -156,16 +156,13 @@ def _declare_export(command: ArgumentParser) -> None:
 def _export(options: Namespace) -> None:
     """Write lessons, or a plan, as one HTML or PDF file."""
     from svmlab.classroom.exam import notebook
+    from svmlab.classroom.lecture import paper
     from svmlab.classroom.lecture.export import export
     from svmlab.classroom.lecture.plan import read_lecture
 
     lecture = read_lecture(options.lessons)
     exam = notebook.exam_in(lecture)
-    name = "-".join(Path(lesson).stem for lesson in options.lessons)
-    if exam and options.solutions:
-        name += "-scheme"  # It must never take the place of the file that is handed out.
-    usual_file = Path(f"{name}.{options.to or 'html'}")
-    out = (options.out or usual_file).expanduser()
+    out = _file_to_export(options, is_exam=exam is not None)
     form = options.to or out.suffix.lower().removeprefix(".")
     pdf = form == "pdf"
     if exam:
@@ -175,6 +172,17 @@ def _export(options: Namespace) -> None:
             lecture, out, pdf=pdf, text=options.text, notes=options.notes, solved=options.solutions
         )
     say(f"Wrote {out}")
+    if not pdf:  # A browser has been through a PDF already.
+        paper.proofread(out)
+
+
+def _file_to_export(options: Namespace, *, is_exam: bool) -> Path:
+    if options.out:
+        return Path(options.out).expanduser()
+    name = "-".join(Path(lesson).stem for lesson in options.lessons)
+    if is_exam and options.solutions:
+        name += "-scheme"  # It must never take the place of the file that is handed out.
+    return Path(f"{name}.{options.to or 'html'}")
 
 
 def _declare_exam(command: ArgumentParser) -> None:

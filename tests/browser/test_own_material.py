@@ -191,10 +191,12 @@ def test_only_digressions_stay_folded_without_solutions(path):
             assert "moves" not in cell.metadata  # A printed figure would show the answer.
 
 
-def test_whatever_an_export_cannot_show_is_named(tmp_path):
+@pytest.mark.parametrize("options", [["--to", "pdf"], [], ["--text"]], ids=["pdf", "deck", "text"])
+def test_whatever_an_export_cannot_show_is_named(options, tmp_path):
     (tmp_path / "damaged.png").write_text("not a picture")
     (tmp_path / "sound.mp3").touch()
     Image.new("L", (9, 9)).save(tmp_path / "scan.tiff")
+    (tmp_path / "damaged.svg").write_text("not a picture")
     expected = {
         "md:![](damaged.png)": "cell 1: Cannot show damaged.png",
         "md:![](scan.tiff)": "cell 2: Cannot show scan.tiff",
@@ -203,17 +205,22 @@ def test_whatever_an_export_cannot_show_is_named(tmp_path):
         "%%html\n<div id=chart></div><script>0</script>": "cell 5: A script draws",
         "import ipywidgets as w\nw.interact(lambda k: 1 / k, k=0);": "cell 6 failed with Zero",
         "w.interact_manual(lambda k: k, k=1);": "cell 7: Its widget has drawn nothing",
-        "md:<audio src='sound.mp3' controls></audio>": "Paper cannot show its <audio>",
+        "md:<audio src='sound.mp3' controls></audio>": "Its <audio> cannot be played",
+        "md:<svg><image href='map.png'/></svg>": "cell 9: map.png is inside an <svg>",
+        "md:![](damaged.svg)": "A picture cannot be drawn",
         "md:$\\nosuch$": "unknown command \\nosuch",
         "md:$x^2^3$": "A formula has a mistake: Double exponent",
     }
-    path = write_notebook(tmp_path / "gaps.ipynb", *expected)
+    path = write_notebook(tmp_path / "gaps.ipynb", *expected, SLIDES["Too long"])
     notebook = nbformat.read(path, 4)
     notebook.cells.append(nbformat.v4.new_raw_cell("Raw text"))
     nbformat.write(notebook, path)
-    said = export(path, "--to", "pdf", cwd=tmp_path)
+    said = export(path, *options, cwd=tmp_path)
     assert [warning for warning in expected.values() if warning not in said] == []
-    assert "cell 11: A raw cell is left out" in said
+    assert "cell 14: A raw cell is left out" in said
+    assert ("Paper cannot show its <audio>" in said) == ("pdf" in options)
+    assert ("does not fit" in said) == ("--text" not in options)
+    assert "not checked" not in said
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,11 @@ def titles(*names):
     return [slide.title for slide in read_lecture(names).slides]
 
 
+@pytest.fixture
+def _no_browser(monkeypatch):
+    monkeypatch.setattr(paper, "_BROWSERS", ["no-such-browser"])
+
+
 def test_several_lessons_are_one_deck():
     assert titles("02", "3") == titles("02") + titles("03")
 
@@ -89,14 +94,15 @@ def test_a_faulty_plan_is_refused_before_any_server(plan, message, tmp_path):
         (["--to", "pdf"], "needs Chrome, Edge or Chromium.*--to html"),
     ],
 )
-def test_an_export_is_refused_before_it_runs(options, message, tmp_path, monkeypatch):
-    monkeypatch.setattr(paper, "_BROWSERS", ["no-such-browser"])
+@pytest.mark.usefixtures("_no_browser")
+def test_an_export_is_refused_before_it_runs(options, message, tmp_path):
     write_notebook(tmp_path / "talk.ipynb", "open('ran', 'w')")
     with pytest.raises(SystemExit, match=message):
         main(["export", "talk.ipynb", *options])
     assert [path.name for path in tmp_path.iterdir()] == ["talk.ipynb"]
 
 
+@pytest.mark.usefixtures("_no_browser")
 def test_a_lecturers_own_solutions_run_but_are_not_handed_out(tmp_path):
     marked = "def f():\n    ### BEGIN SOLUTION\n    return 6 * 7  # hush\n    ### END SOLUTION"
     path = write_notebook(tmp_path / "own.ipynb", marked, "g = f  # hush\nprint('hush')", "g()")
@@ -110,6 +116,7 @@ def test_a_lecturers_own_solutions_run_but_are_not_handed_out(tmp_path):
         assert "<pre>42</pre>" in html
 
 
+@pytest.mark.usefixtures("_no_browser")
 def test_an_output_that_a_file_cannot_hold_is_named(tmp_path, capsys):
     write_notebook(
         tmp_path / "own.ipynb",
@@ -119,8 +126,9 @@ def test_an_output_that_a_file_cannot_hold_is_named(tmp_path, capsys):
         "import ipywidgets\ndisplay(ipywidgets.Output(), 'plain text')",
     )
     main(["export", "own.ipynb"])
-    warnings = re.findall(r"cell (\d): Cannot show an output", capsys.readouterr().err)
-    assert warnings == ["1", "2", "3"]
+    said = capsys.readouterr().err
+    assert re.findall(r"cell (\d): Cannot show an output", said) == ["1", "2", "3"]
+    assert "formulas and layout were not checked" in said
     html = (tmp_path / "own.html").read_text(encoding="utf-8")
     assert re.findall(r"cell (\d): Cannot show an output", html) == ["1", "3"]
     assert "<pre>A chart</pre>" in html

@@ -8,6 +8,7 @@ from nbformat import NotebookNode
 
 from svmlab._support import course
 from svmlab.classroom import secret_regions
+from svmlab.classroom.cell_metadata import has_tag, holds_model_answer
 from svmlab.classroom.files import read_notebook
 from svmlab.classroom.lecture.slides import Lesson, Slide
 
@@ -26,6 +27,7 @@ _OPTION = re.compile(
 _SOLUTION_CALL = re.compile(r"^(svmlab\.)?solution\(.*\) *(#.*)?$", flags=re.MULTILINE)
 _CHECK_CALL = re.compile(r"^check\((\w+)\)", flags=re.MULTILINE)
 _STUB = "..."
+_STILL_TO_DO = "return ..."  # the body of an exercise that has not been answered
 _SHOWN = "shown"  # a key of a code cell's metadata: its text without the answer
 
 
@@ -48,7 +50,7 @@ def remove_from_slide(slide: Slide) -> None:
     """Take the answers out of the text that only a slide has, which is in no cell's source."""
     for number, piece in enumerate(slide.pieces):
         if piece.text is not None:
-            is_secret = _has_tag(slide.lesson.notebook.cells[piece.index], "solution")
+            is_secret = has_tag(slide.lesson.notebook.cells[piece.index], "solution")
             text = _STUB if is_secret else _without_answers(piece.text)
             slide.pieces[number] = replace(piece, text=text)
 
@@ -65,23 +67,21 @@ def _exercise_stubs(lesson: Lesson) -> dict[str, str]:
         for original in course.lessons()
         if course.number_of(original) == number
         for cell in read_notebook(original).cells
-        if _has_tag(cell, "exercise")
+        if has_tag(cell, "exercise")
     }
     for cell in lesson.notebook.cells:
-        if origin and "return ..." in cell.source:
+        if origin and _STILL_TO_DO in cell.source:
             stubs.pop(cell.id, None)
     return stubs
 
 
 def _without_secrets(cell: NotebookNode) -> str:
-    if _has_tag(cell, "solution"):
+    if has_tag(cell, "solution"):
         return ""
     is_solution = cell.metadata.get("nbgrader", {}).get("solution")
     if is_solution and not secret_regions.has_region(cell.source, (secret_regions.SOLUTION,)):
-        # With no markers, nbgrader treats the whole cell as the answer. But a cell with a checksum
-        # comes from a handout, where the answer is already replaced by a stub.
-        is_from_handout = "checksum" in cell.metadata.nbgrader
-        return str(cell.source) if is_from_handout else _STUB
+        # With no markers, nbgrader treats the whole cell as the answer.
+        return _STUB if holds_model_answer(cell) else str(cell.source)
     if secret_regions.has_region(cell.source):
         return secret_regions.without_regions(cell.source, _STUB)
     return str(cell.source)
@@ -128,10 +128,6 @@ def add(lesson: Lesson) -> None:
 
     for cell in lesson.notebook.cells:
         checked = _CHECK_CALL.search(cell.source)
-        is_stub = _has_tag(cell, "exercise") and "return ..." in cell.source
+        is_stub = has_tag(cell, "exercise") and _STILL_TO_DO in cell.source
         if is_stub and checked and checked[1] in catalogue():
             cell.source = solution_source(checked[1])
-
-
-def _has_tag(cell: NotebookNode, tag: str) -> bool:
-    return tag in cell.metadata.get("tags", [])

@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 
 from svmlab._support.printing import say
 from svmlab.classroom import complain
+from svmlab.classroom.cell_metadata import is_skipped
 from svmlab.classroom.lecture import answers, document, event_loop, figures, markup, page, paper
 from svmlab.classroom.lecture.plan import Lecture
 from svmlab.classroom.lecture.running import Kernel, kernel_for
@@ -57,8 +58,7 @@ def export(
 
 def _name_raw_cells(lesson: Lesson) -> None:
     for index, cell in enumerate(lesson.notebook.cells):
-        is_skipped = cell.metadata.get("slideshow", {}).get("slide_type") == "skip"
-        if cell.cell_type == "raw" and cell.source.strip() and not is_skipped:
+        if cell.cell_type == "raw" and cell.source.strip() and not is_skipped(cell):
             complain(f"{lesson.place(index)}: A raw cell is left out. Make it Markdown to show it.")
 
 
@@ -92,7 +92,7 @@ class _Runner:
         cell = kernel.lesson.cell(index)
         cell_name = self.lecture.cell_name(kernel.lesson, index)
         outputs: list[NotebookNode] = []
-        failure = markup.failure(kernel.lesson, index)
+        already_named = markup.failure(kernel.lesson, index)
         for output in cell.outputs:
             if is_empty_interact(output, kernel.client.widget_state):
                 complain(f"{kernel.lesson.place(index)}: Its widget has drawn nothing to show.")
@@ -102,9 +102,9 @@ class _Runner:
             else:
                 outputs += at_rest(output, kernel.client.widget_state)
         cell.outputs = outputs
-        with_widgets = markup.failure(kernel.lesson, index)
-        if with_widgets != failure:  # A widget keeps an error to itself.
-            complain(with_widgets)
+        failure = markup.failure(kernel.lesson, index)  # It now has any that a widget had kept.
+        if failure != already_named:
+            complain(failure)
 
     async def record_figure(
         self, kernel: Kernel, index: int, figure: NotebookNode, name: str

@@ -144,15 +144,8 @@ def _left_for_the_page(output: NotebookNode, lesson: Lesson, index: int) -> str:
 def _displayed(output: NotebookNode, lesson: Lesson, index: int) -> str:
     """Return the richest of an output's forms that needs no kernel."""
     data = output.data
-    if "text/html" in data and media.is_only_a_script(data["text/html"]):
-        if html := picture(output):
-            return html
-        complain(
-            f"{lesson.place(index)}: A script draws this output, and it may stay blank without "
-            "Jupyter or a network. Have the cell make a picture."
-        )
     if "text/html" in data:
-        return _block(media.embedded(data["text/html"], lesson, index), style="mathjax_ignore")
+        return _displayed_html(output, lesson, index)
     if "text/markdown" in data:
         return _block(prose(lesson, index, data["text/markdown"]))
     if "text/latex" in data:
@@ -167,6 +160,19 @@ def _displayed(output: NotebookNode, lesson: Lesson, index: int) -> str:
         if not data.get("text/plain"):
             return failure_note(warning)
     return _printed(data.get("text/plain", ""))
+
+
+def _displayed_html(output: NotebookNode, lesson: Lesson, index: int) -> str:
+    """Return an output's HTML. If a script would have to draw that, prefer any picture."""
+    html = output.data["text/html"]
+    if media.is_only_a_script(html):
+        if still := picture(output):
+            return still
+        complain(
+            f"{lesson.place(index)}: A script draws this output, and it may stay blank without "
+            "Jupyter or a network. Have the cell make a picture."
+        )
+    return _block(media.embedded(html, lesson, index), style="mathjax_ignore")
 
 
 def _cannot_show(mime_types: list[str], lesson: Lesson, index: int) -> str:

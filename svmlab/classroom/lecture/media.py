@@ -58,6 +58,10 @@ def _name_what_is_left(soup: BeautifulSoup, place: str) -> None:
         elif not name.startswith(("data:", "about:")):
             cause = "only a picture, a video or a sound can be put in the page"
             _replace_by_note(tag, f"Cannot show {name}: {cause}.", place)
+    for tag in soup.select("svg image"):
+        name = str(tag.get("href") or tag.get("xlink:href", ""))
+        if not name.startswith("data:"):
+            complain(f"{place}: {name} is inside an <svg>, and is not put in the page. Use <img>.")
     if soup.select_one(".mermaid"):
         complain(f"{place}: A Mermaid diagram is shown as its text. Use a picture of it.")
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import groupby
 
+from svmlab.classroom.cell_metadata import has_tag
 from svmlab.classroom.lecture import markup
 from svmlab.classroom.lecture.plan import Lecture
 from svmlab.classroom.lecture.slides import Lesson, Piece, Slide
@@ -70,10 +71,9 @@ class _SlideWriter:
         cell = lesson.cell(index)
         if cell.cell_type == "markdown":
             return markup.prose(lesson, index)
-        tags = cell.metadata.get("tags", [])
-        if "exercise" in tags:
+        if has_tag(cell, "exercise"):
             return markup.code(cell.source)
-        if "show-code" in tags:
+        if has_tag(cell, "show-code"):
             return markup.code(cell.source) + self.outputs(lesson, index)
         return self.outputs(lesson, index)
 
@@ -112,6 +112,6 @@ def _cell_to_read(lesson: Lesson, index: int) -> str:
     html = ""
     if not cell.metadata.get("jupyter", {}).get("source_hidden"):
         html += markup.code(cell.source)
-    if "exercise" not in cell.metadata.get("tags", []):
+    if not has_tag(cell, "exercise"):
         html += markup.outputs(lesson, index)
     return html

@@ -4,10 +4,12 @@ import os
 import re
 import shutil
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from svmlab.classroom import UsageError, complain
+from svmlab.classroom.lecture import document
 
 _BROWSERS = [
     "chromium",
@@ -32,25 +34,25 @@ _FLAGS = [
     "--disable-background-networking",
     "--disable-sync",
     "--disable-component-update",
-    "--no-pdf-header-footer",
-    "--generate-pdf-document-outline",
     "--enable-logging=stderr",
 ]
-# How the browser logs what paper.js has to tell the user.
+_PRINTING_FLAGS = ["--no-pdf-header-footer", "--generate-pdf-document-outline"]
+# The browser leaves after 20 seconds by the page's clock, which stands still while a script works.
+_PROOFREADING_FLAGS = ["--dump-dom", "--virtual-time-budget=20000"]
+_PROOFREADING_ENDED = "svmlab-proofread-ended"  # proofread.js logs this.
+_LONGEST_PROOFREADING = 600  # seconds
+# How the browser logs what a page has to tell the user.
 _PAGE_WARNING = re.compile(r'"svmlab: (.*)", source')
 _MOST_LOG = 500  # characters, in an error's message
 
 
-def browser() -> str:
-    """Return the path of a browser that can print to a file."""
+def _browser() -> str:
+    """Return the path of a browser that can work without a screen, or ""."""
     for name in _BROWSERS:
         found = shutil.which(os.path.expandvars(name))
         if found:
             return found
-    raise UsageError(
-        "a PDF needs Chrome, Edge or Chromium, and none was found. Use `--to html` instead, open "
-        "that file in any browser, and print it to a PDF."
-    )
+    return ""
 
 
 def check_target(out: Path, *, pdf: bool) -> None:
@@ -60,15 +62,16 @@ def check_target(out: Path, *, pdf: bool) -> None:
     suffixes = [".pdf"] if pdf else [".html", ".htm"]
     if out.suffix.lower() not in suffixes:
         raise UsageError(f"the name {out.name} must end in {suffixes[0]}.")
-    if pdf:
-        browser()  # It raises if there is none.
+    if pdf and not _browser():
+        raise UsageError(
+            "a PDF needs Chrome, Edge or Chromium, and none was found. Use `--to html` instead, "
+            "open that file in any browser, and print it to a PDF."
+        )
 
 
 def write(html: str, out: Path, *, pdf: bool) -> None:
     """Write the file. A failure leaves an earlier one as it was."""
-    # The draft is beside the file: a browser installed by snap cannot read /tmp or hidden folders.
-    beside = out.absolute().parent
-    with TemporaryDirectory(prefix="svmlab-", dir=beside, ignore_cleanup_errors=True) as folder:
+    with _folder_beside(out) as folder:
         draft = Path(folder, "page.html")
         draft.write_text(html, encoding="utf-8")
         try:
@@ -79,18 +82,49 @@ def write(html: str, out: Path, *, pdf: bool) -> None:
             raise UsageError(f"cannot write {out}: {error.strerror}. Is it open?") from None
 
 
+def proofread(file: Path) -> None:
+    """Name the faults of an HTML file that only a browser can find, or say that none has looked."""
+    log = ""
+    if _browser():
+        html = file.read_text(encoding="utf-8")
+        script = f"<script>{document.read('proofread.js')}</script>"
+        with _folder_beside(file) as folder, suppress(OSError, subprocess.TimeoutExpired):
+            copy = Path(folder, "page.html")
+            copy.write_text(html + script, encoding="utf-8")
+            log = _open(copy, _PROOFREADING_FLAGS, timeout=_LONGEST_PROOFREADING)
+    if _PROOFREADING_ENDED not in log:
+        complain(
+            "Its formulas and layout were not checked, which needs a working Chrome, Edge or "
+            "Chromium. Look through it: a mistake in TeX is shown in red."
+        )
+
+
+def _folder_beside(file: Path) -> TemporaryDirectory[str]:
+    """Return a place for drafts. A browser installed by snap cannot read /tmp or hidden folders."""
+    beside = file.absolute().parent
+    return TemporaryDirectory(prefix="svmlab-", dir=beside, ignore_cleanup_errors=True)
+
+
 def _print(page: Path) -> Path:
     """Have the browser print a page, and return the PDF, which is beside it."""
     pdf = page.with_suffix(".pdf")
-    profile = page.parent / "profile"
-    flags = [*_FLAGS, f"--user-data-dir={profile}", f"--print-to-pdf={pdf}"]
-    if os.name == "posix" and os.geteuid() == 0:
-        flags.append("--no-sandbox")  # As root, the browser does not start with one.
-    finished = subprocess.run([browser(), *flags, page.as_uri()], capture_output=True)
-    log = finished.stderr.decode(errors="replace")
+    log = _open(page, [*_PRINTING_FLAGS, f"--print-to-pdf={pdf}"])
     if not pdf.is_file():
         advice = "the browser made no PDF. Use `--to html`, and print that."
         raise UsageError(f"{advice}\n{log[-_MOST_LOG:]}")
+    return pdf
+
+
+def _open(page: Path, flags: list[str], timeout: float | None = None) -> str:
+    """Open a page out of sight, repeat its warnings in the terminal, and return the whole log."""
+    command = [_browser(), *_FLAGS, *flags, f"--user-data-dir={page.parent / 'profile'}"]
+    if os.name == "posix" and os.geteuid() == 0:
+        command.append("--no-sandbox")  # As root, the browser does not start with one.
+    command.append(page.as_uri())
+    done = subprocess.run(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, timeout=timeout
+    )
+    log = done.stderr.decode(errors="replace")
     for warning in _PAGE_WARNING.findall(log):
         complain(warning)
-    return pdf
+    return log

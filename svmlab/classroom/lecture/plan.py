@@ -105,10 +105,16 @@ def _follow(lecture: Lecture, plan: Plan, path: Path, near: Path) -> None:
         else:
             lesson = lecture.lesson(find_notebook(part.lesson, near))
             lecture.slides += _chosen(slides_of(lesson), part, plan.omit)
+    _require_known(plan.omit, lecture)
 
-    for name in plan.omit:  # A misspelt name would omit nothing, so it is refused.
-        every_slide = [slide for lesson in lecture.lessons for slide in slides_of(lesson)]
-        _slides_named(name, every_slide)
+
+def _require_known(names: list[str], lecture: Lecture) -> None:
+    """Refuse a name that is no slide's, since it would omit nothing."""
+    every_slide = [slide for lesson in lecture.lessons for slide in slides_of(lesson)]
+    choices = [name for slide in every_slide for name in slide.names]
+    for name in names:
+        if not _is_among(name, choices):
+            raise _not_found("slide", name, choices, every_slide)
 
 
 def _chosen(slides: list[Slide], part: LessonPart, omitted_by_plan: list[str]) -> list[Slide]:

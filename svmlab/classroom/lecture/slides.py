@@ -7,6 +7,8 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from svmlab.classroom import cell_metadata
+
 # Jupyter's slide types
 _SLIDE = "slide"
 _SUBSLIDE = "subslide"
@@ -164,10 +166,11 @@ def _section_openings(notebook: NotebookNode) -> list[str]:
 
 def _entries(notebook: NotebookNode) -> Iterator[_Entry]:
     """Yield, for each cell, its texts for the audience and then the cell itself."""
-    marks_slides = any(_slide_type(cell) in _STARTS_A_SLIDE for cell in notebook.cells)
+    slide_types = [cell_metadata.slide_type(cell) for cell in notebook.cells]
+    marks_slides = any(slide_type in _STARTS_A_SLIDE for slide_type in slide_types)
     equations = _numbered_equations(notebook)
     for index, cell in enumerate(notebook.cells):
-        slide_type = _slide_type(cell)
+        slide_type = slide_types[index]
         if not marks_slides and slide_type == _CONTINUES and _heading(_prose(cell)):
             slide_type = _SLIDE
         for text in _audience_texts(cell):
@@ -179,17 +182,8 @@ def _entries(notebook: NotebookNode) -> Iterator[_Entry]:
             yield _Entry(index, slide_type)
 
 
-def _slide_type(cell: NotebookNode) -> str:
-    return str(cell.metadata.get("slideshow", {}).get("slide_type") or _CONTINUES)
-
-
 def _audience_texts(cell: NotebookNode) -> list[str]:
-    if _slide_type(cell) == _SKIP:
-        return []
-    texts = cell.metadata.get("slides", [])
-    if not isinstance(texts, list):
-        texts = [texts]
-    return [str(text) for text in texts]
+    return [] if cell_metadata.is_skipped(cell) else cell_metadata.slide_texts(cell)
 
 
 def _slide_type_of_text(text: str) -> str:

@@ -16,6 +16,7 @@ _State: TypeAlias = Mapping[str, Any]
 
 # A widget with none of these, such as a chart, is drawn by a script of its own.
 _READABLE = {"children", "outputs", "description", "value"}
+_REFERENCE = "IPY_MODEL_"  # This comes before a widget's id, in the state of another.
 
 
 def at_rest(output: NotebookNode, states: Mapping[str, _State]) -> list[NotebookNode]:
@@ -32,7 +33,7 @@ def is_empty_interact(output: NotebookNode, states: Mapping[str, _State]) -> boo
     state = states.get(view.get("model_id"), {})
     if "widget-interact" not in state.get("_dom_classes", []):
         return False
-    result = state["children"][-1].removeprefix("IPY_MODEL_")
+    result = state["children"][-1].removeprefix(_REFERENCE)
     return not states[result].get("outputs")
 
 
@@ -44,7 +45,7 @@ def _contents(model_id: str, states: Mapping[str, _State]) -> list[NotebookNode]
 
     contents = []
     for child in state.get("children", []):
-        contents += _contents(child.removeprefix("IPY_MODEL_"), states)
+        contents += _contents(child.removeprefix(_REFERENCE), states)
     for output in state.get("outputs", []):
         contents += at_rest(from_dict(output), states)
 
@@ -58,9 +59,10 @@ def _contents(model_id: str, states: Mapping[str, _State]) -> list[NotebookNode]
 
 def _in_words(state: _State) -> str:
     """Return a control's description and value, such as "C: 1.0"."""
-    options = state.get("_options_labels")
+    options = state.get("_options_labels", [])
     chosen = state.get("index")
-    is_menu = options and isinstance(chosen, int)
-    value = state["_options_labels"][chosen] if is_menu else state.get("value", "")
+    value = state.get("value", "")
+    if options and isinstance(chosen, int):  # A menu sends only the index of its choice.
+        value = options[chosen]
     parts = [state.get("description"), str(value)]
     return ": ".join(part for part in parts if part)

@@ -29,7 +29,7 @@ function paginate(version) {
   for (const section of sections) place(section, version);
 
   for (const page of version.children) {
-    if (overflows(page)) console.warn("svmlab: A table or a picture is too tall for one page.");
+    if (overflows(page)) warnInTerminal("A table or a picture is too tall for one page.");
     const isLast = page === version.lastChild;
     page.append(newElement("footer", { textContent: isLast ? "End of paper" : "Continued" }));
   }
@@ -37,7 +37,8 @@ function paginate(version) {
     addPage(version).append(newElement("footer", { textContent: "This page is blank." }));
   }
   for (const [k, page] of [...version.children].entries()) {
-    page.firstChild.lastChild.append(`, page ${k + 1} of ${version.children.length}`);
+    const code = page.querySelector("header > :last-child");
+    code.append(`, page ${k + 1} of ${version.children.length}`);
   }
 }
 
@@ -46,7 +47,8 @@ function place(section, version) {
   const page = version.lastChild;
   page.append(section);
   if (!overflows(page)) return;
-  if (page.children.length > 2) addPage(version).append(section);
+  const startsThePage = section.previousElementSibling === page.querySelector("header");
+  if (!startsThePage) addPage(version).append(section);
 
   while (overflows(version.lastChild) && section.children.length > 1) {
     const rest = section.cloneNode(false);

@@ -75,7 +75,7 @@ function prepareToPrint() {
   const withNotes = document.querySelector("#with-notes");
   for (const [k, sheet] of Reveal.getSlides().entries()) {
     const copy = copyToPaper(sheet, WIDE_SLIDE);
-    if (!fit(copy)) console.warn(`svmlab: ${misfitMessage(sheet, ["16:9"])}`); // for paper.py
+    if (!fit(copy)) warnInTerminal(misfitMessage(sheet, ["16:9"]));
     copy.append(newElement("span", { className: "number", textContent: k + 1 }));
     if (withNotes) addNotesBelow(copy.parentElement, notesOf(sheet));
     warnOfGapsOnPaper(sheet, slideName(sheet));

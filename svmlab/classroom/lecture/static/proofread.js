@@ -1,0 +1,18 @@
+// Log what an HTML export cannot show. paper.py adds this to a copy, and opens that out of sight.
+
+async function proofread() {
+  await MathJax.startup.promise;
+  if (document.querySelector(".reveal")) {
+    await deckOpened;
+    for (const sheet of Reveal.getSlides()) typeset(notesOf(sheet));
+    await tryEverySlide(warnInTerminal);
+  } else {
+    for (const sentence of new Set(notDrawn(document.body))) {
+      warnInTerminal(`In the text: ${sentence}`);
+    }
+  }
+  console.warn("svmlab-proofread-ended"); // paper.py looks for this.
+}
+
+// By then each picture has been drawn or has failed, and an exam has been divided into pages.
+window.addEventListener("load", proofread);
