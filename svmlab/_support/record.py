@@ -66,14 +66,24 @@ def note_lesson(path: Path) -> None:
 
 def note_place(lesson: Path, cell: str) -> None:
     """Remember that the student is now in this lesson, at the cell with this id."""
-    _write(lesson.parent, f"place/{lesson.stem}", cell)
+    folder = folder_around(lesson.absolute().parent)
+    if folder is not None:
+        _write(folder, _place_file(lesson, folder), cell)
     note_lesson(lesson)
+
+
+def _place_file(lesson: Path, folder: Path) -> str:
+    """Return a name such as "place/week2.lab", since week1 may have a lab.ipynb too."""
+    path = lesson.absolute().relative_to(folder).with_suffix("")
+    return "place/" + ".".join(path.parts)
 
 
 def place_in(lesson: Path) -> str:
     """Return the id of the cell where the student last was in this lesson, or ""."""
-    folder = folder_around(lesson.parent) or lesson.parent
-    file = folder / HIDDEN / "place" / lesson.stem
+    folder = folder_around(lesson.absolute().parent)
+    if folder is None:
+        return ""
+    file = folder / HIDDEN / _place_file(lesson, folder)
     try:
         return file.read_text(encoding="utf-8")
     except (OSError, UnicodeError):

@@ -81,6 +81,15 @@ def test_each_lesson_keeps_its_own_place_in_a_folder_of_the_last_release(tmp_pat
     assert [record.place_in(lesson) for lesson in (dual, hulls)] == ["6cc718be", "cbca6620"]
 
 
+def test_lessons_of_one_name_in_two_folders_each_keep_their_place(tmp_path):
+    (tmp_path / course.HIDDEN).mkdir()
+    (tmp_path / course.LECTURERS_MARK).touch()
+    labs = [tmp_path / week / "lab.ipynb" for week in ("week1", "week2")]
+    record.note_place(labs[0], "first")
+    record.note_place(labs[1], "second")
+    assert [record.place_in(lab) for lab in labs] == ["first", "second"]
+
+
 def test_feedback_and_solutions_on_a_console_without_the_symbols(tmp_path):
     program = (
         "from svmlab import check, solution\n"
