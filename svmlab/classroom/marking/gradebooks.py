@@ -104,13 +104,15 @@ def _moodle(header: list[str], rows: list[dict[str, str]], path: Path) -> ClassL
         )
     # The comments' column is left out, because an empty cell in it would erase a comment.
     kept = [name for name in _MOODLE_KEEPS if name in header]
+    # Versions of Moodle differ in the capital.
+    maximum_column = "Maximum Grade" if "Maximum Grade" in header else "Maximum grade"
     entries = [
         Entry(
             id=_id_in(row["Identifier"]),
             name=row.get("Full name") or row["Identifier"],
             aliases=_aliases(row, _MOODLE_NAMES),
             mark="" if row["Grade"] == "-" else row["Grade"],
-            out_of=number_in(row.get("Maximum grade", "")),
+            out_of=number_in(row.get(maximum_column, "")),
             locked=row.get("Grade can be changed") == "No",
             cells=[row[name] for name in kept],
         )

@@ -67,21 +67,24 @@ def refuse_another_homework(download: Download, handout: Handout) -> None:
         raise UsageError(f"none of these {len(works)} notebooks is {handout.name}.")
 
 
-def require_one_file(ending: str, paths: list[str]) -> None:
-    """Refuse a choice of attempt that does not name exactly one of these paths."""
-    matching = {path for path in paths if _ends_with(path, ending)}
+def file_meant(typed: str, names: list[str]) -> str:
+    """Return the one of these files' names that a --choose means, or refuse it."""
+    if typed in names:
+        return typed
+    matching = {name for name in names if _ends_with(name, typed)}
     if len(matching) != 1:
         raise UsageError(
-            f"--choose {ending} names {len(matching)} of the files handed in. Give the file's "
+            f"--choose {typed} names {len(matching)} of the files handed in. Give the file's "
             "path as the list of attempts shows it."
         )
+    return matching.pop()
 
 
-def choose(ending: str, receipts: list[Receipt]) -> None:
-    """Note that a person has chosen the attempt whose path ends in this way."""
+def choose(name: str, receipts: list[Receipt]) -> None:
+    """Note that a person has chosen the attempt with this name."""
     for receipt in receipts:
         for file in receipt.files:
-            if _ends_with(file.path, ending) or file.stored == ending:
+            if name in file.names_to_choose_by:
                 receipt.chosen = file.stored
 
 
@@ -112,7 +115,7 @@ def submit(homework: Homework, receipt: Receipt, handout: Handout, book: Gradebo
     write_whole(target, notebook_bytes(notebook))
     receipt.used = used
     receipt.n_files_seen = len(receipt.files)
-    receipt.undecided = _names_to_choose_by([attempt.file for attempt in decision.undecided])
+    receipt.undecided = _distinct_names([attempt.file for attempt in decision.undecided])
     receipt.made_from = made_from
     receipt.save(homework)
 
@@ -122,9 +125,9 @@ def _parts_with_new_work(old: NotebookNode, new: NotebookNode) -> set[str]:
     return {name for name, work in work_behind(new).items() if before.get(name) != work}
 
 
-def _names_to_choose_by(files: list[Kept]) -> list[str]:
-    """Return the files' paths in the download, or their stored names if two share a path."""
-    paths = [file.path for file in files]
-    if len(set(paths)) == len(paths):
-        return paths
+def _distinct_names(files: list[Kept]) -> list[str]:
+    """Return a name for --choose of each file: its usual one, unless two files share that."""
+    usual = [file.names_to_choose_by[0] for file in files]
+    if len(set(usual)) == len(usual):
+        return usual
     return [file.stored for file in files]

@@ -19,7 +19,7 @@ from svmlab.classroom.marking.feedback_page import page_of
 from svmlab.classroom.marking.gradebooks import ClassList, read_class_list
 from svmlab.classroom.marking.matching import Handout
 from svmlab.classroom.marking.owners import Download, read_download
-from svmlab.classroom.marking.receipts import Receipt, read_receipts, take_in
+from svmlab.classroom.marking.receipts import Receipt, adopt, read_receipts, take_in
 from svmlab.classroom.marking.results import Result, parts_of, read_results
 
 
@@ -43,14 +43,19 @@ def mark(
     handout = Handout(homework.name, homework.handouts())
     download = _read_download(submissions, handout) if submissions else None
     receipts = read_receipts(homework)
-    _check_request(download, receipts, class_list, choices)
+    _check_class(download, receipts, class_list)
+    file_names = _file_names(download, receipts)
+    chosen = [intake.file_meant(typed, file_names) for typed in choices]
 
+    for receipt in receipts.values():
+        if not receipt.files:
+            adopt(homework, receipt)
     if download is not None:
         for person, files in download.files.items():
             take_in(homework, receipts, download.naming, person, files)
     everyone = [receipts[key] for key in sorted(receipts)]
-    for ending in choices:
-        intake.choose(ending, everyone)
+    for name in chosen:
+        intake.choose(name, everyone)
     homework.remove_uploads()
     with grader.open_gradebook(homework.root) as book:
         for receipt in everyone:
@@ -81,25 +86,29 @@ def _read_download(place: Path, handout: Handout) -> Download:
     return download
 
 
-def _check_request(
-    download: Download | None,
-    receipts: dict[str, Receipt],
-    class_list: ClassList | None,
-    choices: list[str],
+def _check_class(
+    download: Download | None, receipts: dict[str, Receipt], class_list: ClassList | None
 ) -> None:
-    """Refuse a run with no students, another class's gradebook, or a choice of no one file."""
+    """Refuse a run with no students, or with another class's gradebook."""
     people = [(receipt.person, receipt.naming) for receipt in receipts.values()]
-    kept = [file for receipt in receipts.values() for file in receipt.files]
-    paths = [file.path for file in kept] + [file.stored for file in kept]
     if download is not None:
         people += [(person, download.naming.name) for person in download.files]
-        paths += [str(file.path) for files in download.files.values() for file in files]
     if not people:
         raise UsageError("nothing has been submitted. Name a folder or a zip of submissions.")
     if class_list is not None:
         upload.require_same_class(people, class_list)
-    for ending in choices:
-        intake.require_one_file(ending, paths)
+
+
+def _file_names(download: Download | None, receipts: dict[str, Receipt]) -> list[str]:
+    """Return every name that --choose may give, of the files that are kept or are about to be."""
+    names = []
+    for receipt in receipts.values():
+        for kept in receipt.files:
+            names += kept.names_to_choose_by
+    if download is not None:
+        for files in download.files.values():
+            names += [str(file.path) for file in files]
+    return names
 
 
 def _run_all(homework: Homework, keys: list[str], jobs: int) -> dict[str, str]:

@@ -6,6 +6,7 @@ import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
 
+from svmlab._support.arrays import Unchecked
 from svmlab.classroom.archives import READ_ERRORS, File
 from svmlab.classroom.files import write_whole
 from svmlab.classroom.marking import download, owners
@@ -44,6 +45,11 @@ class Kept:
     def name(self) -> str:
         """The last part of its path."""
         return PurePosixPath(self.path).name
+
+    @property
+    def names_to_choose_by(self) -> list[str]:
+        """What --choose may call it. An adopted notebook has the same path for every student."""
+        return [self.stored] if self.arrival == ADOPTED else [self.path, self.stored]
 
 
 @dataclass(kw_only=True)
@@ -97,7 +103,7 @@ class Receipt:
 
 
 def read_receipts(homework: Homework) -> dict[str, Receipt]:
-    """Return everyone's receipt, by key."""
+    """Return everyone's receipt, by key. One that has no files yet is for `adopt` to fill."""
     receipts = {}
     for path in sorted(homework.received.glob(f"*/{_RECEIPT}")):
         fields = json.loads(path.read_bytes())
@@ -105,25 +111,28 @@ def read_receipts(homework: Homework) -> dict[str, Receipt]:
         receipts[fields["key"]] = Receipt(**fields)
     for key in homework.students():
         if key not in receipts:
-            receipts[key] = _adopted(homework, key)
+            facts = _old_facts(homework, key)
+            receipts[key] = Receipt(key=key, name=facts.get("name", key), id=facts.get("id", ""))
     return receipts
 
 
-def _adopted(homework: Homework, key: str) -> Receipt:
-    """Return a receipt for a notebook that svmlab 0.1, or nbgrader itself, put in submitted/."""
-    notebook = homework.submitted(key)
-    old_receipt = notebook.with_name(_RECEIPT)
-    facts = json.loads(old_receipt.read_bytes()) if old_receipt.exists() else {}
-    receipt = Receipt(key=key, name=facts.get("name", key), id=facts.get("id", ""))
+def _old_facts(homework: Homework, key: str) -> Unchecked:
+    """Return what svmlab 0.1 noted beside a submitted notebook: "name", "id" and "late"."""
+    old_receipt = homework.submitted(key).with_name(_RECEIPT)
+    return json.loads(old_receipt.read_bytes()) if old_receipt.exists() else {}
+
+
+def adopt(homework: Homework, receipt: Receipt) -> None:
+    """Keep a notebook that svmlab 0.1, or nbgrader itself, put in submitted/ with no receipt."""
+    notebook = homework.submitted(receipt.key)
     file = File(PurePosixPath(notebook.name), notebook.stat().st_size, "", notebook.read_bytes)
     kept = _keep(file, receipt.folder(homework))
     kept.arrival = ADOPTED
-    kept.late = facts.get("late", False)
+    kept.late = _old_facts(homework, receipt.key).get("late", False)
     receipt.files.append(kept)
     receipt.used = kept.stored
     receipt.n_files_seen = 1
     receipt.save(homework)
-    return receipt
 
 
 def take_in(

@@ -179,6 +179,7 @@ def _require_solutions_pass(
             continue
         message = f"cell {number} of {source} fails with its own solutions: {why}"
         if any(output.get("ename") == "FileNotFoundError" for output in cell.outputs):
+            # The one trace that a refusal leaves: the empty folders that its message names.
             homework.private.mkdir(parents=True, exist_ok=True)
             message += (
                 f"\nPut a file for students in {data_folder}.\nPut a file for the marker only in "

@@ -24,7 +24,6 @@ Pairs: TypeAlias = list[tuple[NotebookNode, Given | None]]
 
 ADDED = "svmlab_added"  # in a cell's metadata: the student added it
 _NOT_HERE = "(Nothing was written here. The answer may be in another cell, or another file.)"
-_LOOK_ELSEWHERE = {"markdown": f"\n\n{_NOT_HERE}", "code": f"\n\n# {_NOT_HERE}"}
 _SMALLEST_PICTURE = 32  # bytes, which is less than any format needs for one pixel
 _DEFINITION = re.compile(r"^def ", flags=re.MULTILINE)
 # Such as ![alt](attachment:name "title"), where the address may be between < and >.
@@ -212,7 +211,12 @@ def _have_blank_answers_read(notebook: NotebookNode, handout: Handout) -> None:
     stubs = {given.cell.id: given.cell.source for given in handout.given}
     for cell in filter(labels.is_written_answer, notebook.cells):
         if cell.source == stubs[cell.id]:
-            cell.source += _LOOK_ELSEWHERE[cell.cell_type]
+            cell.source += _look_elsewhere(cell)
+
+
+def _look_elsewhere(cell: NotebookNode) -> str:
+    """Return the line that is added to a blank answer, which in code is a comment."""
+    return f"\n\n# {_NOT_HERE}" if cell.cell_type == "code" else f"\n\n{_NOT_HERE}"
 
 
 def _notes_on(pairs: Pairs, handout: Handout) -> list[str]:
@@ -235,9 +239,7 @@ def work_behind(notebook: NotebookNode) -> dict[str, list[object]]:
     """Return, for each part with marks, the student's work that a mark for it rests on."""
 
     def contents(cells: list[NotebookNode]) -> list[object]:
-        texts = [
-            cell.source.removesuffix(_LOOK_ELSEWHERE[cell.cell_type]).strip() for cell in cells
-        ]
+        texts = [cell.source.removesuffix(_look_elsewhere(cell)).strip() for cell in cells]
         pictures = [picture for cell in cells for picture in cell.get("attachments", {}).values()]
         return [*filter(None, texts), *pictures]
 

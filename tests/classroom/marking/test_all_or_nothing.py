@@ -133,6 +133,22 @@ def test_if_the_second_homework_is_refused_the_first_is_not_made(tmp_path):
     assert not (tmp_path / "marking").exists()
 
 
+def test_a_homework_that_lacks_its_data_leaves_only_empty_folders_for_it(tmp_path):
+    source = save(notebook_of(SMALL_HOMEWORK | {"data": "open('a.csv')"}), tmp_path / "hw.ipynb")
+    with pytest.raises(SystemExit, match="Put a file for students in"):
+        main(["homework", str(source), "--course", str(tmp_path / "marking")])
+    left = sorted((tmp_path / "marking").rglob("*"))
+    assert [path.name for path in left] == ["source", "hw", "private"]
+
+
+def test_a_refusal_leaves_a_folder_with_no_receipts_as_it_was(course):
+    save(course.answered(), course.root / "submitted/ann/hw/hw.ipynb")
+    before = course.files()
+    with pytest.raises(SystemExit, match="names 0 of the files"):
+        course.mark("--choose", "absent.ipynb", files=None)
+    assert course.files() == before
+
+
 def test_nbgraders_own_cause_is_given(course):
     notebook = notebook_of(SMALL_HOMEWORK)
     notebook.cells[2].metadata.nbgrader = {"grade": False, "solution": False, "locked": False}

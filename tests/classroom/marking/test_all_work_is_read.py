@@ -113,6 +113,17 @@ def test_a_proof_in_an_added_cell_is_marked_by_hand_and_comes_back_in_the_feedba
     assert "4.5 out of 5" in (course.root / row["feedback"]).read_text(encoding="utf-8")
 
 
+def test_a_homework_with_an_unlocked_raw_cell_can_be_handed_in_again(course):
+    source = notebook_of(SMALL_HOMEWORK)
+    label = {"grade": False, "solution": False, "locked": False, "schema_version": 3}
+    source.cells.append(new_raw_cell("Rough work", metadata={"nbgrader": label}))
+    course.set_homework(source)
+    course.hand_in("Ann/hw.ipynb", course.answered(body="0"))
+    assert course.mark()["Ann"]["total"] == "0.0"
+    course.hand_in("Ann/hw.ipynb", course.answered())
+    assert course.mark()["Ann"]["total"] == "2.0"
+
+
 def test_a_hand_mark_stands_until_the_work_behind_it_changes(course):
     path = "Ann_1_assignsubmission_file/hw.ipynb"
     course.hand_in(path, course.answered(body="0", why="It respects sums."))

@@ -128,6 +128,16 @@ def test_an_upload_adds_finished_marks_and_erases_nothing(system, form, tmp_path
         assert len(agreed) + sum(map(len, upload.names_under.values())) == len(numbers)
 
 
+@pytest.mark.parametrize("heading", ["Maximum grade", "Maximum Grade"])
+def test_totals_are_scaled_whichever_way_moodle_spells_its_maximum(heading, tmp_path):
+    _, *students = gradebook_lines("MOODLE", {1: ("Ann", "")}, "100.00")
+    header = [heading if name == "Maximum grade" else name for name in MOODLE]
+    class_list = read_class_list(saved([header, *students], (",", "utf-8"), tmp_path), "hw", None)
+    homework = Homework(tmp_path, "hw")
+    upload = prepare_upload(homework, [result_for(homework, "MOODLE", 1, 18.0)], class_list)
+    assert imported("MOODLE", upload.marks, {}) == {1: "90.00"}
+
+
 @pytest.mark.parametrize(
     ("columns", "wanted", "found"),
     [

@@ -176,6 +176,15 @@ def test_a_person_chooses_among_attempts_and_the_choice_lasts(course, capsys):
     assert course.mark()["Ann"]["total"] == "2.0"
 
 
+def test_a_choice_is_not_confused_with_a_notebook_from_before_there_were_receipts(course):
+    save(course.answered("s2", body="0"), course.root / "submitted/bob/hw/hw.ipynb")
+    course.hand_in("Ann/hw.ipynb", course.answered())
+    course.hand_in("Ann/other.ipynb", course.answered(body="0"))
+    rows = course.mark("--choose", "Ann/hw.ipynb")
+    assert (rows["Ann"]["total"], rows["bob"]["total"]) == ("2.0", "0.0")
+    assert course.mark("--choose", "Ann/hw.ipynb") == rows
+
+
 @pytest.mark.parametrize("number", [1, 2, 3, 4])
 def test_each_homework_is_told_from_the_others_with_no_metadata(number):
     def homework(k):
