@@ -7,10 +7,9 @@ Only a whole phrase that is listed here counts, so that "not invalid", "stationa
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import product
 
-from svmlab.problems.typed_numbers import plain_symbols, read_numbers
+from svmlab.problems.typed_numbers import plain_symbols, read_lone_number
 
 _FILLERS = {"a", "the", "it", "its", "is", "this", "that", "so", "function", "class", "label"}
 _APOSTROPHE = re.compile(r"['’]")
@@ -38,18 +37,11 @@ class Choice:
     def read(self, text: str) -> int | None:
         """Return the option that the text names, or None."""
         phrase = _phrase(text)
-        number = _lone_number(text)
+        number = read_lone_number(text)
         for option, phrases in self.options.items():
             if phrase in phrases or number == option:
                 return option
         return None
-
-
-def _lone_number(text: str) -> Fraction | None:
-    numbers = read_numbers(text, count=1)
-    if numbers is None or len(numbers) != 1:
-        return None
-    return numbers[0].value
 
 
 def _phrase(text: str) -> str:

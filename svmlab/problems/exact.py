@@ -58,6 +58,20 @@ def rows_where(condition: NDArray[np.bool_]) -> list[int]:
     return [int(row) for row in np.flatnonzero(condition)]
 
 
+def count(condition: NDArray[np.bool_]) -> int:
+    """Return the number of rows where a condition, of shape (n,), holds."""
+    return int(np.count_nonzero(condition))
+
+
+def largest_denominator(*values: Rational | Exact) -> int:
+    """Return the largest denominator in these numbers, or arrays of them."""
+    largest = 1
+    for value in values:
+        for number in array(value).ravel().tolist():
+            largest = max(largest, number.denominator)
+    return largest
+
+
 def label_of(output: Rational) -> int:
     """Return the label, +1 or −1, that an output of f predicts."""
     return 1 if output > 0 else -1
@@ -120,6 +134,7 @@ def is_optimal(K: Exact, y: Exact, alpha: Exact, b: Rational, C: Rational | None
 
 
 def _suits_its_margin(alpha: Rational, margin: Rational, C: Rational | None) -> bool:
+    """Say whether one point's multiplier and functional margin meet the KKT conditions."""
     if alpha == 0:
         return margin >= 1
     if alpha == C:

@@ -20,14 +20,13 @@ def show_for_exam(problem: Problem) -> None:
 
 def with_scheme(problem: Problem) -> str:
     """Return its heading and its question, and then its scheme in a fold, in Markdown."""
-    question = ["## Problem", problem._setting]
+    question = ["## Problem", problem._setting, _definitions(problem)]
     scheme = []
     for letter, part in zip(ascii_lowercase, _parts(problem), strict=False):
         worth = counted(part.marks, "mark").replace(" ", "\N{NO-BREAK SPACE}")
         question.append(f"**({letter})** {part.ask} *[{worth}]*")
         scheme.append(f"**({letter})** {part.working}")
         scheme.append(_steps(part))
-    question.insert(2, _definitions(problem))
     return document([*question, folded(document(scheme))])
 
 

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import count
 
 from svmlab._support.arrays import Matrix
 from svmlab.problems.exact import Exact, Rational
@@ -21,6 +20,15 @@ _FITTED_SQUARE = 40
 _WIDE_BORDER = 30
 _NARROW_BORDER = 20
 _CHARACTER = 7
+_POINT_NUMBER_RIGHT = 11  # from a point to the middle of its number's first digit
+_POINT_NUMBER_UP = 6
+_RING_RIGHT = 4  # A ring pushes the number this much further.
+_RING_UP = 3
+_COLUMN_NUMBER_DOWN = 20  # from the bottom line
+_ROW_NUMBER_LEFT = 17  # from the left line
+_ROW_NUMBER_DOWN = 4  # This centres the digits on their line.
+
+_CHARACTERS_IN_THE_BORDER = 3  # A longer number widens the left border.
 
 
 @dataclass(frozen=True)
@@ -43,9 +51,9 @@ class Paper:
 
     @property
     def overhang(self) -> int:
-        """The pixels that the rows' numbers need, beyond those for three characters."""
+        """The pixels that the rows' numbers need, beyond the left border."""
         longest = max(len(_decimal(x2)) for x2 in self.rows)
-        return _CHARACTER * max(0, longest - 3)
+        return _CHARACTER * max(0, longest - _CHARACTERS_IN_THE_BORDER)
 
 
 @dataclass(frozen=True)
@@ -69,21 +77,30 @@ def _usual_lines(coordinates: Exact) -> range:
 
 def paper_for(X: Exact, *, equal: bool) -> Paper:
     """Return paper that fits any points X (n, 2). With `equal`, both ways have one scale."""
-    steps = [_step_for(column) for column in X.T]
+    x1, x2 = X.T
+    width = max(x1) - min(x1)
+    height = max(x2) - min(x2)
     if equal:
-        steps = [_step_for(max(X.T, key=lambda column: max(column) - min(column)))] * 2
-    return Paper(_lines_round(X[:, 0], steps[0]), _lines_round(X[:, 1], steps[1]), _FITTED_SQUARE)
+        width = height = max(width, height)
+    columns = _lines_covering(x1, step=_step_for(width))
+    rows = _lines_covering(x2, step=_step_for(height))
+    return Paper(columns, rows, _FITTED_SQUARE)
 
 
-def _step_for(coordinates: Exact) -> Fraction:
-    """Return the side of a square: 1, 2 or 5, times a power of ten."""
-    least = Fraction(max(coordinates) - min(coordinates), _MOST_SQUARES) or Fraction(1)
-    powers = count(math.floor(math.log10(least)))
-    steps = (digit * Fraction(10) ** power for power in powers for digit in (1, 2, 5))
-    return next(step for step in steps if step >= least)
+def _step_for(span: Rational) -> Fraction:
+    """Return the side of a square, for points that span so far: 1, 2 or 5 times a power of ten."""
+    if span == 0:
+        return Fraction(1)
+    least = Fraction(span, _MOST_SQUARES)
+    power_of_ten = Fraction(10) ** math.floor(math.log10(least))
+    for digit in 1, 2, 5:
+        if digit * power_of_ten >= least:
+            return digit * power_of_ten
+    return 10 * power_of_ten
 
 
-def _lines_round(coordinates: Exact, step: Fraction) -> list[Fraction]:
+def _lines_covering(coordinates: Exact, step: Fraction) -> list[Fraction]:
+    """Return the grid's values, with a square to spare at each end."""
     first = math.floor(min(coordinates) / step) - 1
     last = math.ceil(max(coordinates) / step) + 1
     return [k * step for k in range(first, last + 1)]
@@ -107,14 +124,15 @@ def sketch(
         if y is None or any(y[rows] > 0):
             elements.append(f'<circle {centre} r="6" fill="#0072b2"/>')
         if y is not None and any(y[rows] < 0):
-            elements.append(f'<path d="M{across:g} {down - 8:g}l7 12h-14z" fill="#d55e00"/>')
+            triangle = f"M{across:g} {down - 8:g}l7 12h-14z"  # from its tip, clockwise
+            elements.append(f'<path d="{triangle}" fill="#d55e00"/>')
         numbers = ",".join(map(str, rows))
-        beside = across + 11 + _CHARACTER * (len(numbers) - 1) / 2
-        above = down - 6
+        beside = across + _POINT_NUMBER_RIGHT + _CHARACTER * (len(numbers) - 1) / 2
+        above = down - _POINT_NUMBER_UP
         if set(rows) & set(ringed):
             elements.append(f'<circle {centre} r="11" fill="none" stroke="black"/>')
-            beside += 4
-            above -= 3
+            beside += _RING_RIGHT
+            above -= _RING_UP
         elements.append(f'<text x="{beside:g}" y="{above:g}" font-weight="bold">{numbers}</text>')
 
     width = paper.across(paper.columns[-1]) + _NARROW_BORDER
@@ -137,15 +155,16 @@ def _grid(paper: Paper) -> list[str]:
     right = paper.across(paper.columns[-1])
     bottom = paper.down(paper.rows[0])
     top = paper.down(paper.rows[-1])
+    beside_rows = left - _ROW_NUMBER_LEFT - paper.overhang / 2
     elements = []
     for x1 in paper.columns:
         across = paper.across(x1)
         elements.append(f'<path d="M{across:g} {top:g}V{bottom:g}" stroke="#ccc"/>')
-        elements.append(_axis_number(x1, across, bottom + 20))
+        elements.append(_axis_number(x1, across, bottom + _COLUMN_NUMBER_DOWN))
     for x2 in paper.rows:
         down = paper.down(x2)
         elements.append(f'<path d="M{left:g} {down:g}H{right:g}" stroke="#ccc"/>')
-        elements.append(_axis_number(x2, left - 17 - paper.overhang / 2, down + 4))
+        elements.append(_axis_number(x2, beside_rows, down + _ROW_NUMBER_DOWN))
     return elements
 
 

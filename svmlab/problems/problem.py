@@ -9,8 +9,9 @@ from string import ascii_lowercase
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from svmlab._support.arrays import Labels, Unchecked
+from svmlab._support.arrays import Matrix, Unchecked
 from svmlab._support.printing import Feedback, say
 from svmlab.problems.exact import Exact, Rational
 from svmlab.problems.verdicts import Answer, Nearest, verdict
@@ -47,6 +48,7 @@ class Part:
 
     @property
     def marks(self) -> int:
+        """What its steps are worth together."""
         return sum(self.scheme.values())
 
 
@@ -163,9 +165,11 @@ class Problem:
         return shorter
 
     def _lettered(self) -> Iterator[tuple[str, Part]]:
+        """Return each part with its letter, from "a" on."""
         return zip(ascii_lowercase, self._parts, strict=False)
 
     def _blank_check(self) -> str:
+        """Return a call to fill in, such as `check(w="", b="")`."""
         blanks = ", ".join(f'{name}=""' for name in self.answer)
         return f"check({blanks})"
 
@@ -187,7 +191,7 @@ def document(paragraphs: list[str]) -> str:
     return _PARAGRAPH_BREAK.sub("\n\n", "\n\n".join(paragraphs)).strip()
 
 
-def _in_plain_numbers(values: Exact) -> Labels:
+def _in_plain_numbers(values: Exact) -> NDArray[np.int_] | Matrix:
     """Return an array of integers, or of floats if any value is not whole."""
     floats = np.array(values, dtype=float)
     return floats.astype(int) if np.all(floats % 1 == 0) else floats

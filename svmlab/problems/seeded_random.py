@@ -84,9 +84,7 @@ class SeededRandom:
 
     def need_simple(self, *values: Rational | Exact) -> None:
         """Draw again unless these numbers, or arrays of them, have small denominators."""
-        for value in values:
-            for number in exact.array(value).ravel().tolist():
-                need(number.denominator <= self._largest_denominator)
+        need(exact.largest_denominator(*values) <= self._largest_denominator)
 
 
 def _seed_as_text(seed: Unchecked) -> str:

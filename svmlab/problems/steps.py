@@ -138,7 +138,11 @@ def gram_matrix(X: Exact, K: Exact, rule: str) -> str:
 
 
 def products(factors: Exact, values: Exact) -> list[tuple[str, Rational]]:
-    """Return the terms of a dot product, each as a name and its factor."""
+    r"""Return the terms of a dot product, each as the TeX that follows its factor, and the factor.
+
+    >>> products(exact.array([2, -1]), exact.array([3, -4]))
+    [('\\cdot3', 2), ('(-4)', -1)]
+    """
     terms = []
     for factor, value in zip(factors, values, strict=True):
         name = f"({tex(value)})" if value < 0 else tex(value)
@@ -149,7 +153,8 @@ def products(factors: Exact, values: Exact) -> list[tuple[str, Rational]]:
 
 def kernel_sum(c: Exact, kernel_values: Exact) -> str:
     """Write out Σ cᵢK(xᵢ, x), as part of an equation."""
-    return total(c, [name for name, _ in products(c, kernel_values)])
+    after_each_c = [text for text, _ in products(c, kernel_values)]
+    return total(c, after_each_c)
 
 
 def bias_from_kernel(c: Exact, kernel_values: Exact, label: int, b: Rational) -> str:

@@ -67,6 +67,10 @@ class Number:
     places: int | None = None
     cut_off: bool = False
 
+    def has_places(self, least: int) -> bool:
+        """Say whether it is a decimal with at least so many places."""
+        return self.places is not None and self.places >= least
+
 
 def plain_symbols(text: str) -> str:
     """Return the text in lower case, with one kind of minus sign, slash and bracket."""
@@ -95,6 +99,14 @@ def read_numbers(text: str, count: int) -> list[Number] | None:
     return numbers
 
 
+def read_lone_number(text: str) -> Fraction | None:
+    """Return the number in the text, or None unless it has exactly one."""
+    numbers = read_numbers(text, count=1)
+    if numbers is None or len(numbers) != 1:
+        return None
+    return numbers[0].value
+
+
 def _in_arithmetic(text: str) -> str:
     """Return the text with its words, TeX and fraction signs as digits and operators."""
     text = plain_symbols(text)
@@ -110,16 +122,18 @@ def _in_arithmetic(text: str) -> str:
 def _with_split_numbers_joined(text: str) -> str:
     """Return the text with 0,5 as 0.5, and 1 1/2 as 3/2."""
     text = _DECIMAL_COMMA.sub(r"\1.\2", text)
-    return _MIXED_NUMBER.sub(_improper, text)
+    return _MIXED_NUMBER.sub(_from_mixed_number, text)
 
 
 def _from_fraction_sign(match: re.Match[str]) -> str:
+    """Return 1½ as (3/2)."""
     whole, sign = match.groups()
     fraction = unicodedata.normalize("NFKC", sign).translate(_SYMBOLS)
     return f"({int(whole or 0) + Fraction(fraction)})"
 
 
-def _improper(match: re.Match[str]) -> str:
+def _from_mixed_number(match: re.Match[str]) -> str:
+    """Return 1 1/2 as 3/2, after the separator and sign that came before it."""
     before, whole, fraction = match.groups()
     return f"{before}{int(whole) + Fraction(fraction)}"
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from typing import TypeAlias
 
 import numpy as np
@@ -30,7 +31,6 @@ Cells: TypeAlias = Exact | Sequence[str]  # numbers or vectors, or else TeX
 def tex(value: Rational | Exact) -> str:
     r"""Return a number, a vector or a matrix.
 
-    >>> from fractions import Fraction
     >>> print(tex(np.array([3, Fraction(-2, 5)])))
     (3, -\tfrac{2}{5})
     """
@@ -57,7 +57,7 @@ def indexed(symbol: str, i: int) -> str:
 
 def point(i: int) -> str:
     """Return the symbol of point i."""
-    return rf"\mathbf{{x}}_{i}"
+    return indexed(r"\mathbf{x}", i)
 
 
 def total(factors: Iterable[Rational], names: Iterable[str]) -> str:
@@ -71,9 +71,11 @@ def total(factors: Iterable[Rational], names: Iterable[str]) -> str:
         if factor == 0:
             continue
         sign = "-" if factor < 0 else "+"
-        size = -factor if factor < 0 else factor
-        multiple = name if name and size == 1 else tex(size) + name
-        terms.append(f"{sign} {multiple}")
+        size = abs(Fraction(factor))
+        if size == 1 and name:
+            terms.append(f"{sign} {name}")
+        else:
+            terms.append(f"{sign} {tex(size)}{name}")
     if not terms:
         return "0"
     return " ".join(terms).removeprefix("+ ")
@@ -86,15 +88,16 @@ def sum_of(numbers: Sequence[Rational] | Exact) -> str:
 
 def long_sum(name: str, terms: Iterable[tuple[str, Rational]]) -> list[str]:
     """Return `name` = a sum, in lines for `aligned`. A term is a name and its factor."""
+    written = [(term, factor) for term, factor in terms if factor != 0]
     lines = [""]
-    for term, factor in terms:
-        if factor == 0:
-            continue
+    for position, (term, factor) in enumerate(written):
         text = total([factor], [term])
-        if factor > 0 and lines != [""]:
-            text = f"+ {text}"
-        if lines[-1] and len(_SYMBOL.findall(lines[-1] + text)) > _CHARACTERS_IN_A_LINE:
-            lines.append("")
+        if position > 0:
+            if factor > 0:
+                text = f"+ {text}"
+            width = len(_SYMBOL.findall(lines[-1] + text))
+            if width > _CHARACTERS_IN_A_LINE:
+                lines.append("")
         lines[-1] += f" {text}"
     first, *others = lines
     return [f"{name} = {{}} &{first or ' 0'}", *[f"&{line}" for line in others]]
@@ -114,38 +117,35 @@ def displayed(*lines: str) -> str:
 
 def table(rows: Mapping[str, Cells]) -> str:
     """Return a table with a column for each point. A row's key is its symbol, in TeX."""
-    return _table({symbol: _cells(values) for symbol, values in rows.items()})
+    return _markdown_table(_labelled_lines(rows))
 
 
 def table_of_rows(columns: Mapping[str, Cells]) -> str:
     """Return a table with a row for each point. A column's key is its symbol, in TeX."""
-    lines = [["$i$", *[f"${symbol}$" for symbol in columns]]]
-    for i, cells in enumerate(zip(*map(_cells, columns.values()), strict=True)):
-        lines.append([str(i), *[f"${cell}$" for cell in cells]])
-    return _markdown_table(lines)
+    transposed = zip(*_labelled_lines(columns), strict=True)
+    return _markdown_table(list(transposed))
 
 
 def points_table(X: Exact, y: Exact, alpha: Exact | None = None) -> str:
     """Return the table of points X (n, 2), with their labels y (n,) and any multipliers (n,)."""
-    rows = {X_I: _cells(X), "y_i": [f"{label:+}" for label in y]}
+    rows: dict[str, Cells] = {X_I: X, "y_i": [f"{label:+}" for label in y]}
     if alpha is not None:
-        rows[r"\alpha_i"] = _cells(alpha)
-    return _table(rows)
+        rows[r"\alpha_i"] = alpha
+    return table(rows)
 
 
-def _cells(values: Cells) -> list[str]:
-    return [value if isinstance(value, str) else tex(value) for value in values]
-
-
-def _table(rows: Mapping[str, list[str]]) -> str:
-    first_row = next(iter(rows.values()))
-    lines = [["$i$", *map(str, range(len(first_row)))]]
-    for symbol, cells in rows.items():
+def _labelled_lines(quantities: Mapping[str, Cells]) -> list[list[str]]:
+    """Return a line of the points' numbers, and then one for each symbol, with its values."""
+    first_quantity = next(iter(quantities.values()))
+    point_numbers = [str(i) for i in range(len(first_quantity))]
+    lines = [["$i$", *point_numbers]]
+    for symbol, values in quantities.items():
+        cells = [value if isinstance(value, str) else tex(value) for value in values]
         lines.append([f"${cell}$" for cell in [symbol, *cells]])
-    return _markdown_table(lines)
+    return lines
 
 
-def _markdown_table(lines: list[list[str]]) -> str:
+def _markdown_table(lines: Sequence[Sequence[str]]) -> str:
     head, *body = lines
     centred = [":-:"] * len(head)
     return _paragraph("\n".join(f"| {' | '.join(line)} |" for line in [head, centred, *body]))

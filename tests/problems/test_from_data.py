@@ -82,6 +82,11 @@ def test_a_decimal_means_what_it_says(X):
     assert problem.X.tolist() == [[0.1], [0.3]]
 
 
+def test_a_float_beside_text_is_still_read_as_a_simple_fraction():
+    problem = from_data([1 / 3, "1/2"], [-1, 1])
+    assert texts(problem) == {"alpha": "72 72", "w": "12", "b": "-5"}
+
+
 @pytest.mark.parametrize("y", [["+1", "-1"], ["+", "-"], ["10", "2"], ["yes", "no"], [2, 1]])
 def test_the_larger_label_is_positive(y):
     assert from_data([0, 1], y).y.tolist() == [1, -1]

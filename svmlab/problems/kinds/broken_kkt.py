@@ -5,9 +5,9 @@ from enum import IntEnum
 from fractions import Fraction
 
 from svmlab.problems import exact, steps
-from svmlab.problems.exact import Exact, LinearMachine, Rational
+from svmlab.problems.exact import Exact, LinearMachine, Rational, largest_denominator
 from svmlab.problems.kinds import machines
-from svmlab.problems.kinds.for_exams import MULTIPLIER, USUAL_DENOMINATORS, largest_denominator
+from svmlab.problems.kinds.for_exams import MULTIPLIER, USUAL_DENOMINATORS
 from svmlab.problems.problem import Explanation, Part, Problem
 from svmlab.problems.seeded_random import SeededRandom, need
 from svmlab.problems.writing import (
@@ -71,7 +71,7 @@ def make(random: SeededRandom) -> Problem:
         f"{points_table(claim.X, claim.y, claim.alpha)}"
     )
     parts = [_functional_margins(claim), _broken_condition(claim, broken)]
-    n_multipliers = sum(claim.alpha != 0)
+    n_multipliers = exact.count(claim.alpha != 0)
     denominator = largest_denominator(claim.alpha, claim.w, claim.b, claim.margins)
     return Problem(
         setting,
@@ -113,7 +113,7 @@ def _with_a_point_short_of_the_margin(
     """Move a point whose multiplier is zero, so that no other condition notices."""
     row = exact.rows_where(machine.alpha == 0)[0]
     X = machine.X.copy()
-    X[row] = random.points(1, low=0, high=7)[0]
+    X[row] = random.points(1, low=0, high=machines.HIGHEST_ADDED)[0]
     moved = replace(machine, X=X)
     need(moved.margins[row] < 1)
     distinct_points = {tuple(point) for point in X}

@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from svmlab.problems import exact, steps
-from svmlab.problems.exact import Exact
-from svmlab.problems.kinds.for_exams import USUAL_DENOMINATORS, largest_denominator
+from svmlab.problems.exact import Exact, largest_denominator
+from svmlab.problems.kinds.for_exams import USUAL_DENOMINATORS
 from svmlab.problems.problem import Explanation, Part, Problem
 from svmlab.problems.seeded_random import SeededRandom, need
 from svmlab.problems.writing import F_I, MARGIN_I, X_I, W, points_table, table, tex

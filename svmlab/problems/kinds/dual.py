@@ -10,12 +10,11 @@ Its peak is where Ga = (2, 2). Sometimes that is not feasible, and the maximum i
 from fractions import Fraction
 
 from svmlab.problems import exact
-from svmlab.problems.exact import Exact, LinearMachine, Rational
+from svmlab.problems.exact import Exact, LinearMachine, Rational, largest_denominator
 from svmlab.problems.kinds.for_exams import (
     MULTIPLIER,
     USUAL_DENOMINATORS,
     is_slanted,
-    largest_denominator,
 )
 from svmlab.problems.problem import Explanation, Part, Problem
 from svmlab.problems.seeded_random import SeededRandom, need

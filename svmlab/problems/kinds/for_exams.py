@@ -1,7 +1,6 @@
 """What several kinds tell an exam: how hard their arithmetic is, and what their symbols mean."""
 
-from svmlab.problems import exact
-from svmlab.problems.exact import Exact, Rational
+from svmlab.problems.exact import Exact
 
 # Whole numbers and halves would make a version easier than the rest.
 USUAL_DENOMINATORS = range(3, 11)
@@ -14,12 +13,6 @@ COORDINATES = {
 }
 
 
-def largest_denominator(*values: Rational | Exact) -> int:
-    """Return the largest denominator in these numbers, or arrays of them."""
-    numbers = [number for value in values for number in exact.array(value).ravel()]
-    return max(int(number.denominator) for number in numbers)
-
-
 def is_slanted(w: Exact) -> bool:
     """Say whether a line is neither level nor upright, either of which saves work."""
     return all(w != 0)
@@ -27,7 +20,7 @@ def is_slanted(w: Exact) -> bool:
 
 def avoids_origin(X: Exact) -> bool:
     """Say whether no point of X (n, 2) is the origin, whose dot products need no work."""
-    return all(any(point) for point in X)
+    return [0, 0] not in X.tolist()
 
 
 def point_numbers(rows: list[int]) -> str:

@@ -1,13 +1,12 @@
 """The widest margin from a picture, and the multipliers that prove it."""
 
 from svmlab.problems import steps
-from svmlab.problems.exact import LinearMachine
+from svmlab.problems.exact import LinearMachine, largest_denominator
 from svmlab.problems.kinds import machines
 from svmlab.problems.kinds.for_exams import (
     MULTIPLIER,
     USUAL_DENOMINATORS,
     is_slanted,
-    largest_denominator,
     point_numbers,
 )
 from svmlab.problems.picture import KEY, picture

@@ -10,7 +10,7 @@ from svmlab.problems.exact import Exact
 from svmlab.problems.kinds import monomials
 from svmlab.problems.kinds.for_exams import COORDINATES, avoids_origin
 from svmlab.problems.problem import Explanation, Part, Problem
-from svmlab.problems.seeded_random import Discard, SeededRandom, need
+from svmlab.problems.seeded_random import SeededRandom, need
 from svmlab.problems.writing import KERNEL, PHI_V, PHI_X, X_DOT_V, X_I, displayed, table, tex, total
 
 _FIRST_QUADRATIC = monomials.NAMES.index("x_1^2")
@@ -73,7 +73,10 @@ def make(random: SeededRandom) -> Problem:
 
 
 def _candidates(p: int, q: int, X: Exact) -> list[_Candidate]:
-    """Return four functions: each is a kernel minus q times one of `monomials.PRODUCTS`."""
+    """Return four functions: each is a kernel minus q times one of `monomials.PRODUCTS`.
+
+    The kernel's own weights grow with p, so a function is valid if q is small enough beside p.
+    """
     dots = X @ X.T
     x1v1 = np.outer(X[:, 0], X[:, 0])
     x2v2 = np.outer(X[:, 1], X[:, 1])
@@ -116,10 +119,12 @@ def _matrix(K: Exact) -> Part:
 
 
 def _validity(candidate: _Candidate, *, valid: bool) -> Part:
+    """Write the proof or the counter-example. If the points give no plain one, draw again."""
     if valid:
         key = {"valid": "yes", "features": monomials.in_plain_text(candidate.weights)}
     else:
-        key = {"valid": "no", "Kᵢⱼ² > KᵢᵢKⱼⱼ at": _impossible_pairs(candidate.K)}
+        pairs = ", ".join(f"({i}, {j})" for i, j in _impossible_pairs(candidate.K))
+        key = {"valid": "no", "Kᵢⱼ² > KᵢᵢKⱼⱼ at": pairs}
     return Part(
         lesson=9,
         scheme=_STEPS_OF_A_PROOF if valid else _STEPS_OF_A_DISPROOF,
@@ -148,25 +153,24 @@ def _disprove(K: Exact) -> str:
 
 def _impossible_entry(K: Exact) -> str:
     """Point to an entry that no Gram matrix could have. If none is plain to see, draw again."""
-    rows = range(len(K))
-    for i in rows:
+    for i in range(len(K)):
         if K[i, i] < 0:
             return f"No squared length can be negative, but here ${_entry(i, i)} = {K[i, i]}$."
-    for i, j in combinations(rows, 2):
-        square = K[i, j] ** 2
-        limit = K[i, i] * K[j, j]
-        if square > limit:
-            return (
-                "A dot product is never larger in size than the product of the lengths. "
-                f"But ${_entry(i, j)}^2 = {square} > {limit} = {_entry(i, i)}{_entry(j, j)}$."
-            )
-    raise Discard
+    pairs = _impossible_pairs(K)
+    need(len(pairs) > 0)
+    i, j = pairs[0]
+    square = K[i, j] ** 2
+    limit = K[i, i] * K[j, j]
+    return (
+        "A dot product is never larger in size than the product of the lengths. "
+        f"But ${_entry(i, j)}^2 = {square} > {limit} = {_entry(i, i)}{_entry(j, j)}$."
+    )
 
 
-def _impossible_pairs(K: Exact) -> str:
-    """List, for a marker, every pair of points whose entry is too large."""
+def _impossible_pairs(K: Exact) -> list[tuple[int, int]]:
+    """Return every pair of points whose entry is too large for a dot product."""
     pairs = combinations(range(len(K)), 2)
-    return ", ".join(f"({i}, {j})" for i, j in pairs if K[i, j] ** 2 > K[i, i] * K[j, j])
+    return [(i, j) for i, j in pairs if K[i, j] ** 2 > K[i, i] * K[j, j]]
 
 
 def _entry(i: int, j: int) -> str:

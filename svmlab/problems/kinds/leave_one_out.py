@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from svmlab.problems import exact, steps
-from svmlab.problems.exact import Exact, LinearMachine, Rational
+from svmlab.problems.exact import Exact, LinearMachine, Rational, largest_denominator
 from svmlab.problems.kinds import machines
-from svmlab.problems.kinds.for_exams import largest_denominator, point_numbers
+from svmlab.problems.kinds.for_exams import point_numbers
 from svmlab.problems.picture import KEY, picture
 from svmlab.problems.problem import Explanation, Part, Problem
 from svmlab.problems.seeded_random import Discard, SeededRandom, need
@@ -49,7 +49,7 @@ def make(random: SeededRandom) -> Problem:
     machine = machines.separable(random, _POINTS, n_support=random.once([2, 2, 3]))
     X = machine.X
     y = machine.y
-    need(abs(sum(y)) == 1)
+    need(exact.count(y > 0) in (2, 3))
     refits = [_refit_without(row, X, y) for row in machine.support]
 
     setting = (
@@ -78,7 +78,7 @@ def _refit_without(row: int, X: Exact, y: Exact) -> _Refit:
         raise Discard
     output = X[row] @ machine.w + machine.b
     need(output != 0)
-    need(all(number.denominator <= _LARGEST_DENOMINATOR for number in [*machine.w, machine.b]))
+    need(largest_denominator(machine.w, machine.b) <= _LARGEST_DENOMINATOR)
     touched = [rest[k] for k in exact.rows_where(machine.margins == 1)]
     return _Refit(row, machine.w, machine.b, touched, output, label=y[row])
 

@@ -6,6 +6,8 @@ from svmlab.problems import exact
 from svmlab.problems.exact import Exact, LinearMachine, Rational
 from svmlab.problems.seeded_random import SeededRandom, need
 
+HIGHEST_ADDED = 7  # The coordinates of a point that is added run from 0 to this.
+_HIGHEST_SUPPORT = 6  # and those of a support vector to this
 _CANDIDATES = 12  # points that are drawn, in the hope that enough lie beyond the margin
 
 
@@ -17,7 +19,7 @@ def support_vectors(random: SeededRandom, n_free: int) -> LinearMachine:
 
 def labelled_points(random: SeededRandom, n: int) -> tuple[Exact, Exact]:
     """Return points X (n, 2) and labels y (n,), of both classes."""
-    X = random.points(n, low=0, high=6)
+    X = random.points(n, low=0, high=_HIGHEST_SUPPORT)
     y = random.labels(n)
     return X, y
 
@@ -39,7 +41,7 @@ def filled_up(random: SeededRandom, machine: LinearMachine, n: int) -> LinearMac
     """Add points beyond the margin, which change nothing, until there are n. Then shuffle."""
     new_points = []
     new_labels = []
-    for point in random.points(_CANDIDATES, low=0, high=7):
+    for point in random.points(_CANDIDATES, low=0, high=HIGHEST_ADDED):
         output = point @ machine.w + machine.b
         if abs(output) > 1 and list(point) not in machine.X.tolist():
             new_points.append(point)

@@ -79,7 +79,7 @@ def make(random: SeededRandom) -> Problem:
     most_errors = 2 * math.floor(nu * N / 2)
     fewest_support = 2 * math.ceil(nu * N / 2)
     exact.verify(len(machine.margin_errors) == most_errors)
-    exact.verify(sum(machine.alpha > 0) == fewest_support)
+    exact.verify(exact.count(machine.alpha > 0) == fewest_support)
 
     setting = (
         rf"Here are $N = {N}$ points on a line, with their labels.{table({'x_i': x, 'y_i': y})}"
@@ -106,25 +106,28 @@ def make(random: SeededRandom) -> Problem:
 
 def _overlapping_classes(random: SeededRandom) -> tuple[Exact, Exact]:
     """Return rising inputs, with the negatives on the left but for one exchange in the middle."""
-    sizes = random.choice(_CLASS_SIZES)
-    negatives, positives = sizes if random.sign() > 0 else sizes[::-1]
-    chosen = random.order(len(_INPUTS))[: negatives + positives]
+    n_negative, n_positive = random.choice(_CLASS_SIZES)
+    if random.sign() < 0:
+        n_negative, n_positive = n_positive, n_negative
+    chosen = random.order(len(_INPUTS))[: n_negative + n_positive]
     inputs = sorted(_INPUTS[k] for k in chosen)
-    labels = [-1] * (negatives - 1) + [1, -1] + [1] * (positives - 1)
+    labels = [-1] * (n_negative - 1) + [1, -1] + [1] * (n_positive - 1)
     return exact.array(inputs), exact.array(labels)
 
 
 def _solve(x: Exact, y: Exact, nu: Fraction) -> _Machine:
     """Put each class's total, ν/2, on its points that lie farthest towards the other class."""
     N = len(y)
-    full = math.floor(nu * N / 2)
-    positives = exact.rows_where(y > 0)
-    negatives = exact.rows_where(y < 0)[::-1]
+    n_bound = math.floor(nu * N / 2)  # in each class. The next point is free, and has the rest.
+    positives = exact.rows_where(y > 0)  # from the left
+    negatives = exact.rows_where(y < 0)[::-1]  # from the right
     alpha = exact.zeros(N)
     for rows in positives, negatives:
-        alpha[rows[:full]] = Fraction(1, N)
-        alpha[rows[full]] = nu / 2 - Fraction(full, N)
-    return _Machine(x, y, nu, alpha, free_positive=positives[full], free_negative=negatives[full])
+        alpha[rows[:n_bound]] = Fraction(1, N)
+        alpha[rows[n_bound]] = nu / 2 - Fraction(n_bound, N)
+    return _Machine(
+        x, y, nu, alpha, free_positive=positives[n_bound], free_negative=negatives[n_bound]
+    )
 
 
 def _verify_by_duality(machine: _Machine) -> None:
@@ -140,7 +143,7 @@ def _verify_by_duality(machine: _Machine) -> None:
 
 def _largest_nu(y: Exact) -> Part:
     N = len(y)
-    smaller = min(len(y[y > 0]), len(y[y < 0]))
+    smaller = min(exact.count(y > 0), exact.count(y < 0))
     largest = Fraction(2 * smaller, N)
     return Part(
         lesson=17,
@@ -184,7 +187,7 @@ def _counts(nu: Fraction, N: int, most_errors: int, fewest_support: int) -> Part
 
 def _multipliers(machine: _Machine) -> Part:
     terms = machine.alpha * machine.y * machine.x
-    rows = table({r"\alpha_i": machine.alpha, r"\alpha_iy_ix_i": terms})
+    values = table({r"\alpha_i": machine.alpha, r"\alpha_iy_ix_i": terms})
     return Part(
         lesson=17,
         scheme={
@@ -196,7 +199,7 @@ def _multipliers(machine: _Machine) -> Part:
         working=(
             "To make $w$ as low as possible, put the positive class's total as far to the left "
             "as it can go, and the negative class's as far to the right. So fill each class's "
-            f"multipliers up to $1/N$, one by one from that end, until its total is used.{rows}"
+            f"multipliers up to $1/N$, one by one from that end, until its total is used.{values}"
             f"The last row adds up to $w = {tex(machine.w)}$. Even this lowest $w$ is positive, "
             "so it has the least square. These weights pick out the nearest ends of the two "
             "reduced hulls of section 17.3."

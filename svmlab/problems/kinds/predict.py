@@ -1,8 +1,8 @@
 """The bias and a prediction, from the multipliers of a kernel machine."""
 
 from svmlab.problems import exact, steps
-from svmlab.problems.exact import Exact, Rational
-from svmlab.problems.kinds.for_exams import MULTIPLIER, largest_denominator
+from svmlab.problems.exact import Exact, Rational, largest_denominator
+from svmlab.problems.kinds.for_exams import MULTIPLIER
 from svmlab.problems.problem import Explanation, Part, Problem
 from svmlab.problems.seeded_random import SeededRandom, need
 from svmlab.problems.writing import KERNEL, X_DOT_V, points_table, tex
@@ -67,12 +67,14 @@ def make(random: SeededRandom) -> Problem:
 
 
 def _kernel(points: Exact, X: Exact) -> Exact:
+    """Return (1 + x·v)² with the rows of X (n, 2): (m, n) for points (m, 2), and (n,) for one."""
     return exact.array((1 + points @ X.T) ** 2)
 
 
 def _bias(X: Exact, y: Exact, alpha: Exact, b: Rational) -> Part:
     j = exact.rows_where(alpha > 0)[0]
     kernel_values = _kernel(X[j], X)
+    kernel_symbol = {KERNEL: r"the kernel at any two points $\mathbf{x}$ and $\mathbf{v}$"}
     return Part(
         lesson=8,
         scheme={
@@ -87,8 +89,7 @@ def _bias(X: Exact, y: Exact, alpha: Exact, b: Rational) -> Part:
             f"{steps.bias_from_kernel(alpha * y, kernel_values, y[j], b)}"
         ),
         answer={"b": b},
-        symbols=MULTIPLIER
-        | {KERNEL: r"the kernel at any two points $\mathbf{x}$ and $\mathbf{v}$"},
+        symbols=MULTIPLIER | kernel_symbol,
         key={"from point": j, "its kernel values": kernel_values, "b": b},
     )
 

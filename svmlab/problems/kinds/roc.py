@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
 
 from svmlab.problems import exact
 from svmlab.problems.exact import Exact
@@ -12,6 +11,7 @@ from svmlab.problems.writing import F_I, displayed, table, tex
 
 _POSITIVES = 5
 _NEGATIVES = 6
+_ROWS = _POSITIVES + _NEGATIVES
 _OUTPUTS = [output for output in range(-9, 10) if output != 0]  # None is on the threshold.
 _LEAST_AUC = Fraction(3, 5)  # The machine is clearly better than guessing.
 _MOST_FALSE_POSITIVES = 3
@@ -55,9 +55,8 @@ class _Counts:
 
 def make(random: SeededRandom) -> Problem:
     """Draw outputs that are all different, and that make both kinds of mistake."""
-    rows = _POSITIVES + _NEGATIVES
-    f = exact.array([_OUTPUTS[k] for k in random.order(len(_OUTPUTS))[:rows]])
-    y = exact.array([1 if k < _POSITIVES else -1 for k in random.order(rows)])
+    f = exact.array([_OUTPUTS[k] for k in random.order(len(_OUTPUTS))[:_ROWS]])
+    y = exact.array([1 if k < _POSITIVES else -1 for k in random.order(_ROWS)])
     counts = _count(f, y, threshold=0)
     need(0 < counts.FN < _POSITIVES - 1)
     need(0 < counts.FP <= _MOST_FALSE_POSITIVES)
@@ -67,8 +66,8 @@ def make(random: SeededRandom) -> Problem:
     heights = exact.array([_count(f, y, threshold).recall for threshold in thresholds])
     auc = heights.sum() / _NEGATIVES
     need(auc >= _LEAST_AUC)
-    in_order = sum(positive > negative for positive, negative in product(f[y > 0], f[y < 0]))
-    exact.verify(auc == Fraction(in_order, _POSITIVES * _NEGATIVES))
+    pairs_in_order = sum(exact.count(f[y > 0] > negative) for negative in f[y < 0])
+    exact.verify(auc == Fraction(pairs_in_order, _POSITIVES * _NEGATIVES))
 
     rarity = random.choice(_RARITIES)
     new_precision = counts.recall / (counts.recall + rarity * counts.false_positive_rate)
@@ -76,7 +75,7 @@ def make(random: SeededRandom) -> Problem:
     exact.verify(new_precision == _with_copied_negatives(f, y, rarity).precision)
 
     setting = (
-        f"A machine gives these outputs $f$ on {rows} held-out rows, whose true labels are $y$."
+        f"A machine gives these outputs $f$ on {_ROWS} held-out rows, whose true labels are $y$."
         f"{table({F_I: f, 'y_i': y})}"
     )
     parts = [
@@ -90,20 +89,23 @@ def make(random: SeededRandom) -> Problem:
 
 
 def _count(f: Exact, y: Exact, threshold: int) -> _Counts:
-    said = f > threshold
-    truth = y > 0
+    """Count the outcomes of predicting +1 wherever f is above the threshold."""
+    positives = f[y > 0]
+    negatives = f[y < 0]
     return _Counts(
-        TP=int(sum(truth & said)),
-        FN=int(sum(truth & ~said)),
-        FP=int(sum(~truth & said)),
-        TN=int(sum(~truth & ~said)),
+        TP=exact.count(positives > threshold),
+        FN=exact.count(positives <= threshold),
+        FP=exact.count(negatives > threshold),
+        TN=exact.count(negatives <= threshold),
     )
 
 
 def _with_copied_negatives(f: Exact, y: Exact, rarity: int) -> _Counts:
     """Count again, with enough copies of the negative rows to make the positives that rare."""
     copies = rarity * _POSITIVES // _NEGATIVES
-    rows = exact.rows_where(y > 0) + copies * exact.rows_where(y < 0)
+    rows = exact.rows_where(y > 0)
+    for _ in range(copies):
+        rows.extend(exact.rows_where(y < 0))
     return _count(f[rows], y[rows], threshold=0)
 
 

@@ -42,9 +42,11 @@ class _Diagonal:
     step: Fraction
 
     def direction(self, X: Exact) -> Exact:
+        """Return the vector from its start to its end."""
         return exact.array(X[self.end] - X[self.start])
 
     def crossing(self, X: Exact) -> Exact:
+        """Return the point at which it meets the other."""
         return exact.array(X[self.start] + self.step * self.direction(X))
 
 
@@ -96,6 +98,7 @@ def _corners(random: SeededRandom) -> tuple[Exact, _Triangle]:
     X = exact.array([start, end, apex, other])[order]
     for rows in combinations(range(_POINTS), 3):
         need(_double_area(X[list(rows)]) >= _LEAST_DOUBLE_AREA)
+    # Before the shuffle, the triangle's corners were rows 0, 1 and 2.
     return X, _Triangle(start=order.index(0), end=order.index(1), apex=order.index(2))
 
 
@@ -119,11 +122,13 @@ def _diagonals(X: Exact) -> tuple[_Diagonal, _Diagonal]:
 
 def _least_squared_margin(corners: Exact) -> Fraction:
     """Fit the three SVMs that cut one corner off, and return the smallest Δ² among them."""
-    squares = []
+    squares: list[Fraction] = []
     for alone in range(3):
         labels = exact.array([1 if i == alone else -1 for i in range(3)])
         machine = exact.hard_margin(corners, labels)
-        squares.append(Fraction(0) if machine is None else 1 / (machine.w @ machine.w))
+        if machine is None:
+            return Fraction(0)
+        squares.append(1 / (machine.w @ machine.w))
     return min(squares)
 
 

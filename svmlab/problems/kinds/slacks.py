@@ -5,13 +5,12 @@ from fractions import Fraction
 import numpy as np
 
 from svmlab.problems import exact, steps
-from svmlab.problems.exact import Exact, LinearMachine, Rational
+from svmlab.problems.exact import Exact, LinearMachine, Rational, largest_denominator
 from svmlab.problems.kinds import machines
 from svmlab.problems.kinds.for_exams import (
     MULTIPLIER,
     PRICE_OF_SLACK,
     is_slanted,
-    largest_denominator,
     point_numbers,
 )
 from svmlab.problems.problem import Explanation, Part, Problem
@@ -21,10 +20,12 @@ from svmlab.problems.writing import points_table, tex
 _VALUES_OF_C: list[Rational] = [Fraction(1, 4), Fraction(1, 2), 1, 1, 2]
 _ROUNDING = 1e-6  # far more than floats lose on equations in such small whole numbers
 
-_CASE_IN_AN_EXAM = "2 free and 2 bound support vectors"  # The others are rare.
+# Other numbers of free and bound support vectors are rare.
+_FREE_IN_AN_EXAM = 2
+_BOUND_IN_AN_EXAM = 2
 _USUAL_DENOMINATORS = range(5, 17)
 _EXPLANATION = Explanation(
-    ask=("Say what happens to the width of the band and to the total slack as $C$ rises, and why."),
+    ask="Say what happens to the width of the band and to the total slack as $C$ rises, and why.",
     points=[
         "The total slack falls or stays the same, because each unit of it costs more.",
         r"The band narrows or stays the same, because a longer $\mathbf{w}$ is now worth its cost "
@@ -49,10 +50,9 @@ def make(random: SeededRandom) -> Problem:
         f"{steps.state_line(machine.w, machine.b)}.{points_table(machine.X, machine.y)}"
     )
     parts = [_slacks(machine, xi), _objective(machine, C, xi, objective), _multipliers(machine)]
-    n_free = sum(machine.margins == 1)
-    n_bound = sum(machine.margins < 1)
-    method = f"{n_free} free and {n_bound} bound support vectors"
-    is_usual_case = method == _CASE_IN_AN_EXAM and is_slanted(machine.w)
+    n_free = exact.count(machine.margins == 1)
+    n_bound = exact.count(machine.margins < 1)
+    is_usual_case = n_free == _FREE_IN_AN_EXAM and n_bound == _BOUND_IN_AN_EXAM
     denominator = largest_denominator(machine.w, machine.b, machine.alpha, xi, objective)
     return Problem(
         setting,
@@ -60,8 +60,8 @@ def make(random: SeededRandom) -> Problem:
         machine.X,
         machine.y,
         given={"C": C, "w": machine.w, "b": machine.b},
-        method=method,
-        suits_exam=is_usual_case and denominator in _USUAL_DENOMINATORS,
+        method=f"{n_free} free and {n_bound} bound support vectors",
+        suits_exam=is_usual_case and is_slanted(machine.w) and denominator in _USUAL_DENOMINATORS,
         explanation=_EXPLANATION,
     )
 
@@ -89,7 +89,8 @@ def _may_be_optimal(points: Exact, labels: Exact, n_free: int, C: float) -> bool
     equations = np.ones((n_free + 1, n_free + 1))
     equations[:-1, :-1] = K[:n_free, :n_free]
     equations[-1, -1] = 0
-    right = [*(y[:n_free] - K[:n_free, n_free:] @ bound_c), -bound_c.sum()]
+    bound_part_of_f = K[:n_free, n_free:] @ bound_c
+    right = np.append(y[:n_free] - bound_part_of_f, -bound_c.sum())
     try:
         *free_c, b = np.linalg.solve(equations, right)
     except np.linalg.LinAlgError:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from svmlab.problems import exact
-from svmlab.problems.exact import Exact, Rational
-from svmlab.problems.kinds.for_exams import MULTIPLIER, PRICE_OF_SLACK, largest_denominator
+from svmlab.problems.exact import Exact, Rational, largest_denominator
+from svmlab.problems.kinds.for_exams import MULTIPLIER, PRICE_OF_SLACK
 from svmlab.problems.problem import Explanation, Part, Problem
 from svmlab.problems.seeded_random import SeededRandom, need
 from svmlab.problems.writing import WEIGHTED_POINTS, X_I, W, point, points_table, table, tex
@@ -72,17 +72,19 @@ def make(random: SeededRandom) -> Problem:
         y,
         given={"C": C, "alpha": alpha, "pair": exact.array([i, j])},
         method="a step that meets a limit" if meets_a_limit else "a step that meets no limit",
-        suits_exam=sum(alpha == 0) <= 1 and denominator in _USUAL_DENOMINATORS,
+        suits_exam=exact.count(alpha == 0) <= 1 and denominator in _USUAL_DENOMINATORS,
         explanation=_EXPLANATION,
     )
 
 
 def _residuals(X: Exact, y: Exact, alpha: Exact) -> Exact:
+    """Return each point's r = y − w·x, which leaves out b."""
     w = (alpha * y) @ X
     return exact.array(y - X @ w)
 
 
 def _plan_step(X: Exact, y: Exact, alpha: Exact, C: int, i: int, j: int) -> _Step:
+    """Return the best step for this pair, and how far each multiplier can go within [0, C]."""
     r = _residuals(X, y, alpha)
     difference = X[i] - X[j]
     curvature = difference @ difference

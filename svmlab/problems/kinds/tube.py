@@ -7,17 +7,18 @@ from itertools import permutations
 import numpy as np
 
 from svmlab.problems import exact, steps
-from svmlab.problems.exact import Exact
-from svmlab.problems.kinds.for_exams import largest_denominator, point_numbers
+from svmlab.problems.exact import Exact, largest_denominator
+from svmlab.problems.kinds.for_exams import point_numbers
 from svmlab.problems.picture import picture
 from svmlab.problems.problem import Explanation, Part, Problem
 from svmlab.problems.seeded_random import SeededRandom, need
 from svmlab.problems.writing import table, tex
 
 _POINTS = 5
-_INPUTS = 9  # They are chosen from 0 to 8.
+_HIGHEST_INPUT = 8  # The lowest is 0.
 _MIDDLE_INPUT = 4
 _MIDDLE_TARGET = 5
+_SIZES_OF_SLOPE = [Fraction(1, 2), Fraction(3, 4), Fraction(1)]
 
 _USUAL_DENOMINATORS = range(8, 19)
 _EXPLANATION = Explanation(
@@ -75,8 +76,9 @@ def make(random: SeededRandom) -> Problem:
 
 
 def _noisy_line(random: SeededRandom) -> tuple[Exact, Exact]:
-    inputs = sorted(random.order(_INPUTS)[:_POINTS])
-    slope = Fraction(random.sign() * random.integer(2, 4), 4)
+    """Return rising inputs x (5,), and whole targets y (5,) that lie near a line."""
+    inputs = sorted(random.order(_HIGHEST_INPUT + 1)[:_POINTS])
+    slope = random.sign() * random.choice(_SIZES_OF_SLOPE)
     targets = []
     for x in inputs:
         on_line = _MIDDLE_TARGET + int(slope * (x - _MIDDLE_INPUT))
@@ -94,7 +96,7 @@ def _flattest_tube(x: Exact, y: Exact, epsilon: Fraction) -> _Tube:
         rise = y[high] - y[low] - 2 * epsilon
         if rise > 0:
             slopes[high, low] = rise / (x[high] - x[low])
-    need(slopes)
+    need(len(slopes) > 0)
     high, low = max(slopes, key=lambda pair: abs(slopes[pair]))
     w = slopes[high, low]
     b = y[high] - epsilon - w * x[high]

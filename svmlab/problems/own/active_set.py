@@ -1,13 +1,36 @@
 """Write the third part: the guess of the active set, its equations, and their solution."""
 
+from dataclasses import dataclass
 from fractions import Fraction
 
 from svmlab.problems import exact
-from svmlab.problems.exact import Exact
+from svmlab.problems.exact import Exact, Rational
 from svmlab.problems.own import symbols, ties
 from svmlab.problems.own.optimum import Optimum
 from svmlab.problems.problem import Part
 from svmlab.problems.writing import F_I, MARGIN_I, displayed, joined, listed, tex, total
+
+
+@dataclass(frozen=True, eq=False)
+class _Equation:
+    """Σ factor · unknown = right, over the free points' unknowns."""
+
+    factors: Exact
+    right: Rational
+
+    def minus(self, other: "_Equation", times: Rational = 1) -> "_Equation":
+        return _Equation(self.factors - other.factors * times, self.right - other.right * times)
+
+    def divided_by(self, number: Rational) -> "_Equation":
+        return _Equation(self.factors / Fraction(number), Fraction(self.right, number))
+
+    def in_tex(self, names: list[str]) -> str:
+        return f"{total(self.factors, names)} = {tex(self.right)}"
+
+    def in_tex_with_b(self, names: list[str]) -> str:
+        """Return the same, with b added on the left."""
+        left = total([*self.factors, 1], [*names, "b"])
+        return f"{left} = {tex(self.right)}"
 
 
 def multipliers(optimum: Optimum) -> Part:
@@ -74,7 +97,6 @@ def _groups_of_a_tube(optimum: Optimum) -> dict[str, list[int]]:
 def _equations(optimum: Optimum) -> str:
     """Write the free points' equations, with the bound points' terms moved to the right.
 
-    An equation is kept as an array: the factors of the free unknowns, and then the right side.
     There is never just one free point, since the others' c would add up to a multiple of C.
     """
     task = optimum.task
@@ -85,52 +107,52 @@ def _equations(optimum: Optimum) -> str:
     known = optimum.c.copy()
     known[free] = 0
 
-    on_edges = []
+    on_edges = []  # Each of these also has b on its left side.
     for i in free:
-        right = optimum.f[i] - task.K[i] @ known
-        on_edges.append(exact.array([*(task.signs * task.K[i])[free], right]))
-    balance = exact.array([*task.signs[free], -known.sum()])
+        factors = task.signs[free] * task.K[i, free]
+        on_edges.append(_Equation(factors, right=optimum.f[i] - task.K[i] @ known))
+    balance = _Equation(task.signs[free], right=-known.sum())
 
-    lines = [f"{total([*row[:-1], 1], [*names, 'b'])} = {tex(row[-1])}" for row in on_edges]
+    lines = [equation.in_tex_with_b(names) for equation in on_edges]
     coefficient = "c_j" if task.is_regression else r"\alpha_jy_j"
     balance_name = rf"$\sum_j{coefficient} = 0$"
     moved = ", with the bound points' terms moved to the right" if optimum.bound else ""
     text = (
         rf"**Its equations.** By stationarity, ${F_I} = \sum_j{coefficient}K_{{ij}} + b$. "
         f"Write that out for {listed(free)}, and then {balance_name}{moved}:"
-        f"{displayed(*lines, _written(balance, names))}"
+        f"{displayed(*lines, balance.in_tex(names))}"
     )
 
-    without_b = [row - on_edges[0] for row in on_edges[1:]]
+    without_b = [equation.minus(on_edges[0]) for equation in on_edges[1:]]
     others = "the second" if len(without_b) == 1 else "each of the others that has $b$"
     text += f"Subtract the first equation from {others}, so that $b$ cancels:"
-    text += displayed(*[_written(row, names) for row in without_b])
+    text += _display(without_b, names)
     source = f"The equation {balance_name}"
     return text + _substitution([balance, *without_b], source, names, optimum.unknowns[free])
 
 
-def _substitution(equations: list[Exact], source: str, names: list[str], values: Exact) -> str:
+def _substitution(equations: list[_Equation], source: str, names: list[str], values: Exact) -> str:
     """Use each equation to remove one unknown from those after it. `source` names the first."""
     text = ""
     for k, name in enumerate(names[:-1]):
         first, *later = equations
-        first = first / Fraction(first[k])
-        expression = total([*-first[k + 1 : -1], first[-1]], [*names[k + 1 :], ""])
+        first = first.divided_by(first.factors[k])
+        moved_right = -first.factors[k + 1 :]
+        expression = total([*moved_right, first.right], [*names[k + 1 :], ""])
         text += f"{source} gives ${name} = {expression}$. "
-        equations = [row - row[k] * first for row in later]
-        if any(row[k] != 0 for row in later):
-            text += "Put that in:" + displayed(*[_written(row, names) for row in equations])
+        equations = [equation.minus(first, times=equation.factors[k]) for equation in later]
+        if any(equation.factors[k] != 0 for equation in later):
+            text += "Put that in:" + _display(equations, names)
             source = "The first of these"
         else:
             source = "The next equation"
 
     (last_equation,) = equations
-    *_, factor, right = last_equation
-    exact.verify(factor * values[-1] == right)
+    exact.verify(last_equation.factors[-1] * values[-1] == last_equation.right)
     stated = [f"${name} = {tex(value)}$" for name, value in zip(names, values, strict=True)]
     last, *earlier = reversed(stated)
     return f"{text}The last equation gives {last}. Working back, {joined(earlier)}."
 
 
-def _written(equation: Exact, names: list[str]) -> str:
-    return f"{total(equation[:-1], names)} = {tex(equation[-1])}"
+def _display(equations: list[_Equation], names: list[str]) -> str:
+    return displayed(*[equation.in_tex(names) for equation in equations])

@@ -25,12 +25,17 @@ def _worst_conflict(task: Task) -> Exact:
 
     Its positive entries and its negative ones weight two averages, which are the same point.
     """
+    # This is a linear program in shares that are not negative, with c = S @ shares.
     S = multipliers_to_c(task)
-    count = S.shape[1]
-    A = np.vstack([task.K @ S, S.sum(axis=0)])
-    G = np.vstack([A, -A, [1] * count])
+    n_shares = S.shape[1]
+    P = np.zeros((n_shares, n_shares), dtype=object)
+    q = -task.y @ S
+
+    A = np.vstack([task.K @ S, S.sum(axis=0)])  # Kc = 0, which means Σcφ = 0, and Σc = 0
+    G = np.vstack([A, -A, [1] * n_shares])  # An equality is two inequalities. Last, Σ shares ≤ 2.
     h = np.append(exact.zeros(2 * len(A)), 2)
-    shares = lemke.minimise(np.zeros((count, count), dtype=object), -task.y @ S, G, h)
+
+    shares = lemke.minimise(P, q, G, h)  # There is a minimum, since zero shares are feasible.
     c = exact.array(S @ shares)
     exact.verify(task.y @ c > 2 * task.epsilon)
     return c

@@ -50,8 +50,10 @@ def of_answer(optimum: Optimum) -> str:
     curves = []
     key = []
     for kind in _kinds_of_line(task):
-        lines = [line for level in kind.levels for line in contours.lines(float(level))]
-        curves += [Curve(np.asarray(line), kind.is_dashed) for line in lines]
+        lines: list[Matrix] = []
+        for level in kind.levels:
+            lines += [np.asarray(line) for line in contours.lines(float(level))]
+        curves += [Curve(line, kind.is_dashed) for line in lines]
         if lines:
             key.append(f"{'Dashed' if kind.is_dashed else 'Solid'}: {kind.meaning}.")
     if optimum.support:
@@ -96,14 +98,16 @@ def _kinds_of_line(task: Task) -> list[_Lines]:
 
 
 def _contours(optimum: Optimum, paper: Paper) -> ContourGenerator:
+    """Return what traces the line of a level across the paper. `_Lines` says what a level is."""
     task = optimum.task
     samples = 2 if task.is_linear else _SAMPLES
     across = np.linspace(float(paper.columns[0]), float(paper.columns[-1]), samples)
     up = np.linspace(float(paper.rows[0]), float(paper.rows[-1]), samples)
     x1, x2 = np.meshgrid(across, up)
-    has_one_feature = task.X.shape[1] == 1
-    heights = x2 - _outputs(optimum, [x1]) if has_one_feature else _outputs(optimum, [x1, x2])
-    return contour_generator(x1, x2, heights)
+    if task.X.shape[1] == 1:
+        height_above_f = x2 - _outputs(optimum, [x1])
+        return contour_generator(x1, x2, height_above_f)
+    return contour_generator(x1, x2, _outputs(optimum, [x1, x2]))
 
 
 def _outputs(optimum: Optimum, coordinates: list[Matrix]) -> Matrix:

@@ -35,6 +35,7 @@ def minimise(P: Exact, q: Exact, G: Exact, h: Exact) -> Exact | None:
 
 
 def _complementary(M: Exact, r: Exact) -> Exact | None:
+    """Return the z (n,) that meets the conditions above, for M (n, n), or None if none does."""
     n = len(r)
     if all(r >= 0):
         return exact.zeros(n)
@@ -62,9 +63,9 @@ def _complementary(M: Exact, r: Exact) -> Exact | None:
             return None
         row = _first_to_reach_zero(rows, falling, rising)
 
-    values = exact.zeros(crutch)
-    values[solved_for] = rows[:, 0]
-    return values[first_z:]
+    value_of_column = exact.zeros(rows.shape[1])
+    value_of_column[solved_for] = rows[:, 0]
+    return value_of_column[first_z:crutch]
 
 
 def _first_to_reach_zero(rows: Exact, falling: list[int], rising: int) -> int:

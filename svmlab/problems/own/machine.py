@@ -15,8 +15,8 @@ from svmlab.problems.writing import (
     Cells,
     W,
     aligned,
-    indexed,
     long_sum,
+    point,
     sum_of,
     table,
     tex,
@@ -66,7 +66,7 @@ def _bias_from_a_free_point(optimum: Optimum) -> str:
     task = optimum.task
     j = optimum.free[0]
     output = optimum.f[j]
-    without_b = optimum.sums[j]
+    without_b = optimum.f_without_b[j]
     # That is w·x, or for a kernel, c times the point's row of K.
     factors, values = (optimum.w, task.X[j]) if task.is_linear else (optimum.c, task.K[j])
     lines = long_sum(rf"{W}\cdot{symbols.features(task, j)}", steps.products(factors, values))
@@ -85,11 +85,10 @@ def _bias_from_a_free_point(optimum: Optimum) -> str:
 
 def _bias_from_limits(optimum: Optimum) -> str:
     task = optimum.task
-    lower, upper = zip(*map(optimum.limits_of_b, task.rows), strict=True)
     limits: dict[str, Cells] = {
-        f"{F_I} - b": optimum.sums,
-        r"\text{least } b": [_limit(value) for value in lower],
-        r"\text{greatest } b": [_limit(value) for value in upper],
+        f"{F_I} - b": optimum.f_without_b,
+        r"\text{least } b": [_limit_in_tex(b) for b in optimum.lower_limits_of_b],
+        r"\text{greatest } b": [_limit_in_tex(b) for b in optimum.upper_limits_of_b],
     }
     if task.is_regression:
         rule = "A point with $c_i = 0$ must not be outside the tube, nor a bound one inside it."
@@ -98,8 +97,9 @@ def _bias_from_limits(optimum: Optimum) -> str:
         rule += rf"and $\alpha_i = C$ needs ${MARGIN_I} \le 1$."
 
     least, greatest = optimum.b_interval
-    j = lower.index(least)
-    needed = rf"{sum_of([optimum.sums[j]])} + b \ge {tex(least + optimum.sums[j])}"
+    j = optimum.lower_limits_of_b.index(least)
+    without_b = optimum.f_without_b[j]
+    needed = rf"{sum_of([without_b])} + b \ge {tex(least + without_b)}"
     example = rf"For example, point {j} needs ${needed}$, so $b \ge {tex(least)}$."
     if least == greatest:
         conclusion = f"They meet, and leave only $b = {tex(least)}$."
@@ -116,7 +116,7 @@ def _bias_from_limits(optimum: Optimum) -> str:
     )
 
 
-def _limit(value: Limit) -> str:
+def _limit_in_tex(value: Limit) -> str:
     if isinstance(value, float):
         return r"\infty" if value == math.inf else r"-\infty"
     return tex(value)
@@ -128,10 +128,7 @@ def _output(optimum: Optimum) -> str:
     if task.is_linear:
         return f"So the machine is{aligned(*long_sum(name, _monomials(optimum)))}"
 
-    terms = []
-    for i in optimum.support:
-        point = indexed(r"\mathbf{x}", i)
-        terms.append((rf"K({point}, \mathbf{{x}})", optimum.c[i]))
+    terms = [(rf"K({point(i)}, \mathbf{{x}})", optimum.c[i]) for i in optimum.support]
     text = "In $f$, each dot product of features is a kernel value:"
     text += aligned(*long_sum(name, [*terms, ("", optimum.b)]))
     if terms and task.X.shape[1] <= _MOST_FEATURES_TO_MULTIPLY_OUT:

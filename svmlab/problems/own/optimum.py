@@ -47,16 +47,16 @@ class Optimum:
         return [i for i in self.support if abs(self.c[i]) != self.task.C]
 
     @cached_property
-    def sums(self) -> Exact:
+    def f_without_b(self) -> Exact:
         """Each point's output without the bias, w·φ(xᵢ)."""
         return exact.array(self.task.K @ self.c)
 
-    def limits_of_b(self, i: int) -> tuple[Limit, Limit]:
+    def _limits_of_b(self, i: int) -> tuple[Limit, Limit]:
         """Return the least and the greatest b at which point i meets its KKT conditions."""
         lowest, highest = self.task.limits(i)
         # The b that would put the point on each edge. For a classifier, both are its margin line.
-        upper_edge = self.task.y[i] - self.sums[i] - self.task.epsilon
-        lower_edge = self.task.y[i] - self.sums[i] + self.task.epsilon
+        upper_edge = self.task.y[i] - self.f_without_b[i] - self.task.epsilon
+        lower_edge = self.task.y[i] - self.f_without_b[i] + self.task.epsilon
         least: Limit = -math.inf
         greatest: Limit = math.inf
         if self.c[i] < highest:  # It could pull f up harder, so f must be high enough.
@@ -65,11 +65,20 @@ class Optimum:
             greatest = lower_edge if self.c[i] <= 0 else upper_edge
         return least, greatest
 
+    @property
+    def lower_limits_of_b(self) -> list[Limit]:
+        """The least b that each point allows."""
+        return [self._limits_of_b(i)[0] for i in self.task.rows]
+
+    @property
+    def upper_limits_of_b(self) -> list[Limit]:
+        """The greatest b that each point allows."""
+        return [self._limits_of_b(i)[1] for i in self.task.rows]
+
     @cached_property
     def b_interval(self) -> tuple[Fraction, Fraction]:
         """The least and the greatest optimal b."""
-        lower, upper = zip(*map(self.limits_of_b, self.task.rows), strict=True)
-        return Fraction(max(lower)), Fraction(min(upper))
+        return Fraction(max(self.lower_limits_of_b)), Fraction(min(self.upper_limits_of_b))
 
     @property
     def b(self) -> Fraction:
@@ -80,7 +89,7 @@ class Optimum:
     @cached_property
     def f(self) -> Exact:
         """Each point's output."""
-        return exact.array(self.sums + self.b)
+        return exact.array(self.f_without_b + self.b)
 
     @property
     def monomials(self) -> dict[tuple[int, ...], Rational]:
@@ -90,7 +99,8 @@ class Optimum:
         factors: dict[tuple[int, ...], Rational] = {}
         for degree in range(kernel.degree, 0, -1):
             for columns in combinations_with_replacement(range(X.shape[1]), degree):
-                factors[columns] = kernel.factor_of(columns) * (self.c @ X[:, columns].prod(axis=1))
+                at_each_point = X[:, columns].prod(axis=1)
+                factors[columns] = kernel.factor_of(columns) * (self.c @ at_each_point)
         factors[()] = self.b  # The kernel's own constant drops out, because Σc = 0.
         return factors
 
@@ -109,12 +119,14 @@ class Optimum:
     @property
     def squared_norm(self) -> Fraction:
         """‖w‖²."""
-        return Fraction(self.c @ self.sums)
+        return Fraction(self.c @ self.f_without_b)
 
     @property
     def primal(self) -> Fraction:
         """The primal objective."""
-        return Fraction(self.squared_norm / 2 + (self.task.C or 0) * self.slack.sum())
+        if self.task.C is None:
+            return self.squared_norm / 2
+        return Fraction(self.squared_norm / 2 + self.task.C * self.slack.sum())
 
     @property
     def dual(self) -> Fraction:
@@ -123,14 +135,15 @@ class Optimum:
         return Fraction(gain - self.squared_norm / 2)
 
     @cached_property
-    def another(self) -> Exact | None:
+    def other_unknowns(self) -> Exact | None:
         """Other optimal `unknowns`, or None if these are the only ones.
 
         The free points' equations have one solution. So any other optimum moves a point that is on
         an edge without being free, and it is enough to push each of those each way.
         """
         n = len(self.c)
-        low, high = self._ranges(reach=abs(self.c).sum() + 1)
+        beyond_every_c = abs(self.c).sum() + 1
+        low, high = self._ranges(reach=beyond_every_c)
         for i in exact.rows_where(low < high):
             if i in self.free:
                 continue
@@ -144,10 +157,11 @@ class Optimum:
 
     def nearest_unknowns(self, typed: list[Fraction], room: list[Fraction]) -> list[Fraction]:
         """Return optimal `unknowns` within `room` of those typed, or else the nearest ones."""
-        if self.another is None:
+        if self.other_unknowns is None:
             return list(self.unknowns)
         c = exact.array(typed) * self.task.signs
-        low, high = self._ranges(reach=abs(self.c).sum() + abs(c).sum() + 1)
+        beyond_both = abs(self.c).sum() + abs(c).sum() + 1
+        low, high = self._ranges(reach=beyond_both)
         # The squared distance from c is twice ½ xᵀPx + q·x, plus a constant.
         P = np.eye(len(c), dtype=object)
         near = self._minimise_over_optima(
@@ -201,15 +215,20 @@ class Optimum:
 
 def find_optimum(task: Task) -> Optimum | None:
     """Return a proved optimum, or None if the task has no slack and cannot be met."""
+    # With c = S @ multipliers, minimise −Q = ½ cᵀKc − y·c + ε Σ multipliers.
     S = multipliers_to_c(task)
-    count = S.shape[1]
-    balance = S.sum(axis=0)
-    G = np.vstack([balance, -balance])
+    n_multipliers = S.shape[1]
+    P = S.T @ task.K @ S
+    q = task.epsilon - task.y @ S
+
+    balance = S.sum(axis=0)  # This times the multipliers is Σc.
+    G = np.vstack([balance, -balance])  # Σc ≤ 0 and −Σc ≤ 0
     h = exact.zeros(2)
-    if task.C is not None:
-        G = np.vstack([G, np.eye(count, dtype=object)])
-        h = np.concatenate([h, [task.C] * count])
-    multipliers = lemke.minimise(P=S.T @ task.K @ S, q=task.epsilon - task.y @ S, G=G, h=h)
+    if task.C is not None:  # No multiplier is above C.
+        G = np.vstack([G, np.eye(n_multipliers, dtype=object)])
+        h = np.concatenate([h, [task.C] * n_multipliers])
+
+    multipliers = lemke.minimise(P, q, G, h)
     if multipliers is None:
         return None
     optimum = Optimum(task, c=S @ multipliers)

@@ -23,6 +23,7 @@ from svmlab.problems.writing import (
     indexed,
     joined,
     long_sum,
+    sum_of,
     table,
     tex,
     total,
@@ -34,11 +35,11 @@ _MOST_TO_MULTIPLY_OUT = 5  # With more points, Q is clearer as a matrix than as 
 def setting(task: Task) -> str:
     """Return the data and the machine, with every symbol that the parts use."""
     if task.is_regression:
-        meaning = "targets"
+        name_of_y = "targets"
         machine = rf"a support vector regression with $\varepsilon = {tex(task.epsilon)}$"
         y = [tex(target) for target in task.y]
     else:
-        meaning = "labels"
+        name_of_y = "labels"
         machine = "a hard-margin SVM" if task.C is None else "a soft-margin SVM"
         y = [f"{label:+}" for label in task.y]
     if task.C is None:
@@ -47,7 +48,7 @@ def setting(task: Task) -> str:
         slack = f"Each unit of slack costs $C = {tex(task.C)}$."
     data = table({X_I: [symbols.vector(x) for x in task.X], "y_i": y})
     return (
-        f"The points ${X_I}$ have the {meaning} $y_i$. Train {machine}. {slack} "
+        f"The points ${X_I}$ have the {name_of_y} $y_i$. Train {machine}. {slack} "
         f"{_the_output(task)}{data}{drawing.of_points(task)}"
     )
 
@@ -66,11 +67,11 @@ def primal(task: Task) -> Part:
     if task.is_regression:
         equation = "10.2" if task.C is None else "10.3"
         constraints = [_within_tube(task, i) for i in task.rows]
-        each = "Each residual, the target minus the output, has a limit on each side"
+        lead_in = "Each residual, the target minus the output, has a limit on each side"
     else:
         equation = "2.2" if task.C is None else "6.2"
         constraints = [rf"{_margin(task, i)} \ge 1{_slack(task, '-', i)}" for i in task.rows]
-        each = "Each point has a constraint on its functional margin, the label times the output"
+        lead_in = "Each point has a constraint on its functional margin, the label times the output"
     slacks = ""
     if task.C is not None:
         slacks = r"Each $\xi$ is a slack, and may not be negative."
@@ -80,7 +81,7 @@ def primal(task: Task) -> Part:
         ask="Write down the primal problem, with these numbers in it.",
         working=(
             f"By ({equation}), we minimise ${_objective(task)}$. "
-            f"{each}:{displayed(*constraints)}{slacks}"
+            f"{lead_in}:{displayed(*constraints)}{slacks}"
         ),
         answer={},
     )
@@ -115,10 +116,13 @@ def _slack(task: Task, sign: str, i: int, star: str = "") -> str:
 
 
 def _within_tube(task: Task, i: int) -> str:
-    xi = indexed(r"\xi", i)
-    allowed = 0 if task.C is None else 1  # the factor of a slack
-    least = total([-task.epsilon, -allowed], ["", rf"{xi}^\ast"])
-    most = total([task.epsilon, allowed], ["", xi])
+    if task.C is None:
+        least = sum_of([-task.epsilon])
+        most = sum_of([task.epsilon])
+    else:
+        xi = indexed(r"\xi", i)
+        least = total([-task.epsilon, -1], ["", rf"{xi}^\ast"])
+        most = total([task.epsilon, 1], ["", xi])
     return rf"{least} \le {_residual(task, i)} \le {most}"
 
 

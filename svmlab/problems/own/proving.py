@@ -21,7 +21,10 @@ from svmlab.problems.writing import (
 def proof(optimum: Optimum) -> Part:
     """Check every condition, and close the gap."""
     task = optimum.task
-    conditions = _of_a_tube(optimum) if task.is_regression else _of_a_margin(optimum)
+    if task.is_regression:
+        conditions = _conditions_of_a_tube(optimum)
+    else:
+        conditions = _conditions_of_a_margin(optimum)
     return Part(
         lesson=task.lesson,
         scheme={"The KKT conditions": 2, "The gap": 1},
@@ -31,7 +34,7 @@ def proof(optimum: Optimum) -> Part:
     )
 
 
-def _of_a_margin(optimum: Optimum) -> str:
+def _conditions_of_a_margin(optimum: Optimum) -> str:
     C = optimum.task.C
     alpha = optimum.unknowns
     margins = optimum.task.y * optimum.f
@@ -49,10 +52,10 @@ def _of_a_margin(optimum: Optimum) -> str:
         primal = f"{steps.SLACK_RULE} So every constraint holds, and no slack is negative."
         dual = rf"Every $\alpha_i$ is from 0 to ${tex(C)}$."
         slackness = "Both products of (6.8) are zero in every row."
-    return _checked(optimum, columns, WEIGHTED_LABELS, primal, dual, slackness)
+    return _table_and_conditions(optimum, columns, WEIGHTED_LABELS, primal, dual, slackness)
 
 
-def _of_a_tube(optimum: Optimum) -> str:
+def _conditions_of_a_tube(optimum: Optimum) -> str:
     task = optimum.task
     epsilon = task.epsilon
     r = task.y - optimum.f
@@ -83,10 +86,10 @@ def _of_a_tube(optimum: Optimum) -> str:
         )
     columns[r"\text{products}"] = exact.array(np.column_stack(products))
     slackness = f"The last column has {named}. All are zero."
-    return _checked(optimum, columns, r"\sum_ic_i", primal, dual, slackness)
+    return _table_and_conditions(optimum, columns, r"\sum_ic_i", primal, dual, slackness)
 
 
-def _checked(
+def _table_and_conditions(
     optimum: Optimum,
     columns: dict[str, exact.Exact],
     balance: str,
@@ -94,7 +97,7 @@ def _checked(
     dual: str,
     slackness: str,
 ) -> str:
-    """Return the table, and a sentence on each of the four conditions."""
+    """Return the table, and a sentence on each of the four conditions. `balance` is Σc in TeX."""
     terms = sum_of(optimum.c)
     if optimum.support:
         terms += " = 0"

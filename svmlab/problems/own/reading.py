@@ -14,7 +14,7 @@ from svmlab.models import SVC, SVR
 from svmlab.problems import exact
 from svmlab.problems.exact import Exact, Rational
 from svmlab.problems.own.task import Polynomial, Task
-from svmlab.problems.typed_numbers import read_numbers
+from svmlab.problems.typed_numbers import read_lone_number
 
 _MOST_POINTS = 12
 _MOST_FEATURES = 10
@@ -63,10 +63,13 @@ def require_short(what: str, numbers: Iterable[Rational], advice: str = _SIMPLIF
 
 
 def _read_points(X: Unchecked) -> Exact:
+    """Return X as fractions, of shape (n, d)."""
     try:
         table = np.asarray(X)
     except ValueError:
         raise ValueError("Every point of X must have the same number of features.") from None
+    if table.dtype.kind == "U":  # One piece of text has turned the floats into text too.
+        table = np.asarray(X, dtype=object)
     if table.ndim == 1:
         table = table[:, None]
     if table.ndim != 2 or len(table) < 2 or table.size == 0:
@@ -91,7 +94,10 @@ def _read_points(X: Unchecked) -> Exact:
 
 
 def _read_column(y: Unchecked, n: int) -> Labels:
-    column = np.asarray(y, dtype=None if hasattr(y, "dtype") else object)
+    """Return y as n entries, none of them missing."""
+    # A list's entries keep their own types. NumPy would turn the 1 of [1, "a"] into text.
+    dtype = None if hasattr(y, "dtype") else object
+    column = np.asarray(y, dtype=dtype)
     if column.shape not in ((n,), (n, 1)):
         raise ValueError(f"y must have one entry for each of the {n} points; got {column.shape}.")
     missing = pd.isna(column).ravel()
@@ -194,5 +200,4 @@ def _read_number(name: str, value: Unchecked) -> Fraction:
 
 def _typed_number(text: str) -> Fraction | None:
     """Return the one number in the text, if it has just one. "1,2" may be a point, so it is not."""
-    numbers = None if "," in text else read_numbers(text, count=1)
-    return numbers[0].value if numbers and len(numbers) == 1 else None
+    return None if "," in text else read_lone_number(text)

@@ -55,8 +55,9 @@ def output(task: Task, i: int) -> str:
 
 def enclosed_output(task: Task, i: int) -> str:
     """Return the same, ready for a minus sign."""
-    text = output(task, i)
-    return text if text == "b" else f"({text})"
+    if task.is_linear and all(task.X[i] == 0):
+        return "b"
+    return f"({output(task, i)})"
 
 
 def kernel_formula(kernel: Polynomial) -> str:

@@ -60,7 +60,7 @@ def _ties(optimum: Optimum) -> list[str]:
 
 
 def _other_optimum(optimum: Optimum) -> list[str]:
-    other = optimum.another
+    other = optimum.other_unknowns
     if other is None:
         return []
     letter = symbols.letter(optimum.task)
