@@ -15,7 +15,7 @@ from .data import MIXED, OVERLAPPING_SEVEN, SPACE, Data, fit_linear
 from .forbidden import MACHINES
 
 
-class Task(NamedTuple):
+class Setting(NamedTuple):
     """Data to fit, and the cost of slack."""
 
     data: Data
@@ -30,17 +30,17 @@ MISLABELLED = Data(MIXED.X, np.array([1, -1, 1, 1, -1, 1, -1, 1]))
 SHUFFLED_ROWS = [3, 0, 6, 2, 4, 1, 5]
 SHUFFLED_SEVEN = Data(OVERLAPPING_SEVEN.X[SHUFFLED_ROWS], OVERLAPPING_SEVEN.y[SHUFFLED_ROWS])
 
-TASKS = {
-    "the overlapping seven at C = 1": Task(OVERLAPPING_SEVEN, C=1.0),
-    "five points on a line": Task(FIVE_ON_A_LINE, C=0.08),
-    "the overlapping seven at C = ½": Task(OVERLAPPING_SEVEN, C=0.5),
-    "three points on a line": Task(THREE_ON_A_LINE, C=0.1),
-    "two bound points on their margins": Task(TWO_ON_A_LINE, C=0.5),
-    "two overlapping clouds": Task(OVERLAPPING_CLOUDS, C=2.0),
-    "four dimensions": Task(MIXED, C=0.06),
-    "four dimensions, with a wrong label": Task(MISLABELLED, C=0.1),
+SETTINGS = {
+    "the overlapping seven at C = 1": Setting(OVERLAPPING_SEVEN, C=1.0),
+    "five points on a line": Setting(FIVE_ON_A_LINE, C=0.08),
+    "the overlapping seven at C = ½": Setting(OVERLAPPING_SEVEN, C=0.5),
+    "three points on a line": Setting(THREE_ON_A_LINE, C=0.1),
+    "two bound points on their margins": Setting(TWO_ON_A_LINE, C=0.5),
+    "two overlapping clouds": Setting(OVERLAPPING_CLOUDS, C=2.0),
+    "four dimensions": Setting(MIXED, C=0.06),
+    "four dimensions, with a wrong label": Setting(MISLABELLED, C=0.1),
 }
-MODELS = {name: fit_linear(task.data.X, task.data.y, task.C) for name, task in TASKS.items()}
+MODELS = {name: fit_linear(data.X, data.y, C) for name, (data, C) in SETTINGS.items()}
 
 
 def hinge_objective(X: Matrix, y: Labels, w: Vector, b: float, C: float) -> float:
@@ -228,8 +228,7 @@ def _middle_as_if_all_positive(X: Matrix, y: Labels, alpha: Vector, C: float) ->
 INTERCEPT = Exercise(
     "intercept",
     cases={
-        name: case_on(task.data, alpha=MODELS[name].alpha_, C=task.C)
-        for name, task in TASKS.items()
+        name: case_on(data, alpha=MODELS[name].alpha_, C=C) for name, (data, C) in SETTINGS.items()
     },
     right=intercept,
     slips={

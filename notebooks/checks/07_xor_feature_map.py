@@ -15,6 +15,7 @@ from svmlab.kernels import RBF, Polynomial
 from .cases import case
 from .data import SEVEN, XOR, XOR_ON_0_AND_1, Data, fit_linear
 from .forbidden import MACHINES
+from .judging import finite_numbers
 
 RING = Data(*datasets.rings(40))
 MOST_RING_FEATURES = 3
@@ -48,8 +49,8 @@ def ring_features(X: Matrix) -> Matrix:
 
 def _judge_ring_features(answer: Unchecked, X: Matrix) -> str:
     N = len(X)
-    F = numbers(answer)
-    if F is None or F.ndim not in (1, 2) or len(F) != N or not np.isfinite(F).all():
+    F = finite_numbers(answer)
+    if F is None or F.ndim not in (1, 2) or len(F) != N:
         return f"Return an array with one row for each of the {N} points."
     F = F.reshape(N, -1)  # A single feature comes as a vector.
     if F.shape[1] > MOST_RING_FEATURES:
@@ -78,6 +79,7 @@ RING_FEATURES = Exercise(
 
 def lifted_bias(F: Matrix, y: Labels, alpha: Vector) -> float:
     """Return b, given the lifted points and their optimal multipliers."""
+    # Each case's alpha comes from this same fit, so the fit's b is the one that it implies.
     return float(fit_linear(F, y).intercept_[0])
 
 

@@ -12,7 +12,7 @@ from svmlab.kernels import RBF, Kernel, Linear, Polynomial, WeightedPolynomial
 
 from .cases import case
 from .data import SEVEN, XOR
-from .judging import judge_features
+from .judging import finite_numbers, judge_features
 
 CLEARLY_NEGATIVE = -1e-9  # An eigenvalue above this may be a rounded zero.
 TANH_IS_FLAT_FROM = 3  # tanh 3 is 0.995.
@@ -105,13 +105,14 @@ RBF_SERIES = Exercise(
 
 def tanh_counterexample(gamma: float, theta: float) -> Vector:
     """Return two numbers whose table of tanh(γxv + θ) has a negative eigenvalue."""
+    # The small one keeps K(x, x) below 1. The large one takes K(x, v) and K(v, v) up to 1.
     points: Vector = np.array([0.5, 100])
     return points / sqrt(gamma)
 
 
 def _judge_counterexample(answer: Unchecked, gamma: float, theta: float) -> str:
-    points = numbers(answer)
-    if points is None or points.ndim != 1 or len(points) == 0 or not np.isfinite(points).all():
+    points = finite_numbers(answer)
+    if points is None or points.ndim != 1 or len(points) == 0:
         return "Return a list of two or more numbers."
     K = np.tanh(gamma * np.outer(points, points) + theta)
     lowest = np.linalg.eigvalsh(K).min()

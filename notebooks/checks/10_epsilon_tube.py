@@ -5,12 +5,11 @@ from scipy.optimize import linprog
 
 from svmlab._support.arrays import Matrix, Unchecked, Vector
 from svmlab.exercises import Exercise
-from svmlab.exercises.answers import numbers
 from svmlab.exercises.showing import apart
 
 from .cases import case, case_on
 from .data import MIXED_TARGETS, SIX, Data
-from .judging import Primal, judge_primal
+from .judging import Primal, finite_numbers, judge_primal
 
 TWO_INPUTS = Data(
     X=np.array([[0.0, 0], [2, 0], [0, 2], [2, 2], [1, 3]]),
@@ -159,8 +158,8 @@ def best_offset(X: Matrix, y: Vector, w: Vector, epsilon: float) -> float:
 
 
 def _judge_offset(answer: Unchecked, X: Matrix, y: Vector, w: Vector, epsilon: float) -> str:
-    b = numbers(answer)
-    if b is None or b.ndim != 0 or not np.isfinite(b):
+    b = finite_numbers(answer)
+    if b is None or b.ndim != 0:
         return "Return one number, b."
     residuals = y - X @ w - b
     best_residuals = y - X @ w - best_offset(X, y, w, epsilon)

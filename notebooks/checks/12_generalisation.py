@@ -58,14 +58,18 @@ def _judge_hardest_points(answer: Unchecked, k: int) -> str:
 
 
 def _as_labelled_points(answer: Unchecked) -> Data | None:
+    """Return an answer that is a matrix, with a label of ±1 for each row, or else None."""
     X, y = two_parts(answer)
     if X is None or y is None or y.ndim > 1:
         return None
     # An answer with one point, or with one feature, has lost an axis.
     y = y.ravel()
-    if set(abs(y)) != {1} or X.size == 0 or X.size % len(y) != 0:
+    if set(abs(y)) != {1}:
         return None
-    return Data(X.reshape(len(y), -1), y)
+    n_features, left_over = divmod(X.size, len(y))
+    if n_features == 0 or left_over != 0:
+        return None
+    return Data(X.reshape(len(y), n_features), y)
 
 
 def _margin_through_origin(signed_points: Matrix) -> float:

@@ -165,6 +165,7 @@ SMO = Exercise(
 
 
 def _fit_machine(X: Matrix, y: Labels) -> SVC:
+    """Fit the machine of `chunking`, which the student's `fit` and the right answer share."""
     return SVC(C=10, gamma=0.5).fit(X, y)
 
 

@@ -1,8 +1,10 @@
 """Checks for lesson 14."""
 
 from collections.abc import Iterator
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmlab import datasets
 from svmlab._support.arrays import Labels, Mask, Matrix, Rows, Vector
@@ -11,6 +13,8 @@ from svmlab.models import SVC
 
 from .cases import case, case_on
 from .data import Data
+
+Counts: TypeAlias = NDArray[np.int_]  # of mistakes, one for each C
 
 GAMMA = 0.5  # as in the statement of `fold_errors`
 
@@ -37,7 +41,7 @@ SIXTY_BIRDS = _birds_at(SHUFFLED_ROWS[:60])
 NOISE_COLUMNS = np.random.default_rng(0).normal(size=(40, 2)).round(1)
 ROWS_BY_MASS = np.argsort(BIRDS.X[:, 1], kind="stable")
 LIGHT_TO_HEAVY = _birds_at(ROWS_BY_MASS[::3])
-LIGHT_AND_HEAVY_FOLDS = np.repeat([0, 1], [37, 36])
+LIGHT_AND_HEAVY_FOLDS = np.repeat([0, 1], [37, 36])  # the two halves of those 73 birds
 
 
 def _standardised(X: Matrix, like: Matrix, ddof: int = 0) -> Matrix:
@@ -97,7 +101,7 @@ REPAIRED = Exercise(
 )
 
 
-def fold_errors(X: Matrix, y: Labels, fold: Rows, Cs: Vector, ddof: int = 0) -> Labels:
+def fold_errors(X: Matrix, y: Labels, fold: Rows, Cs: Vector, ddof: int = 0) -> Counts:
     """Return, for each C, the number of held-out mistakes in all the folds."""
     totals = np.zeros(len(Cs), dtype=int)
     for seen, held in _splits(fold):
@@ -112,7 +116,7 @@ def _splits(fold: Rows) -> Iterator[tuple[Mask, Mask]]:
         yield fold != k, fold == k
 
 
-def _mistakes(Z: Matrix, y: Labels, seen: Mask, held: Mask, Cs: Vector) -> Labels:
+def _mistakes(Z: Matrix, y: Labels, seen: Mask, held: Mask, Cs: Vector) -> Counts:
     """Return, for each C, the number of mistakes in one fold."""
     counts = []
     for C in Cs:
@@ -121,23 +125,23 @@ def _mistakes(Z: Matrix, y: Labels, seen: Mask, held: Mask, Cs: Vector) -> Label
     return np.array(counts)
 
 
-def _errors_with_sample_deviations(X: Matrix, y: Labels, fold: Rows, Cs: Vector) -> Labels:
+def _errors_with_sample_deviations(X: Matrix, y: Labels, fold: Rows, Cs: Vector) -> Counts:
     return fold_errors(X, y, fold, Cs, ddof=1)
 
 
-def _errors_unscaled(X: Matrix, y: Labels, fold: Rows, Cs: Vector) -> Labels:
+def _errors_unscaled(X: Matrix, y: Labels, fold: Rows, Cs: Vector) -> Counts:
     totals = np.zeros(len(Cs), dtype=int)
     for seen, held in _splits(fold):
         totals += _mistakes(X, y, seen, held, Cs)
     return totals
 
 
-def _training_errors(X: Matrix, y: Labels, fold: Rows, Cs: Vector) -> Labels:
+def _training_errors(X: Matrix, y: Labels, fold: Rows, Cs: Vector) -> Counts:
     every_row = np.full(len(y), True)
     return _mistakes(_standardised(X, like=X), y, seen=every_row, held=every_row, Cs=Cs)
 
 
-def _errors_scaled_beforehand(X: Matrix, y: Labels, fold: Rows, Cs: Vector) -> Labels:
+def _errors_scaled_beforehand(X: Matrix, y: Labels, fold: Rows, Cs: Vector) -> Counts:
     return _errors_unscaled(_standardised(X, like=X), y, fold, Cs)
 
 

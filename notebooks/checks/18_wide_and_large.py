@@ -52,25 +52,25 @@ ON_EVERY_MARGIN = Exercise(
 
 def squared_step(w: Vector, x: Vector, label: int, alpha: float, C: float) -> float:
     """Return a point's new α, after one step of coordinate ascent for the squared loss."""
-    slope = 1 - label * w @ x - alpha / C
+    slope = 1 - label * (w @ x) - alpha / C
     curvature = x @ x + 1 / C
     return float(np.maximum(0, alpha + slope / curvature))
 
 
 def _step_with_the_old_slope(w: Vector, x: Vector, label: int, alpha: float, C: float) -> float:
-    slope = 1 - label * w @ x
+    slope = 1 - label * (w @ x)
     curvature = x @ x + 1 / C
     return float(np.maximum(0, alpha + slope / curvature))
 
 
 def _step_with_the_old_curvature(w: Vector, x: Vector, label: int, alpha: float, C: float) -> float:
-    slope = 1 - label * w @ x - alpha / C
+    slope = 1 - label * (w @ x) - alpha / C
     curvature = x @ x
     return float(np.maximum(0, alpha + slope / curvature))
 
 
 def _hinge_step(w: Vector, x: Vector, label: int, alpha: float, C: float) -> float:
-    slope = 1 - label * w @ x
+    slope = 1 - label * (w @ x)
     curvature = x @ x
     return float(np.clip(alpha + slope / curvature, 0, C))
 

@@ -16,10 +16,18 @@ _OPTIMUM_DECIMALS = 5
 _OPTIMUM_TOLERANCE = 1e-4
 
 
+def finite_numbers(answer: Unchecked) -> Matrix | None:
+    """Return the answer's `numbers`, of any shape, or None unless all are finite."""
+    array = numbers(answer)
+    if array is None or not np.isfinite(array).all():
+        return None
+    return array
+
+
 def finite_vector(answer: Unchecked, length: int) -> Vector | None:
     """Return an answer that is so many finite numbers, or else None."""
-    vector = numbers(answer)
-    if vector is None or vector.shape != (length,) or not np.isfinite(vector).all():
+    vector = finite_numbers(answer)
+    if vector is None or vector.shape != (length,):
         return None
     return vector
 

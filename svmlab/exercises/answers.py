@@ -1,6 +1,7 @@
 """Read an answer, in whatever form it comes."""
 
 from collections.abc import Iterator, ValuesView
+from numbers import Real
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +31,8 @@ def plain(answer: Unchecked) -> Unchecked:
 
 def _by_type_and_value(item: object) -> tuple[str, object]:
     """Return a key for sorting, under which a word is never compared with a number."""
+    if isinstance(item, Real):  # 1, 1.0 and np.int64(1) are equal, so they must sort alike.
+        return "number", item
     return str(type(item)), item
 
 
@@ -37,6 +40,12 @@ def _is_arraylike(answer: object) -> bool:
     if isinstance(answer, type):
         return False
     return hasattr(answer, "__array__") or type(answer).__module__.startswith("cvxopt")
+
+
+def has_axes(value: object) -> bool:
+    """Say whether it is an array or a table, and not a single number."""
+    shape = getattr(value, "shape", ())
+    return shape != ()
 
 
 def is_unfinished(answer: Unchecked) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmlab._support.arrays import Mask, Unchecked
-from svmlab.exercises.answers import numbers, plain, words
+from svmlab.exercises.answers import has_axes, numbers, plain, words
 from svmlab.exercises.showing import apart, show
 
 
@@ -100,7 +100,7 @@ def wrong_form(answer: Unchecked, expected: Unchecked) -> str:
 
 
 def _wrong_parts(answer: Unchecked, expected: Sequence[object]) -> str:
-    has_length = isinstance(answer, tuple | list) or getattr(answer, "shape", ()) != ()
+    has_length = isinstance(answer, tuple | list) or has_axes(answer)
     if not has_length or len(answer) != len(expected):
         return f"Return {len(expected)} things, separated by commas."
     for part, expected_part in zip(answer, expected, strict=True):

@@ -2,7 +2,7 @@
 
 import copy
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeAlias
@@ -59,7 +59,7 @@ class Exercise:
     """
 
     name: str
-    cases: Unchecked  # Once it has been checked, it is a dict from each description to a Case.
+    cases: Mapping[str, object] | Iterable[object]
     right: Function
     moral: str = ""
     hint: str = ""
@@ -68,6 +68,8 @@ class Exercise:
     judge: Callable[..., str] | None = None
     tolerance: float = 1e-7
     without: Mapping[str, str] = field(default_factory=dict)
+    # The cases in one form, however they were given: a Case for each description.
+    described_cases: dict[str, Case] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.slips, Mapping) or not all(map(callable, self.slips.values())):
@@ -75,7 +77,7 @@ class Exercise:
         if not callable(self.right):
             raise ValueError("right must be a function that returns the right answer.")
         # A frozen dataclass refuses a plain assignment.
-        object.__setattr__(self, "cases", _described_cases(self.cases, self.right))
+        object.__setattr__(self, "described_cases", _describe(self.cases, self.right))
 
     def fault(self, answer: Unchecked, case: Case) -> str:
         """Return what is wrong with an answer, or "" if it is right."""
@@ -115,7 +117,7 @@ class Exercise:
     def _agreements(self, function: Function, slip: Function) -> int:
         """Count the cases on which the student's function gives the slip's answer."""
         count = 0
-        for case in self.cases.values():
+        for case in self.described_cases.values():
             with suppress(Exception):  # A second fault is reported once the first is mended.
                 if self._comparison.same(call(function, case), call(slip, case)):
                     count += 1
@@ -138,7 +140,7 @@ def call(function: Function, case: Case) -> Unchecked:
         return plain(function(*arguments))
 
 
-def _described_cases(given: Unchecked, right: Function) -> dict[str, Case]:
+def _describe(given: Mapping[str, object] | Iterable[object], right: Function) -> dict[str, Case]:
     """Return an author's cases with a description for each, and a name for each argument."""
     if not isinstance(given, Mapping):
         given = {f"input {number}": case for number, case in enumerate(given, start=1)}

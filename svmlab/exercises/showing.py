@@ -5,6 +5,7 @@ from types import FunctionType
 import numpy as np
 
 from svmlab._support.arrays import Unchecked
+from svmlab.exercises.answers import has_axes
 
 _USUAL_DIGITS = 5
 _MOST_DIGITS = 17  # These tell any two floats apart.
@@ -26,7 +27,7 @@ def show(value: Unchecked, digits: int = _USUAL_DIGITS) -> str:
         return value.__name__
     if isinstance(value, list):
         return _show_items(value, digits)
-    if getattr(value, "shape", ()) != ():
+    if has_axes(value):
         return _show_items(list(np.asarray(value)), digits)
     if isinstance(value, np.generic | np.ndarray):
         value = value.item()

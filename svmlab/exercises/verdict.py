@@ -7,7 +7,7 @@ from functools import partial
 
 from svmlab._support.printing import say
 from svmlab.exercises.answers import is_unfinished
-from svmlab.exercises.exercise import Case, Exercise, Function, call
+from svmlab.exercises.exercise import Exercise, Function, call
 from svmlab.exercises.showing import show
 from svmlab.exercises.trial import Trial
 
@@ -49,7 +49,7 @@ def try_cases(exercise: Exercise, function: Function, seconds: float) -> Verdict
     slowest = 0.0
     printed = ""  # Only one case's printing is shown, so that the verdict stays in view.
     verdict = None
-    for description in exercise.cases:
+    for description in exercise.described_cases:
         earned = min(_EARNED_PER_SECOND * slowest, _MOST_EARNED * seconds)
         attempt = _Attempt(exercise, function, description, limit=seconds + earned)
         attempt.run()
@@ -63,7 +63,8 @@ def try_cases(exercise: Exercise, function: Function, seconds: float) -> Verdict
         say(printed)
     if verdict is not None:
         return verdict
-    praise = f"{exercise.name} is right on all {len(exercise.cases)} inputs. {exercise.moral}"
+    n_cases = len(exercise.described_cases)
+    praise = f"{exercise.name} is right on all {n_cases} inputs. {exercise.moral}"
     return Verdict(Status.RIGHT, [praise])
 
 
@@ -77,11 +78,12 @@ class _Attempt:
         self.name = exercise.name
         self.function = function
         self.description = description
-        self.case: Case = exercise.cases[description]
+        self.case = exercise.described_cases[description]
         self.limit = limit
         self.trial = Trial(partial(call, function, self.case), exercise.without)
 
     def run(self) -> None:
+        """Call the function. If the user interrupts it, say where it was."""
         try:
             self.trial.within(self.limit)
         except KeyboardInterrupt:
@@ -97,7 +99,7 @@ class _Attempt:
             return Verdict(Status.WAITING, [line])
         if trial.stopped:
             return self.wrong(self.why_stopped(longer_limit))
-        if trial.error:
+        if trial.error is not None:
             return self.wrong([*self.what_it_raised(), *self.arguments()])
         if trial.answer is None:
             line = f"{self.name} gave nothing back on {self.description}. Is a `return` missing?"
@@ -113,12 +115,14 @@ class _Attempt:
         return self.wrong([line, *self.arguments(), fault], hint)
 
     def wrong(self, lines: list[str], special_hint: str = "") -> Verdict:
+        """Return a verdict of these lines, and a hint: the special one, or else the exercise's."""
         hint = special_hint or self.exercise.hint
         if hint:
             lines = [*lines, f"Hint: {hint}"]
         return Verdict(Status.WRONG, lines)
 
     def hint_for_slip(self) -> str:
+        """Return the hint for the slip that gives the same wrong answer, or ""."""
         # The search may try the function on the other cases, so it needs a limit too.
         work = partial(self.exercise.hint_for_slip, self.function, self.trial.answer, self.case)
         search = Trial(work, forbidden={})
@@ -126,9 +130,11 @@ class _Attempt:
         return search.answer or ""
 
     def arguments(self) -> list[str]:
+        """Return a line for each argument of the case."""
         return [f"{name} = {show(value)}" for name, value in self.case.items()]
 
     def why_stopped(self, longer_limit: float) -> list[str]:
+        """Return the lines for a function that ran out of time."""
         return [
             f"{self.name} did not finish on {self.description}, and was stopped after "
             f"{self.limit:.2g} s.",
@@ -137,6 +143,7 @@ class _Attempt:
         ]
 
     def why_endless(self) -> list[str]:
+        """Return where an unfinished function was, and what to look for."""
         lines = []
         if self.trial.line:
             lines.append(f"It was at the line: {self.trial.line}")
@@ -149,6 +156,7 @@ class _Attempt:
         return lines
 
     def what_it_raised(self) -> list[str]:
+        """Return the error, the student's line, and any advice."""
         error = self.trial.error
         if isinstance(error, SystemExit):
             advice = "To leave a function, use `return`."

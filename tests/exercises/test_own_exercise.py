@@ -26,6 +26,7 @@ def test_cases_slips_and_no_way_to_the_courses_solutions(cases):
         (True, np.True_, False),
         ("free", " Free", "bound"),
         ({3, 1, 2}, {2, 3, 1}, {1, 2}),
+        ({1, 2, 3}, {np.int64(1), 2, 3.0}, {np.int64(1), 2, 4.0}),
         ({"w": [1.0, 2], "b": 3}, {"b": 3.0, "w": np.array([1, 2])}, {"w": [1, 2], "b": 4}),
         ({"b": 1}, {"b": 1}, 1),
         ([[1], [2, 3]], [[1.0], np.array([2, 3])], [[1], [2, 4]]),
@@ -52,3 +53,14 @@ def test_a_faulty_exercise_is_not_blamed_on_the_student(arguments, message):
     usual = {"name": "f", "cases": [(1, 2)], "right": lambda a, b: a}
     with pytest.raises(ValueError, match=message):
         check(lambda a, b: a, Exercise(**usual | arguments))
+
+
+def test_an_error_that_counts_as_false_is_still_reported():
+    class Complaints(Exception):
+        def __len__(self):
+            return 0
+
+    def complain():
+        raise Complaints
+
+    assert "raised Complaints" in check(complain, Exercise("f", [()], lambda: 1)).text
