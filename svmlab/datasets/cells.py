@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from svmlab._support.user_warnings import warn
-from svmlab.datasets.limits import MAX_BYTES, MAX_CELLS, require_small
+from svmlab.datasets.limits import MAX_BYTES, MAX_CELLS, QUOTED_CHARACTERS, require_small
 from svmlab.datasets.workbook import choose_a_sheet, read_sheets
 
 _XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -21,6 +21,7 @@ _INVISIBLE = "\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
 _MAX_MESS = 0.6  # On charset-normalizer's scale. Its default of 0.2 is meant for prose.
 _ENCODING_REMEDY = 'save it as "CSV UTF-8", or name its own, as in encoding="cp1250".'
+_NOT_TEXT = f"This is not text in a usual encoding. If it is a table, {_ENCODING_REMEDY}"
 _NON_ASCII_WORD = re.compile(r"\w{0,20}[^\0-~]\w{0,20}")
 
 _DELIMITERS = ["\t", ";", ",", "|"]
@@ -76,13 +77,13 @@ def _detect_and_decode(data: bytes) -> str:
 
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MAX_MESS)
     textual = [match for match in matches if "\0" not in str(match)]
-    best = min(textual, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    if not textual:
+        raise ValueError(_NOT_TEXT)
+    best = min(textual, key=lambda match: _ENCODINGS.index(match.encoding))
     text = str(best)
     lost_its_lines = b"\n" in data and "\n" not in text
-    if best is None or lost_its_lines:
-        raise ValueError(
-            f"This is not text in a usual encoding. If it is a table, {_ENCODING_REMEDY}"
-        )
+    if lost_its_lines:
+        raise ValueError(_NOT_TEXT)
     if best.encoding == "cp1252" and (word := _NON_ASCII_WORD.search(text)):
         warn(
             f"The encoding was taken as Windows-1252, giving {word[0]!r}. "
@@ -105,18 +106,25 @@ def _text_rows(text: str, delimiter: str) -> Iterator[list[str]]:
     lines = io.StringIO(text, newline=None)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     for number, row in enumerate(reader, start=1):
-        row_delimiters = max(1, len(row) - 1)
-        for cell in [cell for cell in row if "\n" in cell]:
-            # A quoted cell may rightly have several lines. But if one has as many delimiters as
-            # a row, an unclosed quote may have joined the rows below to this cell.
-            further_lines = cell.split("\n")[1:]
-            like_rows = [line for line in further_lines if line.count(delimiter) >= row_delimiters]
-            if any(unpaired_quote or re.search(r"\d", line) for line in like_rows):
+        for cell in row:
+            if "\n" in cell and _holds_rows(cell, delimiter, len(row), unpaired=unpaired_quote):
                 raise ValueError(
-                    f"Row {number} opens a quote and does not close it, so the rows below "
-                    f"run into one cell: {cell[:40]!r}… Remove the quote, or close it."
+                    f"Row {number} opens a quote and does not close it, so the rows below run "
+                    f"into one cell: {cell[:QUOTED_CHARACTERS]!r}… Remove the quote, or close it."
                 )
         yield [cell.strip().strip(_INVISIBLE) for cell in row]
+
+
+def _holds_rows(cell: str, delimiter: str, row_length: int, *, unpaired: bool) -> bool:
+    """Whether an unclosed quote seems to have joined the rows below to a cell of several lines.
+
+    A quoted cell may rightly have several lines. A line is taken for a row if it has as many
+    delimiters as one, and either it has a digit or the file has an `unpaired` quote.
+    """
+    row_delimiters = max(1, row_length - 1)
+    further_lines = cell.split("\n")[1:]
+    like_rows = [line for line in further_lines if line.count(delimiter) >= row_delimiters]
+    return any(unpaired or re.search(r"\d", line) for line in like_rows)
 
 
 def _workbook_grid(data: bytes, sheet: str | None) -> pd.DataFrame:
@@ -128,6 +136,7 @@ def _workbook_grid(data: bytes, sheet: str | None) -> pd.DataFrame:
 
 
 def _grid(rows: Iterable[list[str]]) -> pd.DataFrame:
+    """Return the rows as a grid of one width, in the form that `read_cells` describes."""
     kept = {}
     width = 0
     for number, cells in enumerate(rows, start=1):

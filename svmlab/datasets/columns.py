@@ -8,7 +8,16 @@ from svmlab.datasets.layout import Table
 
 
 class ColumnReader:
-    """Reads columns of a table. `faults` holds the first fault of each row, by its number."""
+    """Reads columns of a table. `faults` holds the first fault of each row, by its number.
+
+    Parameters
+    ----------
+    names : the columns that will be read.
+    missing : the words that mean no value.
+    decimal : the decimal mark that the user chose, if any.
+    delimiter : the file's, which is a hint of its decimal mark.
+    decimal_if_unclear : a mark to take as chosen, if none of the columns shows one.
+    """
 
     def __init__(
         self,
@@ -30,14 +39,17 @@ class ColumnReader:
             for word in self._missing_words
             if numbers.is_number(word)
         }
-        self._marks = {name: numbers.shown_mark(table.texts(name)) for name in names}
-        self._usual_mark = numbers.commonest(self._marks.values())
-        self._decimal = decimal
-        if self._usual_mark is None:
-            self._decimal = decimal or decimal_if_unclear
+        self._shown_marks = {name: numbers.shown_mark(table.texts(name)) for name in names}
+        commonest_mark = numbers.commonest(self._shown_marks.values())
+        self._usual_mark: str | None  # for a column that shows none
+        if commonest_mark is not None:
+            self._chosen_mark = decimal
+            self._usual_mark = commonest_mark
+        else:
+            self._chosen_mark = decimal or decimal_if_unclear
             # With no sign either way, 1.234 has a decimal point, unless semicolons hint at Europe.
             self._usual_mark = None if delimiter == ";" else "."
-        self._parsed: dict[str, tuple[list[float], int | None]] = {}
+        self._parsed: dict[str, numbers.Parsed] = {}
 
     def note(self, row: int, fault: str) -> None:
         """Record a fault of the row with this number, unless it already has one."""
@@ -50,17 +62,17 @@ class ColumnReader:
         found = f"{text!r}, which means no value" if text else "no value"
         self.note(row, f"Row {row}, column {name!r} has {found}.")
 
-    def _parse(self, name: str) -> tuple[list[float], int | None]:
+    def _parse(self, name: str) -> numbers.Parsed:
         if name not in self._parsed:
-            mark = self._decimal or self._marks[name] or self._usual_mark
-            sure = self._decimal is not None
-            self._parsed[name] = numbers.parse(self.table.texts(name), mark, sure=sure)
+            mark = self._chosen_mark or self._shown_marks[name] or self._usual_mark
+            self._parsed[name] = numbers.parse(
+                self.table.texts(name), mark, chosen_by_user=self._chosen_mark is not None
+            )
         return self._parsed[name]
 
     def first_word(self, name: str) -> tuple[int, str] | None:
         """Return the row and text of a column's first word, if it has more words than numbers."""
-        values, _ = self._parse(name)
-        if not any(map(isnan, values)):
+        if not any(map(isnan, self._parse(name).values)):
             return None
         texts = self.table.texts(name)
         words = [
@@ -94,7 +106,7 @@ class ColumnReader:
         if not self._missing_values and not any(map(isnan, values)):
             return values
 
-        values = list(values)
+        values = list(values)  # The parsed ones are kept unchanged.
         for position, (row, text) in enumerate(zip(self.table.rows, texts, strict=True)):
             if self._is_gap(text) or values[position] in self._missing_values:
                 values[position] = nan

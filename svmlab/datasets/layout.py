@@ -26,13 +26,13 @@ class Table:
     cells: Labels  # of the shape (len(rows), len(names))
     rows: list[int]  # each row's number in the file
     names: list[str]  # of every column, a saved index included
-    index: list[int]  # the positions of the saved index
+    index_columns: list[int]  # the positions of the columns that hold a saved index
     header: list[str] | None  # the names as the file has them
 
     @cached_property
     def positions(self) -> dict[str, int]:
         """Where each column is in `cells`, by its name. A saved index is left out."""
-        return {name: k for k, name in enumerate(self.names) if k not in self.index}
+        return {name: k for k, name in enumerate(self.names) if k not in self.index_columns}
 
     @cached_property
     def columns(self) -> list[str]:
@@ -111,16 +111,16 @@ def find_table(
     names = [name or unnamed(position) for position, name in enumerate(given)]
     asked_keys = {name_key(name) for name in asked_for if isinstance(name, str)}
     asked_positions = {k for k, name in enumerate(names) if name_key(name) in asked_keys}
-    index = saved_index(given, body, asked_positions)
-    _refuse_repeats([name for k, name in enumerate(names) if k not in index], rows[top])
-    return Table(cells=body, rows=body_rows, names=names, index=index, header=given)
+    index_columns = saved_index(given, body, asked_positions)
+    _refuse_repeats([name for k, name in enumerate(names) if k not in index_columns], rows[top])
+    return Table(cells=body, rows=body_rows, names=names, index_columns=index_columns, header=given)
 
 
 def without_header(grid: pd.DataFrame) -> Table:
     """Return the table in which every row of the grid is data."""
     cells = _used_columns(grid.to_numpy())
     names = [unnamed(position) for position in range(cells.shape[1])]
-    return Table(cells=cells, rows=grid.index.tolist(), names=names, index=[], header=None)
+    return Table(cells=cells, rows=grid.index.tolist(), names=names, index_columns=[], header=None)
 
 
 def _used_columns(cells: Labels) -> Labels:
@@ -130,8 +130,9 @@ def _used_columns(cells: Labels) -> Labels:
 
 def _align_short_header(names: list[str], body: Labels) -> list[str]:
     """Return the names, moved one to the right if R has left its row names out of the header."""
-    one_short = all(names[:-1]) and not names[-1] and (body[:, -1] != "").all()
-    if not one_short:
+    only_last_is_unnamed = all(names[:-1]) and not names[-1]
+    last_is_full = (body[:, -1] != "").all()
+    if not (only_last_is_unnamed and last_is_full):
         return names
     if could_be_row_names(names[0], body[:, 0].tolist()):
         names = ["", *names[:-1]]
@@ -143,6 +144,7 @@ def _align_short_header(names: list[str], body: Labels) -> list[str]:
 
 
 def _refuse_overhang(names: list[str], body: Labels, rows: list[int]) -> None:
+    """Raise if a row goes on beyond the last name, unless every row does so by one cell."""
     last_named = max((position for position, name in enumerate(names) if name), default=0)
     beyond = body[:, last_named + 1 :]
     too_long = np.flatnonzero((beyond != "").any(axis=1))

@@ -1,7 +1,8 @@
-"""How large a table may be."""
+"""How large a table may be, and how much of it a message may quote."""
 
 MAX_BYTES = 50_000_000
 MAX_CELLS = 5_000_000
+QUOTED_CHARACTERS = 40  # of one cell
 
 
 def require_small(size: int, limit: int, unit: str) -> None:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import isfinite, nan
+from typing import NamedTuple
 
 from svmlab.datasets.workbook import TypedCell
 
@@ -22,9 +23,12 @@ _EVIDENCE_CELLS = 2000  # The decimal mark is put to the vote of this many cells
 
 
 def _number_pattern(mark: str) -> re.Pattern[str]:
-    grouped = rf"[1-9]\d{{0,2}}([{_OTHER_MARK[mark]} ]\d{{3}})+"
-    digits = rf"(\d+|{grouped})([{mark}]\d*)?|[{mark}]\d+"
-    return re.compile(rf"[-+]? ?({digits})([eE][-+]?\d+)?")
+    """Return the pattern of a number with this decimal mark. The examples are for the point."""
+    grouped = rf"[1-9]\d{{0,2}}([{_OTHER_MARK[mark]} ]\d{{3}})+"  # 1,234,567 or 1 234 567
+    with_whole_part = rf"(\d+|{grouped})([{mark}]\d*)?"  # 12 or 12. or 1,234.5
+    fraction_alone = rf"[{mark}]\d+"  # .5
+    exponent = r"[eE][-+]?\d+"
+    return re.compile(rf"[-+]? ?({with_whole_part}|{fraction_alone})({exponent})?")
 
 
 _NUMBER = {mark: _number_pattern(mark) for mark in _OTHER_MARK}
@@ -84,9 +88,9 @@ def shown_mark(texts: Sequence[str]) -> str | None:
         return None
     votes: list[str] = []
     for text in texts:
-        found = readings(text)
-        if len(found) == 1:
-            (only_mark,) = found
+        possible_marks = readings(text)
+        if len(possible_marks) == 1:
+            (only_mark,) = possible_marks
             votes.append(only_mark)
         # With one kind of mark in the column, the first vote settles it.
         if votes and (len(present) == 1 or len(votes) == _EVIDENCE_CELLS):
@@ -94,26 +98,47 @@ def shown_mark(texts: Sequence[str]) -> str | None:
     return commonest(votes)
 
 
-def parse(texts: Sequence[str], mark: str | None, *, sure: bool) -> tuple[list[float], int | None]:
-    """Return a value for each text, NaN if it is no number, and the first ambiguous position.
+class Parsed(NamedTuple):
+    """A value for each text, NaN if it is no number, and the position of any that is ambiguous."""
 
-    If `mark` is the comma, 1,234 is read as 1.234. If it is the point, 1,234 is read as 1234 only
-    if the user chose the mark (`sure`), or the column has a number such as 1,234.5. Otherwise
-    it is ambiguous, as it is when `mark` is None.
+    values: list[float]
+    first_ambiguous: int | None = None
+
+
+def parse(texts: Sequence[str], mark: str | None, *, chosen_by_user: bool) -> Parsed:
+    """Read a column whose decimal mark is `mark`, or None if that is not known.
+
+    If the mark is the comma, 1,234 is read as 1.234. If it is the point, 1,234 is read as 1234 only
+    if the user chose the mark, or the column has a number such as 1,234.5. Otherwise it is
+    ambiguous, as it is when the mark is not known.
     """
-    if mark is not None and (values := _parse_simple(texts, mark)):
-        return values, None
+    if mark is None:
+        all_readings = [readings(text) for text in texts]
+        ambiguous = _with_two_values(all_readings)
+        return Parsed(_values_under(".", all_readings), min(ambiguous, default=None))
 
-    found = [readings(text) for text in texts]
-    values = [reading.get(mark or ".", nan) for reading in found]
-    two_ways = [k for k, reading in enumerate(found) if len(set(reading.values())) > 1]
-    if mark is not None:
-        other = _OTHER_MARK[mark]
-        grouping_shown = any(other in text and list(readings(text)) == [mark] for text in texts)
-        if sure or grouping_shown:
-            return values, None
-        two_ways = [k for k in two_ways if other in texts[k].translate(_TO_ASCII)]
-    return values, min(two_ways, default=None)
+    simple_values = _parse_simple(texts, mark)
+    if simple_values:
+        return Parsed(simple_values)
+
+    all_readings = [readings(text) for text in texts]
+    values = _values_under(mark, all_readings)
+    grouping = _OTHER_MARK[mark]
+    shows_grouping = any(grouping in text and list(readings(text)) == [mark] for text in texts)
+    if chosen_by_user or shows_grouping:
+        return Parsed(values)
+    two_ways = _with_two_values(all_readings)
+    ambiguous = [k for k in two_ways if grouping in texts[k].translate(_TO_ASCII)]
+    return Parsed(values, min(ambiguous, default=None))
+
+
+def _values_under(mark: str, all_readings: list[dict[str, float]]) -> list[float]:
+    return [by_mark.get(mark, nan) for by_mark in all_readings]
+
+
+def _with_two_values(all_readings: list[dict[str, float]]) -> list[int]:
+    """Return the positions of the texts whose value depends on the decimal mark."""
+    return [k for k, by_mark in enumerate(all_readings) if len(set(by_mark.values())) > 1]
 
 
 def _parse_simple(texts: Sequence[str], mark: str) -> list[float] | None:

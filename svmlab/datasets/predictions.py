@@ -18,10 +18,10 @@ from svmlab.datasets.columns import ColumnReader
 from svmlab.datasets.layout import Table, find_table, unnamed, without_header
 from svmlab.datasets.limits import MAX_CELLS, require_small
 from svmlab.datasets.numbers import MISSING
-from svmlab.datasets.table import listed
+from svmlab.datasets.table import missing_words
 from svmlab.datasets.workbook import SHEET_COLUMNS, SHEET_ROWS, TypedCell, write_sheet
 
-_FAR = 6  # standard deviations from the training rows' mean
+_FAR_DEVIATIONS = 6  # A value this many standard deviations from the training mean gets a note.
 _LEADING_ZERO = re.compile(r"0\d")
 _EXCEL_DIGITS = 15  # Excel rounds a number to this many digits.
 _ADDED_COLUMNS = 3  # the row's number, the prediction and the note
@@ -81,11 +81,10 @@ def predict_file(
     every_row = range(table.rows[0], table.rows[-1] + 1)
     _require_fits_sheet(len(every_row), len(table.names))
 
-    missing = [str(word) for word in listed(missing)]
     reader = ColumnReader(
         table,
         sources.values(),
-        missing=missing,
+        missing=missing_words(missing),
         decimal=decimal,
         delimiter=delimiter,
         decimal_if_unclear=training_options.get("decimal"),
@@ -121,8 +120,9 @@ def _locate(
 
     `unnamed_columns` is the width of the training file if it had no header, and otherwise 0.
     """
+    training_had_header = unnamed_columns == 0
     if header is None:
-        header = unnamed_columns == 0
+        header = training_had_header
     if grid.empty:
         raise ValueError("The file holds no table: it is empty.")
     if header:
@@ -130,18 +130,31 @@ def _locate(
     else:
         table = without_header(grid)  # No row is taken for a title, since it might be data.
 
-    if header and unnamed_columns == 0:
-        lacking = [name for name in features if len(table.matches(name)) != 1]
-        if lacking:
-            raise ValueError(
-                f"The file to predict lacks the columns {lacking}; it has {table.columns}. It "
-                "needs every feature, though they may have gaps. If it has no header, pass "
-                "header=False."
-            )
-        return table, {name: table.matches(name)[0] for name in features}
+    if header and training_had_header:
+        return table, _sources_by_name(table, features)
+    if training_had_header:
+        training_columns = features
+    else:
+        training_columns = [unnamed(position) for position in range(unnamed_columns)]
+    return table, _sources_by_order(table, features, training_columns)
 
-    # One of the files has no names, so the order of the columns decides.
-    training_columns = [unnamed(position) for position in range(unnamed_columns)] or features
+
+def _sources_by_name(table: Table, features: list[str]) -> dict[str, str]:
+    """Return each feature's column in the table, where both files have a header."""
+    lacking = [name for name in features if len(table.matches(name)) != 1]
+    if lacking:
+        raise ValueError(
+            f"The file to predict lacks the columns {lacking}; it has {table.columns}. It "
+            "needs every feature, though they may have gaps. If it has no header, pass "
+            "header=False."
+        )
+    return {name: table.matches(name)[0] for name in features}
+
+
+def _sources_by_order(
+    table: Table, features: list[str], training_columns: list[str]
+) -> dict[str, str]:
+    """Return each feature's column in a table of all the training columns, or just the features."""
     if len(table.columns) == len(training_columns):
         order = training_columns
     elif len(table.columns) == len(features):
@@ -152,7 +165,7 @@ def _locate(
             f"names to go by, it needs just the {len(features)} features, in their order."
         )
     by_order = dict(zip(order, table.columns, strict=True))
-    return table, {name: by_order[name] for name in features}
+    return {name: by_order[name] for name in features}
 
 
 def _require_fits_sheet(rows: int, columns: int) -> None:
@@ -209,7 +222,7 @@ def _cautions(X: pd.DataFrame, like: pd.DataFrame) -> dict[int, str]:
 
     quantities = like.select_dtypes("number")
     distance = (X[quantities.columns] - quantities.mean()).abs()
-    for row, name in _places(distance > _FAR * quantities.std()):
+    for row, name in _places(distance > _FAR_DEVIATIONS * quantities.std()):
         notes[row].append(f"{name!r} is far from the training data.")
 
     for name in like.columns.difference(quantities.columns):
@@ -226,6 +239,7 @@ def _places(flags: pd.DataFrame) -> list[tuple[int, str]]:
 
 
 def _write(path: Path, table: Table, X: pd.DataFrame, results: pd.DataFrame, target: str) -> None:
+    """Write the file's own cells beside the results. Those that X read as numbers become so."""
     cells = table.cells.copy()
     for name, values in X.select_dtypes("number").items():
         position = table.positions[name]

@@ -33,13 +33,13 @@ def saved_index(names: list[str], cells: Labels, asked_for: Collection[int]) -> 
     if not any(names):
         return []
     found = []
-    leading = True  # whether every column so far is an index
+    at_left_edge = True  # until a column comes that is no index
     for position, name in enumerate(names):
-        if leading:
-            leading = _is_index(name.casefold(), cells[:, position].tolist())
-        if leading or _FORMER_INDEX.fullmatch(name.casefold()):
+        if at_left_edge and not _is_index(name.casefold(), cells[:, position].tolist()):
+            at_left_edge = False
+        is_index = at_left_edge or _FORMER_INDEX.fullmatch(name.casefold())
+        if is_index and position not in asked_for:
             found.append(position)
-    found = [position for position in found if position not in asked_for]
 
     for position in found:
         if not names[position] and _has_fractions(cells[:, position].tolist()):
@@ -67,9 +67,11 @@ def _is_index(name: str, texts: list[str]) -> bool:
     in_order = values == sorted(values)
     if not distinct:
         return _counts_and_restarts(values) or (is_level and in_order)
-    is_shuffled_count = max(values) - min(values) == len(values) - 1
+    if name != "index":
+        return True
     # "index" may name a measurement, so with few rows its being distinct is not enough.
-    return name != "index" or in_order or is_shuffled_count or len(values) >= _ENOUGH_ROWS
+    is_shuffled_count = max(values) - min(values) == len(values) - 1
+    return in_order or is_shuffled_count or len(values) >= _ENOUGH_ROWS
 
 
 def _counts_and_restarts(values: list[float]) -> bool:
@@ -81,7 +83,7 @@ def _counts_and_restarts(values: list[float]) -> bool:
 
 
 def _has_fractions(texts: Sequence[str]) -> bool:
-    return any(value % 1 for text in texts for value in readings(text).values())
+    return any(value % 1 != 0 for text in texts for value in readings(text).values())
 
 
 def could_be_row_names(name: str, texts: list[str]) -> bool:

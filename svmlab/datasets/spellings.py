@@ -97,9 +97,7 @@ def unify(labels: list[str], column: str, *, merge: bool | None) -> dict[str, st
                 f"Column {column!r} has {spellings}, which differ in letter case. Pass "
                 "merge_spellings=True if they mean the same, or merge_spellings=False if not."
             )
-        # The commonest wins. In a tie, one that `_bare` leaves unchanged is preferred.
-        usual = min(spellings, key=lambda text: (-counts[text], text != _bare(text)))
-        usual = unicodedata.normalize("NFC", str(usual))
+        usual = unicodedata.normalize("NFC", str(_commonest(spellings, counts)))
         chosen.update(dict.fromkeys(spellings, usual))
         if len({tidy(spelling) for spelling in spellings}) > 1:
             merged.append(f"{spellings} as {usual!r}")
@@ -112,6 +110,16 @@ def unify(labels: list[str], column: str, *, merge: bool | None) -> dict[str, st
     if merge is not False:
         _warn_of_lookalikes(dict.fromkeys(chosen.values()), column)
     return chosen
+
+
+def _commonest(spellings: list[str], counts: Counter[str]) -> str:
+    """Return the commonest spelling. In a tie, one that `_bare` leaves unchanged is preferred."""
+    most = max(counts[spelling] for spelling in spellings)
+    tied = [spelling for spelling in spellings if counts[spelling] == most]
+    for spelling in tied:
+        if spelling == _bare(spelling):
+            return spelling
+    return tied[0]
 
 
 def _warn_of_lookalikes(labels: Iterable[str], column: str) -> None:
@@ -132,10 +140,15 @@ def match(labels: Iterable[str], known: Iterable[str], *, merge: bool | None) ->
         candidates = known_by_key.get(_key(label), [])
         if tidy(label) in known_by_form:
             matched[label] = known_by_form[tidy(label)][0]
-        elif len(candidates) == 1:
-            form = candidates[0]
-            case_matters = merge is None and _case_may_matter([label, form])
-            case_kept = merge is False and _bare(label) != _bare(form)
-            if not (case_matters or case_kept):
-                matched[label] = known_by_form[form][0]
+        elif len(candidates) == 1 and _may_merge(label, candidates[0], merge=merge):
+            matched[label] = known_by_form[candidates[0]][0]
     return matched
+
+
+def _may_merge(first: str, second: str, *, merge: bool | None) -> bool:
+    """Whether two spellings that share a key are one, by `read_table`'s `merge_spellings`."""
+    if merge is None:
+        return not _case_may_matter([first, second])
+    if merge is False:
+        return _bare(first) == _bare(second)
+    return True

@@ -41,7 +41,9 @@ def summary_rows(table: Table, values: Matrix, categories: Collection[str]) -> d
     count = len(table.rows)
     is_data = np.ones(count, dtype=bool)
     found = {}
-    for position in [*range(max(1, count - _LAST_ROWS), count), 0]:
+    last_rows = range(max(1, count - _LAST_ROWS), count)
+    # The first row is tried last, so that any summaries at the end are left out of its sums.
+    for position in [*last_rows, 0]:
         summed = is_data.copy()
         summed[position] = False
         if position > 0:
@@ -80,6 +82,7 @@ def _is_total(row: Vector, others: Matrix, *, marked: bool) -> bool:
 
 
 def _is_mean(row: Vector, others: Matrix) -> bool:
+    """Whether the row holds the others' mean, perhaps rounded, in each column where they vary."""
     varies = np.fmax.reduce(others) > np.fmin.reduce(others)  # These two pass over NaN.
     telling = ~np.isnan(row) & varies
     if not telling.any():

@@ -1,6 +1,7 @@
 """`read_table`: a student's own file, as features and a target."""
 
 import os
+import re
 from collections.abc import Collection, Iterable, Sequence
 from numbers import Real
 from pathlib import Path
@@ -14,12 +15,14 @@ from svmlab.datasets import spellings, summaries
 from svmlab.datasets.cells import read_cells
 from svmlab.datasets.columns import ColumnReader
 from svmlab.datasets.layout import Column, Table, find_table
+from svmlab.datasets.limits import QUOTED_CHARACTERS
 from svmlab.datasets.numbers import MISSING, is_date
 from svmlab.datasets.row_names import is_identifier
 
 _MAX_CATEGORIES = 100
 _LISTED_ROWS = 5  # An error lists this many faulty rows after the first.
 _EXACT_INTEGERS = 2**53  # A float holds every whole number below this.
+_WHOLE_WITH_POINT = re.compile(r"^(-?\d+)\.0$")
 
 
 def read_table(
@@ -69,13 +72,13 @@ def read_table(
     if decimal is not None:
         require_choice("decimal", decimal, (".", ","))
     path = Path(path).expanduser()
-    missing = [str(word) for word in listed(missing)]
-    categories = listed(categories)
-    columns = None if columns is None else listed(columns)
-    has_target = target is not None or not raw
+    missing = missing_words(missing)
+    categories = _listed(categories)
+    columns = None if columns is None else _listed(columns)
+    features_only = raw and target is None
 
     grid, delimiter = read_cells(path, encoding=encoding, delimiter=delimiter, sheet=sheet)
-    if has_target:
+    if not features_only:
         _refuse_one_column(grid)
     asked_for = [*(columns or []), *categories]
     if target is not None:
@@ -83,7 +86,7 @@ def read_table(
     landmark = asked_for[0] if asked_for else None
     table = find_table(grid, landmark=landmark, asked_for=asked_for, header=header)
 
-    target_name = _find_target(table, target) if has_target else None
+    target_name = None if features_only else _find_target(table, target)
     categories = [table.find("categories", wanted) for wanted in categories]
     features = _find_features(table, columns, categories, target_name)
     used = features if target_name is None else [*features, target_name]
@@ -105,7 +108,7 @@ def read_table(
     for name in words:
         if raw and name in categories:
             # pandas writes 2 as 2.0, but only in a file with gaps.
-            words[name] = words[name].str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)
+            words[name] = words[name].str.replace(_WHOLE_WITH_POINT, r"\1", regex=True)
         usual = spellings.unify(words[name].dropna().tolist(), name, merge=merge_spellings)
         words[name] = words[name].map(usual)
     values = pd.concat([quantities, words], axis=1)
@@ -120,7 +123,7 @@ def read_table(
         "first_row": table.rows[0],
         "dropped_rows": dropped_rows,
         "reasons": [faults[row] for row in dropped_rows],
-        "saved_index": [table.names[position] for position in table.index],
+        "saved_index": [table.names[position] for position in table.index_columns],
         # `predict_file` reads a second file in the same way.
         "reading": {
             "missing": missing,
@@ -134,7 +137,12 @@ def read_table(
     return X, y
 
 
-def listed(items: Column | Iterable[Column]) -> list[Column]:
+def missing_words(missing: Collection[str]) -> list[str]:
+    """Return the argument `missing` as a list of text. A user may give a number, such as −9."""
+    return [str(word) for word in _listed(missing)]
+
+
+def _listed(items: Column | Iterable[Column]) -> list[Column]:
     """Return the items as a list. A single name or number stands for a list of one."""
     if isinstance(items, str | int | Real):
         return [items]
@@ -143,15 +151,17 @@ def listed(items: Column | Iterable[Column]) -> list[Column]:
 
 def _refuse_one_column(grid: pd.DataFrame) -> None:
     if len(grid) > 1 and grid.shape[1] == 1:
+        start = grid.iat[0, 0][:QUOTED_CHARACTERS]
         raise ValueError(
-            f"Only one column was found, starting {grid.iat[0, 0][:40]!r}. If something other than "
+            f"Only one column was found, starting {start!r}. If something other than "
             'commas, semicolons or tabs divides the columns, name it, as in delimiter=" ".'
         )
 
 
 def _find_target(table: Table, target: Column | None) -> str:
+    """Return the target's name. Position 0 passes over a saved index, unless that is in doubt."""
     name = table.find("target", target)
-    if target == 0 and 0 in table.index:
+    if target == 0 and 0 in table.index_columns:
         first_column = table.cells[:, 0]
         if len(set(first_column)) < len(first_column):
             raise ValueError(
@@ -199,9 +209,10 @@ def _read_columns(
             quantities[name] = reader.values(name, allow_gaps=may_have_gaps, advice=advice)
 
     rows = reader.table.rows
-    matrix = np.array(list(quantities.values())).reshape(len(quantities), len(rows)).T
+    shape = len(quantities), len(rows)  # NumPy cannot tell it if there are no such columns.
+    by_column = np.reshape(list(quantities.values()), shape)
     return (
-        pd.DataFrame(matrix, index=rows, columns=list(quantities)),
+        pd.DataFrame(by_column.T, index=rows, columns=list(quantities)),
         pd.DataFrame(words, index=rows, dtype=object),
     )
 
