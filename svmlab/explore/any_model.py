@@ -22,10 +22,12 @@ from svmlab.explore.makers import Maker, usual_value
 from svmlab.explore.refitting import refit
 from svmlab.models import SVC, SVR
 from svmlab.plots import marks
-from svmlab.plots.fits import Fit, read_fit, was_fitted_to
+from svmlab.plots.estimators import was_fitted_to
+from svmlab.plots.fits import Fit, Function, read_fit
 from svmlab.plots.machines import draw_classifier, draw_regressor
 from svmlab.plots.page import frame
 from svmlab.plots.sample import Sample, classes, one_class, targets
+from svmlab.plots.style import FONT
 
 _TITLE_HEIGHT = 0.045  # of the figure. A title must leave the strip above it free for a note.
 
@@ -43,11 +45,13 @@ class _Panel:
     ----------
     model : the latest model that the maker has fitted. The next fit may start from it.
     fit : that model as it is drawn, or None if the present state has given no model.
+    outputs : what that fit gives at the points, or None if it is not drawn in this frame.
     """
 
     maker: Maker
-    model: Unchecked = None
+    model: BaseEstimator | Function | None = None
     fit: Fit | None = None
+    outputs: captions.Outputs | None = None
 
 
 class AnyModel(DataFigure[_DataAndSettings]):
@@ -60,7 +64,7 @@ class AnyModel(DataFigure[_DataAndSettings]):
     ) -> None:
         sample = _read_sample(makers[0], X, y)
         super().__init__(X, y, sample, _alt(makers, sample), panels=len(makers))
-        self.model: Unchecked = None
+        self.model: BaseEstimator | Function | None = None
         self._panels = [_Panel(maker) for maker in makers]
 
         inputs = {}
@@ -79,7 +83,7 @@ class AnyModel(DataFigure[_DataAndSettings]):
         ax.set_position((box.x0, box.y0, box.width, box.height - _TITLE_HEIGHT))
         ax.set_autoscale_on(True)
         frame(ax, self._sample.P, self._sample.names, equal=not self._sample.is_regression)
-        ax.set_title(title, fontsize=12, pad=4, parse_math=False)
+        ax.set_title(title, fontsize=FONT, pad=4, parse_math=False)
 
     def _handles(self) -> list[Handles]:
         return [Handles(ax, self._state.P) for ax in self._axes]
@@ -141,12 +145,12 @@ class AnyModel(DataFigure[_DataAndSettings]):
         """Describe what the user's `fit` returned: a fitted estimator, or f."""
         sample = self._present_sample()
         if hasattr(result, "predict"):
-            return read_fit(result, sample, own=was_fitted_to(result, sample))
+            return read_fit(result, sample, fitted_to_sample=was_fitted_to(result, sample))
         if callable(result):  # If it is not, `read_fit` says so.
             result = partial(self._call_users, result)
         fit = read_fit(result, sample)
         if sample.is_regression:
-            return replace(fit, width=epsilon)
+            return replace(fit, half_width=epsilon)
         return fit
 
     def _call_users(
@@ -158,22 +162,28 @@ class AnyModel(DataFigure[_DataAndSettings]):
     def _draw(self) -> str:
         sample = self._present_sample()
         all_outputs = []
-
-        def draw_fit(ax: Axes, fit: Fit) -> None:
-            outputs = captions.Outputs(fit, fit.f(sample.X))
-            if sample.is_regression:
-                draw_regressor(ax, fit, sample.P)
-            else:
-                draw_classifier(ax, fit, sample.P, sample.y, detail=self._detail)
-            all_outputs.append(outputs)
-
         for ax, panel in zip(self._axes, self._panels, strict=True):
-            drawn = panel.fit is not None and self._attempt(partial(draw_fit, ax, panel.fit))
-            if not drawn:
+            self._attempt(partial(self._draw_fit, ax, panel, sample))
+            if panel.outputs is None:
                 self._draw_points(ax)
+            else:
+                all_outputs.append(panel.outputs)
         if len(all_outputs) < len(self._panels):
             return ""
         return captions.readout(sample, *all_outputs)
+
+    def _draw_fit(self, ax: Axes, panel: _Panel, sample: Sample) -> None:
+        """Draw the panel's fit, if it has one, and set its `outputs`. A user's f may raise."""
+        panel.outputs = None
+        fit = panel.fit
+        if fit is None:
+            return
+        f = fit.f(sample.X)
+        if sample.is_regression:
+            draw_regressor(ax, fit, sample.P)
+        else:
+            draw_classifier(ax, fit, sample.P, sample.y, detail=self._detail)
+        panel.outputs = captions.Outputs(fit, f)
 
     def _add_legend(self) -> None:
         """Add a legend of the marks that the first fits have."""

@@ -7,10 +7,10 @@ import numpy as np
 from svmlab._support.arrays import Labels
 from svmlab.plots.fits import Fit
 from svmlab.plots.machines import CLASSIFIER_KEY, REGRESSOR_KEY
+from svmlab.plots.marks import MOST_IN_ONE_ROW
 from svmlab.plots.sample import Sample
 
 _SAME_F = 0.001  # A smaller difference between two models is not worth a number.
-_ENTRIES_IN_A_ROW = 5  # of a legend under two panels
 _OBVIOUS_MARKS = "target", "boundary"
 
 
@@ -72,7 +72,7 @@ def legend_entries(sample: Sample, fits: list[Fit], *, one_row: bool) -> dict[st
         return entries
     # One row has little room, so the marks that need no explaining are left out.
     less_obvious = [name for name in entries if name not in _OBVIOUS_MARKS]
-    return {name: entries[name] for name in less_obvious[:_ENTRIES_IN_A_ROW]}
+    return {name: entries[name] for name in less_obvious[:MOST_IN_ONE_ROW]}
 
 
 def _marks_of(fits: list[Fit]) -> set[str]:
@@ -82,7 +82,7 @@ def _marks_of(fits: list[Fit]) -> set[str]:
         names |= {"margin", "tube"}
     for fit in fits:
         names.update(fit.rings)
-        if fit.width is not None:
+        if fit.half_width is not None:
             names |= {"margin", "tube"}
             if fit.rings:
                 names.add("slack")

@@ -14,6 +14,7 @@ from svmlab.explore.live.figure import LiveFigure
 from svmlab.explore.live.pointer import Grip, Handles, Pointer
 from svmlab.explore.live.state import State
 from svmlab.plots import marks
+from svmlab.plots.class_codes import CODES
 from svmlab.plots.page import Panels, frame
 from svmlab.plots.sample import Sample
 
@@ -63,9 +64,7 @@ class DataFigure(LiveFigure[DataT]):
         self._y_is_series = isinstance(y, pd.Series)
         self._y_name = getattr(y, "name", None)
         # The code of each of `sample.labels`, in rising order.
-        self._codes: list[int] = (
-            [] if sample.is_regression else sample.codes(sample.labels).tolist()
-        )
+        self._codes = CODES[: len(sample.labels)]
         self._tool: EditTool | None = None
         frame(self._ax, sample.P, sample.names, equal=not sample.is_regression)
 
@@ -92,7 +91,8 @@ class DataFigure(LiveFigure[DataT]):
         """Return what a model is fitted to: the targets, or the caller's own labels."""
         if self._sample.is_regression:
             return self._present_sample().target
-        return self._sample.labels[np.searchsorted(self._codes, self._state.y)]
+        class_numbers = np.searchsorted(self._codes, self._state.y)  # 0, 1, 2 for −1, +1, +3
+        return self._sample.labels[class_numbers]
 
     def _handles(self) -> list[Handles]:
         return [Handles(self._ax, self._state.P)]

@@ -4,7 +4,9 @@ from enum import Enum, auto
 
 import ipywidgets as widgets
 
-_SIGNS = {-1: "▲", 1: "●", 3: "▼", 5: "✚", 7: "★", 9: "⬟"}  # The markers, by their classes' codes.
+from svmlab.plots.class_codes import CODES
+
+_SIGNS = dict(zip(CODES, "▲●▼✚★⬟", strict=True))  # The markers of style.py, by class code.
 _PLAIN_POINT = 1  # The code of a point in data that have no classes.
 
 

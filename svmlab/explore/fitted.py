@@ -13,11 +13,13 @@ from svmlab._support.user_warnings import collected_warnings
 from svmlab.certificate import format_gap
 from svmlab.errors import NotPSDError, NotSeparableError
 from svmlab.explore.data_figure import NO_POINTS, DataFigure, DataT
+from svmlab.explore.live.controls import to_digits
 from svmlab.explore.live.wording import with_infinity_sign
-from svmlab.explore.refitting import Model, parts_of, refit
+from svmlab.explore.refitting import Model, refit
 from svmlab.models import SVC, SVR
 from svmlab.models.base import machine_of
 from svmlab.plots import marks
+from svmlab.plots.estimators import parts_of
 from svmlab.plots.fits import Fit, read_fit
 from svmlab.plots.machines import draw_classifier, draw_regressor
 from svmlab.plots.page import Panels, view
@@ -74,9 +76,9 @@ class Fitted(DataFigure[DataT], Generic[DataT, Model]):
         model = copy.copy(self._machine())
         for name, value in model.get_params().items():
             if name in ("C", "gamma", "epsilon") and isinstance(value, float):
-                setattr(model, name, float(f"{value:.{_SETTING_FIGURES}g}"))
+                setattr(model, name, to_digits(value, _SETTING_FIGURES))
         sample = replace(self._present_sample(), P=on_grid)
-        problem = from_data(sample.X, sample.target if sample.is_regression else sample.y, model)
+        problem = from_data(sample.X, sample.target, model)
 
         if not np.array_equal(on_grid, self._state.P):
             self._change(replace(self._state, P=on_grid))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from svmlab._support.arrays import Unchecked
 from svmlab.explore.refitting import require_kernel_function
-from svmlab.plots.fits import steps_of
+from svmlab.plots.estimators import steps_of
 
 
 class Maker:

@@ -29,6 +29,12 @@ _GAMMA_REACH = 10  # Its slider reaches this factor each way.
 _HIGHEST_DEGREE = 6
 _PLAIN_KEY = {"free": "on a dashed line", "bound": "past it"}
 
+# The slider for C covers 0.01 to 1000, and also 0.01 to 10 times the spread of the targets.
+_LOWEST_C_POWER = -2
+_HIGHEST_C_POWER = 3
+_C_POWERS_BELOW_SPREAD = 2
+_C_POWERS_ABOVE_SPREAD = 1
+
 
 @dataclass(frozen=True, eq=False)
 class _Settings(Data):
@@ -91,15 +97,15 @@ class _Playground(Fitted[_Settings, Model]):
         self._start(state, inputs, tools=self._editing_tools())
 
     def _range_of_C(self) -> tuple[float, float]:
-        """Return the ends of the slider for C: 0.01 and 1000, or further apart.
+        """Return the ends of the slider for C, which are powers of ten.
 
-        C limits the multipliers, which have the units of the targets. So the slider also covers
-        0.01 to 10 times the spread of the targets.
+        C limits the multipliers, which have the units of the targets. So the usual ends are moved
+        apart, if need be, to cover a range around the spread of the targets.
         """
         spread = np.ptp(self._sample.target) or 1.0
         power = math.log10(spread)
-        lowest_power = min(-2, math.floor(power) - 2)
-        highest_power = max(3, math.ceil(power) + 1)
+        lowest_power = min(_LOWEST_C_POWER, math.floor(power) - _C_POWERS_BELOW_SPREAD)
+        highest_power = max(_HIGHEST_C_POWER, math.ceil(power) + _C_POWERS_ABOVE_SPREAD)
         return 10.0**lowest_power, 10.0**highest_power
 
     def _solve(self) -> None:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from svmlab._support.arrays import Matrix, Unchecked
 from svmlab.models import SVC, SVR
 from svmlab.models.base import machine_of
+from svmlab.plots.estimators import parts_of
 from svmlab.solvers.semidefinite import centred
 
 Model = TypeVar("Model", bound=SVC | SVR)
@@ -16,7 +17,7 @@ _ON_THE_EDGE = 1e-7  # as a share of the range of y
 _ROUNDING = 1e-14  # in one kernel value, as a share of the largest
 
 
-def refit(model: SVC | SVR, X: ArrayLike, y: Unchecked, last: Unchecked) -> None:
+def refit(model: SVC | SVR, X: ArrayLike, y: Unchecked, last: SVC | SVR | None) -> None:
     """Fit the model to X (N, d) and y (N,), starting from the `last` such model if there is one.
 
     Two equal rows on a margin can share their multiplier in any way, and so can three in a line.
@@ -28,11 +29,6 @@ def refit(model: SVC | SVR, X: ArrayLike, y: Unchecked, last: Unchecked) -> None
     points = np.asarray(X, dtype=np.float64)
     if not all(_is_unique(part, points) for part in parts_of(model)):
         model.fit(X, y)
-
-
-def parts_of(model: Model) -> list[Model]:
-    """Return the model's two-class machines if it has over two classes, or else the model."""
-    return list(getattr(model, "estimators_", [model]))
 
 
 def require_kernel_function(estimator: object) -> None:

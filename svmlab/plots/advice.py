@@ -10,7 +10,7 @@ from svmlab.plots.style import LOPSIDED
 
 _MOST_PROBES = 200  # rows
 _WIDE_TARGETS = 100  # Over a smaller span than this, the usual C = 1 is not far out.
-_FLAT = 1 / 20  # of the targets' span
+_FLAT = 1 / 20  # An f that varies by less than this share of the targets' span is nearly flat.
 _ROUNDING = 1e-12  # of the targets' span
 _LEAST_AGREEMENT = 0.05  # of the largest value that Σ cᵢ(f(xᵢ) − mean f) could have
 
@@ -24,7 +24,7 @@ def about_columns(f: Callable[[Matrix], Vector], sample: Sample, *, curved: bool
     """
     spreads = np.ptp(sample.P, axis=0)
     narrow, wide = np.argsort(spreads)
-    if not 0 < LOPSIDED * spreads[narrow] < spreads[wide]:
+    if spreads[narrow] == 0 or spreads[wide] <= LOPSIDED * spreads[narrow]:
         return ""
     if LOPSIDED * _influence(f, sample.P, narrow) < _influence(f, sample.P, wide):
         ruled = "the fit"

@@ -32,6 +32,11 @@ def is_svm(estimator: BaseEstimator) -> bool:
     return hasattr(estimator, "support_vectors_")
 
 
+def parts_of(model: SVC | SVR) -> list[SVC | SVR]:
+    """Return the model's two-class machines if it has over two classes, or else the model."""
+    return list(getattr(model, "estimators_", [model]))
+
+
 def method_of(model: BaseEstimator, name: str, sample: Sample) -> Callable[[Matrix], Labels]:
     """Return a method, such as "predict", as a function from plain points (n, d) to shape (n,)."""
     method = getattr(model, name)
@@ -67,8 +72,7 @@ def was_fitted_to(model: BaseEstimator, sample: Sample) -> bool:
     if not np.allclose(X[svm.support_], dense(svm.support_vectors_), atol=0):
         return False
     if isinstance(svm, SVC | SVR):
-        parts = getattr(svm, "estimators_", [svm])
-        return all(_remembers_rows(part, X, sample) for part in parts)
+        return all(_remembers_rows(part, X, sample) for part in parts_of(svm))
     return _support_has_these_labels(svm, sample)
 
 

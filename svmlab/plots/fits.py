@@ -14,10 +14,8 @@ from svmlab.models import SVC, SVR
 from svmlab.models.base import machine_of
 from svmlab.plots import advice
 from svmlab.plots.class_codes import NO_CLASS
-from svmlab.plots.estimators import is_svm, method_of, steps_of, was_fitted_to
+from svmlab.plots.estimators import is_svm, method_of, steps_of
 from svmlab.plots.sample import Sample
-
-__all__ = ["Fit", "Function", "read_fit", "steps_of", "was_fitted_to"]
 
 # From points (n, d) to a number or a label for each, (n,).
 Function = Callable[[Matrix], Labels]
@@ -26,7 +24,7 @@ _CURVED_NAMES = "rbf", "poly", "sigmoid"
 _CURVED_KERNELS = kernels.RBF, kernels.Polynomial, kernels.Sigmoid
 _ON_THE_BOUNDARY = 1e-3  # of the range of f
 # A share of the way to another point. On a grid, a simple fraction might land on a third point.
-_BETWEEN = 0.618
+_PART_WAY = 0.618
 
 
 @dataclass(frozen=True)
@@ -37,9 +35,9 @@ class Fit:
     ----------
     f : its output at some points. If it `votes`, that is a class, coded as in `Sample.y`, or 0.
     votes : whether f gives classes, and not real numbers.
-    width : where it has dashed lines: 1 for margins at f = ±1, a tube's ε, or None for none.
+    half_width : how far in f its dashed lines are: 1 for margins, a tube's ε, or None for none.
     rings : the rows of its support vectors, by the name of their mark.
-    short : the rows of those that have slack.
+    slack_rows : the rows of those that have slack.
     plane : w and b, if f is known to be linear.
     advice : what to do about the data's scale, or "".
     tolerance : how far below 0 a novelty detector's f may be at a point that is not outside.
@@ -47,9 +45,9 @@ class Fit:
 
     f: Function
     votes: bool = False
-    width: float | None = None
+    half_width: float | None = None
     rings: dict[str, Rows] = field(default_factory=dict)
-    short: Rows = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    slack_rows: Rows = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     plane: tuple[Vector, float] | None = None
     advice: str = ""
     tolerance: float = 0.0
@@ -62,15 +60,18 @@ class Fit:
         return np.where(output >= -self.tolerance, 1, -1)
 
 
-def read_fit(model: Unchecked, sample: Sample, *, own: bool = True) -> Fit:
-    """Describe a fitted estimator, or a function of points. `own` says it was fitted to these."""
+def read_fit(model: Unchecked, sample: Sample, *, fitted_to_sample: bool = True) -> Fit:
+    """Describe a fitted estimator, or a function of points.
+
+    Support vectors are rows of the training data, so they are left out unless `fitted_to_sample`.
+    """
     if not hasattr(model, "predict"):
         return _of_function(model, sample)
     if sample.unlabelled:
-        return _of_novelty_detector(model, sample, own=own)
+        return _of_novelty_detector(model, sample, fitted_to_sample=fitted_to_sample)
     fit = _of_regressor(model, sample) if sample.is_regression else _of_classifier(model, sample)
     last, before = steps_of(model)
-    if own and is_svm(last):
+    if fitted_to_sample and is_svm(last):
         return _with_support_vectors(fit, last, sample, transformed=bool(before))
     return fit
 
@@ -83,7 +84,7 @@ def _of_regressor(model: BaseEstimator, sample: Sample) -> Fit:
     f = method_of(model, "predict", sample)
     has_tube = is_svm(last) or _has_loss(last, "epsilon_insensitive")
     if has_tube and getattr(last, "epsilon", 0) > 0:
-        return Fit(f, width=last.epsilon)
+        return Fit(f, half_width=last.epsilon)
     return Fit(f)
 
 
@@ -91,7 +92,7 @@ def _of_classifier(model: BaseEstimator, sample: Sample) -> Fit:
     last, _ = steps_of(model)
     has_margins = is_svm(last) or _has_loss(last, "hinge")
     if has_margins and len(sample.labels) == 2:
-        return Fit(method_of(model, "decision_function", sample), width=1.0)
+        return Fit(method_of(model, "decision_function", sample), half_width=1.0)
     return _of_votes(method_of(model, "predict", sample), sample)
 
 
@@ -100,13 +101,13 @@ def _has_loss(estimator: BaseEstimator, name: str) -> bool:
     return name in str(getattr(estimator, "loss", ""))
 
 
-def _of_novelty_detector(model: BaseEstimator, sample: Sample, *, own: bool) -> Fit:
+def _of_novelty_detector(model: BaseEstimator, sample: Sample, *, fitted_to_sample: bool) -> Fit:
     last, _ = steps_of(model)
     f = method_of(model, "decision_function", sample)
     if not is_svm(last):
         return _of_novelty(f, sample)
     fit = _of_novelty(f, sample, solver_tol=last.tol)
-    return replace(fit, rings={"free": last.support_}) if own else fit
+    return replace(fit, rings={"free": last.support_}) if fitted_to_sample else fit
 
 
 def _with_support_vectors(
@@ -126,15 +127,15 @@ def _with_support_vectors(
         return fit
     if is_svmlabs:
         return _with_exact_multipliers(fit, svm, transformed=transformed)
-    return replace(fit, short=_rows_with_slack(fit, svm, sample))
+    return replace(fit, slack_rows=_rows_with_slack(fit, svm, sample))
 
 
 def _with_exact_multipliers(fit: Fit, svm: SVC | SVR, *, transformed: bool) -> Fit:
     """Tell free support vectors from bound ones, and add a linear machine's w and b."""
     machine = machine_of(svm)
     rings = {"free": machine.rows[machine.free], "bound": machine.rows[machine.bound]}
-    short = machine.rows[(machine.slack > 0) & (machine.c != 0)]
-    fit = replace(fit, rings=rings, short=short)
+    slack_rows = machine.rows[(machine.slack > 0) & (machine.c != 0)]
+    fit = replace(fit, rings=rings, slack_rows=slack_rows)
     is_linear = isinstance(svm.kernel_, kernels.Linear) and not transformed
     if is_linear and np.isfinite(machine.margin):
         return replace(fit, plane=(svm.coef_[0], machine.intercept))
@@ -148,15 +149,16 @@ def _rows_with_slack(fit: Fit, svm: BaseEstimator, sample: Sample) -> Rows:
         return rows
     f = fit.f(sample.X[rows])
     y = sample.target[rows]
-    epsilon = fit.width or 0.0
+    epsilon = fit.half_width or 0.0
     slack = np.abs(y - f) - epsilon if sample.is_regression else 1 - y * f
     return np.asarray(rows[slack > svm.tol])
 
 
 def _advice(fit: Fit, svm: BaseEstimator, sample: Sample) -> str:
+    """Return what to do if the data's scale has harmed this fit, and otherwise no text."""
     if sample.is_regression:
         c = dense(svm.dual_coef_).ravel()
-        epsilon = fit.width or 0.0
+        epsilon = fit.half_width or 0.0
         return advice.about_targets(fit.f, sample, epsilon, svm.support_, c)
     curved = svm.kernel in _CURVED_NAMES or isinstance(svm.kernel, _CURVED_KERNELS)
     return advice.about_columns(fit.f, sample, curved=curved)
@@ -182,7 +184,7 @@ def _of_function(function: Unchecked, sample: Sample) -> Fit:
         )
     if sample.unlabelled:
         return _of_novelty(f, sample)
-    return Fit(f, width=None if sample.is_regression else 1.0)
+    return Fit(f, half_width=None if sample.is_regression else 1.0)
 
 
 def _checked_output(function: Function, labels: Labels, P: Matrix) -> Labels:
@@ -203,8 +205,8 @@ def _gives_labels(f: Function, sample: Sample) -> bool:
     """Whether f gives only the sample's labels, or None where it cannot decide."""
     # A hard margin's f can be ±1 on all its training points, so look between them too.
     neighbours = np.roll(sample.X, 1, axis=0)
-    between = (1 - _BETWEEN) * sample.X + _BETWEEN * neighbours
-    output = f(np.vstack([sample.X, between]))
+    between = (1 - _PART_WAY) * sample.X + _PART_WAY * neighbours
+    output = f(np.vstack([sample.X, between]))  # This also raises if f's output is unusable.
     if sample.is_regression:
         return False
     others = output[sample.codes(output) == NO_CLASS]

@@ -9,11 +9,10 @@ from svmlab._support.arrays import Labels, Matrix, Rows
 from svmlab.plots import marks
 from svmlab.plots.class_codes import side_name
 from svmlab.plots.page import pixel_size
-from svmlab.plots.style import MARKS, SHADES
+from svmlab.plots.planes import on_unit_circle
+from svmlab.plots.style import MARKS, POINTS_AN_INCH, SHADES
 
-_POINTS_PER_INCH = 72
-_ANGLES = np.linspace(0, 2 * np.pi, 8, endpoint=False)
-_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_CIRCLE = on_unit_circle(np.linspace(0, 2 * np.pi, 8, endpoint=False))
 
 
 def draw_islands(ax: Axes, predict: Callable[[Matrix], Labels], P: Matrix, y: Labels) -> None:
@@ -21,7 +20,7 @@ def draw_islands(ax: Axes, predict: Callable[[Matrix], Labels], P: Matrix, y: La
 
     Otherwise a point that the read-out counts as right would seem to lie on the wrong colour.
     """
-    radius_in_pixels = MARKS["island"]["ms"] / 2 * ax.figure.dpi / _POINTS_PER_INCH
+    radius_in_pixels = MARKS["island"]["ms"] / 2 * ax.figure.dpi / POINTS_AN_INCH
     rim = _CIRCLE * radius_in_pixels * pixel_size(ax)
     rows = _islands(predict, P, y, rim)
     for code in np.unique(y[rows]):

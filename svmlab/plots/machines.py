@@ -20,7 +20,7 @@ from svmlab.plots.estimators import steps_of, was_fitted_to
 from svmlab.plots.fits import Fit, Function, read_fit
 from svmlab.plots.islands import draw_islands
 from svmlab.plots.page import ONE_PANEL_WIDTH, axes, frame, pixel_size, view
-from svmlab.plots.planes import across, band, clip, corners, explain, points
+from svmlab.plots.planes import band, clip, corners, explain, line_across, points
 from svmlab.plots.regions import STILL_DETAIL, draw_regions, draw_surface
 from svmlab.plots.sample import Sample, classes, targets, two_classes
 from svmlab.plots.style import FONT, NOTE
@@ -32,8 +32,12 @@ VOTES_KEY = {"boundary": "boundary", "free": "support vector"}
 
 _CURVE_POINTS = 300
 _MANY_SLACKS = 40  # More than this are drawn thinner.
+_THIN_SLACK = 0.7  # points
+_THIN_RING = 0.8  # points
 _AT_THE_EDGE = 1e-9  # of the view's size
 _ADVICE_CHARACTERS = 110  # in a line, above a lone panel
+_ADVICE_GAP = 10  # points above the axes
+_TITLE_ROOM = 12  # points more, to clear a title
 
 
 def classifier(model: Unchecked, X: Unchecked, y: Unchecked, ax: Axes | None = None) -> Axes:
@@ -127,6 +131,7 @@ def _key_for_model(ax: Axes, model: BaseEstimator, fit: Fit, key: dict[str, str]
 
 
 def _drawn(ax: Axes, key: dict[str, str]) -> dict[str, str]:
+    """Return those of the legend's entries whose marks are on the axes."""
     names = {artist.get_gid() for artist in ax.get_children()}
     return {name: text for name, text in key.items() if name in names}
 
@@ -136,7 +141,7 @@ def _write_advice(ax: Axes, advice: str) -> None:
         return
     characters = int(_ADVICE_CHARACTERS * ax.get_position().width / ONE_PANEL_WIDTH)
     may_have_title = ax.get_title() or len(ax.figure.axes) > 1
-    points_above = 22 if may_have_title else 10
+    points_above = _ADVICE_GAP + _TITLE_ROOM if may_have_title else _ADVICE_GAP
     ax.annotate(
         textwrap.fill(advice, characters),
         xy=(0, 1),
@@ -153,17 +158,17 @@ def _write_advice(ax: Axes, advice: str) -> None:
 def draw_classifier(ax: Axes, fit: Fit, P: Matrix, y: Labels, detail: int = STILL_DETAIL) -> None:
     """Add the marks of `classifier`, for points P (n, 2) whose classes have the codes y (n,)."""
     # A slack segment runs from a point to its foot: the nearest spot on its class's margin.
-    starts = P[fit.short]
-    sides = y[fit.short]
+    starts = P[fit.slack_rows]
+    sides = y[fit.slack_rows]
     if fit.votes:
         draw_regions(ax, fit.f, detail)
-        ends = starts  # A fit that votes has no margins, so both arrays are empty.
+        ends = np.empty((0, 2))  # A fit that votes has no margins, and so no rows with slack.
     elif fit.plane is not None:
         w, b = fit.plane
         draw_plane(ax, w, b)
         ends = _feet_on_lines(ax, starts, sides, w, b)
     else:
-        margins = draw_surface(ax, fit.f, detail, band=fit.width is not None)
+        margins = draw_surface(ax, fit.f, detail, with_band=fit.half_width is not None)
         ends = _feet_on_curves(ax, starts, sides, margins)
         # Where the view cuts a margin off, the true foot lies beyond it.
         seen = ~_at_edge_of_view(ax, ends)
@@ -217,29 +222,29 @@ def draw_plane(ax: Axes, w: Vector, b: float) -> None:
     marks.shade(ax, "negative side", clip(corners(ax), -w, -b))
     marks.shade(ax, "positive side", clip(corners(ax), w, b))
     band(ax, w, b, half_width=1 / float(np.linalg.norm(w)))
-    marks.mark(ax, "boundary", across(ax, w, b))
+    marks.mark(ax, "boundary", line_across(ax, w, b))
 
 
 def draw_regressor(ax: Axes, fit: Fit, P: Matrix) -> None:
     """Add the marks of `regressor`, for points P (n, 2) that are each an input and a target."""
     left, right = ax.get_xlim()
     x = np.linspace(left, right, _CURVE_POINTS)
-    starts = P[fit.short]
-    short_x, short_y = starts.T
-    outputs = fit.f(np.append(x, short_x)[:, None])  # One call is quicker than two.
+    starts = P[fit.slack_rows]
+    start_x, start_y = starts.T
+    outputs = fit.f(np.append(x, start_x)[:, None])  # One call is quicker than two.
     curve = np.column_stack([x, outputs[: len(x)]])
-    short_f = outputs[len(x) :]
+    f_at_starts = outputs[len(x) :]
 
-    epsilon = fit.width or 0.0
-    if fit.width is not None:
+    epsilon = fit.half_width or 0.0
+    if fit.half_width is not None:
         up = np.array([0, epsilon])
         lower = curve - up
         upper = curve + up
         marks.shade(ax, "tube", np.vstack([lower, upper[::-1]]))
         marks.strokes(ax, "margin", [lower, upper])
     marks.mark(ax, "boundary", curve)
-    nearer_edge = short_f + np.sign(short_y - short_f) * epsilon
-    _draw_slacks(ax, starts, np.column_stack([short_x, nearer_edge]))
+    nearer_edge = f_at_starts + np.sign(start_y - f_at_starts) * epsilon
+    _draw_slacks(ax, starts, np.column_stack([start_x, nearer_edge]))
     marks.mark(ax, "target", P, **marks.sized("target", len(P)))
     _draw_support(ax, fit, P)
 
@@ -248,13 +253,13 @@ def _draw_support(ax: Axes, fit: Fit, P: Matrix) -> None:
     for name, rows in fit.rings.items():
         changes = marks.sized(name, len(P))
         if fit.votes:  # With many classes most points are ringed, and their shapes must still show.
-            changes["mew"] = 0.8
+            changes["mew"] = _THIN_RING
         marks.mark(ax, name, P[rows], **changes)
 
 
 def _draw_slacks(ax: Axes, starts: Matrix, ends: Matrix) -> None:
     segments = np.stack([starts, ends], axis=1)
     if len(segments) > _MANY_SLACKS:
-        marks.strokes(ax, "slack", segments, lw=0.7)
+        marks.strokes(ax, "slack", segments, lw=_THIN_SLACK)
     else:
         marks.strokes(ax, "slack", segments)

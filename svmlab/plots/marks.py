@@ -37,8 +37,12 @@ _BAND_LAYER = 0.6
 _CROWD = 70
 _SMALLEST_SCALE = 0.6
 
+# By the sign of a label's offset: a label that is to the left of its point aligns its right edge.
+_ALIGN_ACROSS = {-1: "right", 0: "center", 1: "left"}
+_ALIGN_UP = {-1: "top", 0: "center", 1: "bottom"}
+
 # A legend below the axes takes one row if it can.
-_MOST_IN_ONE_ROW = 5
+MOST_IN_ONE_ROW = 5
 _COLUMNS_IN_SEVERAL_ROWS = 4
 
 # Making an artist is far slower than moving one. So a frame's marks are hidden and kept, and a
@@ -46,11 +50,14 @@ _COLUMNS_IN_SEVERAL_ROWS = 4
 _looks: WeakKeyDictionary[Artist, str] = WeakKeyDictionary()
 
 
-def mark(ax: Axes, name: str, points: ArrayLike, **changes: object) -> None:
-    """Draw markers at the points, or a line through them, as the name's style has it."""
+def mark(ax: Axes, name: str, points: ArrayLike, **changes: object) -> Line2D | None:
+    """Draw markers at the points, or a line through them, as the name's style has it.
+
+    Returns the artist, which may be one from an earlier frame, or None if there are no points.
+    """
     x, y = np.reshape(points, (-1, 2)).T
     if len(x) == 0:
-        return
+        return None
     look = f"{name} {changes!r}"
     line = _take_spare(ax, Line2D, look)
     if line is None:
@@ -59,6 +66,7 @@ def mark(ax: Axes, name: str, points: ArrayLike, **changes: object) -> None:
         line = Line2D([], [], gid=name, **style)
         _add_for_reuse(ax, line, look)
     line.set_data(x, y)
+    return line
 
 
 def strokes(ax: Axes, name: str, lines: Iterable[ArrayLike], **changes: object) -> None:
@@ -122,12 +130,22 @@ def sized(name: str, n_points: int) -> dict[str, float]:
     return {"ms": MARKS[name]["ms"] * scale, "mew": MARKS[name]["mew"] * scale}
 
 
-def bars(ax: Axes, heights: Vector, y: Labels) -> None:
+def bars(ax: Axes, name: str, tops: ArrayLike, width: float = 13) -> None:
+    """Draw a bar from height 0 to each of the points `tops`. The width is in points."""
+    lines = [[(x, 0), (x, height)] for x, height in np.asarray(tops).tolist()]
+    strokes(ax, name, lines, lw=width, ls="-", solid_capstyle="butt")
+
+
+def bar_tops(heights: Vector) -> Matrix:
+    """Return the tops (n, 2) of bars that stand at 0, 1, 2 and so on, with these heights (n,)."""
+    return np.column_stack([np.arange(len(heights)), heights])
+
+
+def class_bars(ax: Axes, heights: Vector, y: Labels) -> None:
     """Draw a bar for each row, at its number, in its class's colour."""
-    for name, members in {"negative stroke": y < 0, "positive stroke": y > 0}.items():
-        rows = np.flatnonzero(members).tolist()
-        lines = [[(row, 0), (row, heights[row])] for row in rows]
-        strokes(ax, name, lines, lw=13, ls="-", solid_capstyle="butt")
+    tops = bar_tops(heights)
+    bars(ax, "negative stroke", tops[y < 0])
+    bars(ax, "positive stroke", tops[y > 0])
 
 
 # Marks that would lie outside the view
@@ -219,8 +237,8 @@ def label(
         xy=(x, y),
         xytext=offset,
         textcoords="offset points",
-        ha={-1: "right", 0: "center", 1: "left"}[across],
-        va={-1: "top", 0: "center", 1: "bottom"}[up],
+        ha=_ALIGN_ACROSS[across],
+        va=_ALIGN_UP[up],
         color=colour,
         fontsize=FONT,
         zorder=9,
@@ -265,6 +283,6 @@ def _place_below(ax: Axes, n_entries: int) -> Style:
         "loc": "upper center",
         "bbox_to_anchor": (0.5, 0.075),
         "bbox_transform": ax.figure.transFigure,
-        "ncols": n_entries if n_entries <= _MOST_IN_ONE_ROW else _COLUMNS_IN_SEVERAL_ROWS,
+        "ncols": n_entries if n_entries <= MOST_IN_ONE_ROW else _COLUMNS_IN_SEVERAL_ROWS,
         "columnspacing": 1.2,
     }

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from svmlab._support.arrays import Matrix, Vector
-from svmlab.plots.style import FONT, GREY, HEIGHT, LOPSIDED, WIDTH
+from svmlab.plots.style import DPI, FONT, GREY, HEIGHT, LOPSIDED, SHARP, WIDTH
 
 Panels = int | Sequence[float]
 Bundle = dict[str, object]  # A notebook's output, or its metadata, by MIME type.
@@ -25,8 +25,6 @@ _GAP = 0.125  # between panels, as a share of their total width
 _TICK_CHARACTERS = 4  # The room beside the y axis holds numbers of this length.
 _CHARACTER_WIDTH = 0.012  # as a share of the figure
 
-_DPI = 100  # as it is shown
-_DENSITY = 2  # pixels stored for each that is shown, so that it stays sharp on a fine screen
 _PALETTE = 256  # colours. A palette makes a stored picture a third of the size.
 
 
@@ -131,7 +129,7 @@ def show(alt: str) -> None:
     from matplotlib import pyplot
 
     file = io.BytesIO()
-    pyplot.savefig(file, format="png", dpi=_DPI * _DENSITY, bbox_inches="tight", facecolor="white")
+    pyplot.savefig(file, format="png", dpi=DPI * SHARP, bbox_inches="tight", facecolor="white")
     pyplot.close()
-    data, metadata = picture(Image.open(file), _DENSITY, alt)
+    data, metadata = picture(Image.open(file), SHARP, alt)
     publish_display_data(data, metadata)

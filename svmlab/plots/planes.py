@@ -65,9 +65,9 @@ def line(
     ax = ax or axes()
     if margin > 0:
         band(ax, normal, b, margin)
-    marks.mark(ax, "boundary", across(ax, normal, b), **style)
-    if label:
-        ax.lines[-1].set_label(label)
+    drawn = marks.mark(ax, "boundary", line_across(ax, normal, b), **style)
+    if label and drawn is not None:
+        drawn.set_label(label)
         explain(ax, {})
     return ax
 
@@ -105,7 +105,7 @@ def read_normal(w: ArrayLike) -> Vector:
     return normal
 
 
-def across(ax: Axes, w: Vector, b: float) -> Matrix:
+def line_across(ax: Axes, w: Vector, b: float) -> Matrix:
     """Return two points of the line w·x + b = 0 that lie beyond the view on either side."""
     low, high = view(ax)
     middle = (low + high) / 2
@@ -118,8 +118,8 @@ def across(ax: Axes, w: Vector, b: float) -> Matrix:
 def band(ax: Axes, w: Vector, b: float, half_width: float) -> None:
     """Draw the strip within a distance of the line w·x + b = 0."""
     f_at_edge = half_width * float(np.linalg.norm(w))
-    below = across(ax, w, b + f_at_edge)
-    above = across(ax, w, b - f_at_edge)
+    below = line_across(ax, w, b + f_at_edge)
+    above = line_across(ax, w, b - f_at_edge)
     marks.shade(ax, "band", [*below, *above[::-1]])
     marks.strokes(ax, "margin", [below, above])
 
@@ -168,6 +168,11 @@ def clip(polygon: Matrix, w: Vector, b: float) -> Matrix:
         if f[i] >= 0:
             kept.append(corner)
     return np.reshape(kept, (-1, 2))
+
+
+def on_unit_circle(angles: Vector) -> Matrix:
+    """Return the points (n, 2) of the unit circle at some angles (n,), in radians."""
+    return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
 def corners(ax: Axes) -> Matrix:

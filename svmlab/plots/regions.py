@@ -25,7 +25,7 @@ _Chunks = tuple[list[Matrix | None], list[NDArray[np.uint8] | None]]
 
 
 def draw_surface(
-    ax: Axes, f: Callable[[Matrix], Vector], detail: int = STILL_DETAIL, *, band: bool = True
+    ax: Axes, f: Callable[[Matrix], Vector], detail: int = STILL_DETAIL, *, with_band: bool = True
 ) -> dict[int, list[Matrix]]:
     """Draw the boundary and margins of any f, and tint its two sides.
 
@@ -41,7 +41,7 @@ def draw_surface(
     marks.shade(ax, "positive side", _between(contours, 0.0, np.inf))
     margins: dict[int, list[Matrix]] = {-1: [], 1: []}
     # Where w = 0, f is ±1 everywhere, and its contours would trace nothing but rounding.
-    if band and np.ptp(values) > _ROUNDING:
+    if with_band and np.ptp(values) > _ROUNDING:
         marks.shade(ax, "band", _between(contours, -1.0, 1.0))
         margins = {-1: _curves(contours, -1), 1: _curves(contours, 1)}
     marks.strokes(ax, "margin", margins[-1] + margins[1])
@@ -51,10 +51,11 @@ def draw_surface(
 
 def _between(contours: ContourGenerator, low: float, high: float) -> Path:
     """Return the outline of the region between two levels. It is empty if there is none."""
-    (spots,), (codes,) = cast(_Chunks, contours.filled(low, high))
+    spots_by_chunk, codes_by_chunk = cast(_Chunks, contours.filled(low, high))
+    spots = spots_by_chunk[0]
     if spots is None:
         return Path(np.empty((0, 2)))
-    return Path(spots, codes)
+    return Path(spots, codes_by_chunk[0])
 
 
 def _curves(contours: ContourGenerator, level: float) -> list[Matrix]:
@@ -69,6 +70,7 @@ class _Grid:
     square: Vector
 
     def in_view(self, spots: Matrix) -> Matrix:
+        """Return spots (n, 2) in the units of the axes."""
         return self.corner + self.square * spots
 
 
@@ -125,6 +127,6 @@ def _shifts_of_crossings(predict: Callable[[Matrix], Labels], grid: _Grid, votes
 
 def _shifted(spots: Matrix, shifts: Matrix) -> Matrix:
     """Return a contour's spots (n, 2), with each that is midway along an edge moved along it."""
-    i, j = spots.astype(int).T
+    i, j = spots.astype(int).T  # the node at which each spot's edge starts
     is_midway = spots % 1 > 0.25  # A coordinate is whole, or a whole and a half.
     return spots + np.where(is_midway, shifts[i, j], 0.0)

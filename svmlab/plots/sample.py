@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator
 from svmlab._support.arrays import Labels, Matrix, Unchecked
 from svmlab._support.pairwise import dense
 from svmlab.models.inputs import read_labels, read_numbers, read_training_points
-from svmlab.plots.class_codes import CODES
+from svmlab.plots.class_codes import CODES, NO_CLASS
 from svmlab.plots.style import CLASSES
 
 _MOST_NAMED = 40  # columns, in a message
@@ -38,6 +38,7 @@ class Sample:
 
     @property
     def is_regression(self) -> bool:
+        """Whether the points have targets, and not classes."""
         return len(self.labels) == 0
 
     @property
@@ -51,10 +52,12 @@ class Sample:
         return self.P[:, 1] if self.is_regression else self.y
 
     def codes(self, labels: Labels) -> Labels:
-        """Return the codes of some labels, and 0 for any that is not known."""
+        """Return the codes of some labels, and `NO_CLASS` for any that is not known."""
         matches = np.reshape(labels, (-1, 1)) == self.labels  # a row a label, a column a class
-        codes = np.where(matches, CODES[: len(self.labels)], 0)
-        return np.asarray(codes.sum(axis=1))
+        codes = np.full(len(matches), NO_CLASS)
+        for code, is_member in zip(CODES, matches.T, strict=False):
+            codes[is_member] = code
+        return codes
 
     @property
     def key(self) -> dict[str, str]:

@@ -35,6 +35,9 @@ COLOURS = {
 FONT = 12  # points
 WIDTH = 8.0  # inches
 HEIGHT = 4.4  # inches
+POINTS_AN_INCH = 72
+DPI = 100  # CSS pixels an inch, as a figure is shown
+SHARP = 2  # The density, in pixels a CSS pixel, of a picture that must suit any screen.
 LOPSIDED = 12  # If one column is this many times as wide as the other, the axes are not equal.
 CLASSES = "negative", "positive", "third", "fourth", "fifth", "sixth"  # the names of their marks
 NOTE: Style = {"boxstyle": "round,pad=0.4", "facecolor": CREAM, "edgecolor": GREY}

@@ -11,7 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from svmlab import SVC, SVR, datasets, explore, kernels
+from svmlab import SVC, SVR, datasets, explore, kernels, plots
 from svmlab.explore.live import users_code
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -226,6 +226,16 @@ def test_a_drawing_that_fails_leaves_nothing_but_its_handles():
     assert [line.get_gid() for line in figure._ax.lines if line.get_visible()] == ["handle"]
     figure.undo()
     assert (figure.readout, figure.message) == ("1", "")
+
+
+def test_a_labelled_line_stays_one_entry_of_the_legend_when_it_is_dragged():
+    class Line(explore.Figure):
+        def draw(self, ax, points):
+            plots.line([1, 1], -points[0].sum(), ax, label="mine")
+
+    figure = Line("A line through a point.", [[0, 0], [1, 1]])
+    drag(figure, [0, 0], [1, 0])
+    assert [text.get_text() for text in figure._ax.get_legend().get_texts()] == ["mine"]
 
 
 def test_a_novelty_detector_needs_no_labels():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from matplotlib.axes import Axes
 
-from svmlab._support.arrays import Matrix, Unchecked, Vector
+from svmlab._support.arrays import Unchecked, Vector
 from svmlab.explore.fitted import hard_margin
 from svmlab.explore.live.figure import FEW_ROWS, LiveFigure
 from svmlab.explore.live.pointer import Handles
@@ -13,14 +13,14 @@ from svmlab.explore.live.state import State
 from svmlab.explore.live.wording import with_infinity_sign
 from svmlab.plots import marks
 from svmlab.plots.page import frame
-from svmlab.plots.planes import across, band, draw_hulls, hull, nearest_in, number
+from svmlab.plots.planes import band, draw_hulls, hull, line_across, nearest_in, number
 from svmlab.plots.sample import two_classes
 
 _BARS_TOP = 1.4  # times the largest optimal α
 _FIRST_TOTAL = 1 / 4  # of that top. Each class's multipliers start with this sum.
 _GAUGE_TOP = 2.5  # times the optimum
 _ROOM_FOR_A_CHEVRON = 18  # points
-_USELESS = 1e4  # An upper bound this many times the top of its panel is shown as ∞.
+_LARGEST_BOUND = 1e4  # times the top of its panel. A larger upper bound is shown as ∞.
 _FAR_ABOVE = 1e300  # It stands for ∞ where matplotlib needs a number.
 _CLOSED = 0.05  # A gap below this share of the lower bound counts as closed.
 _NEAR_ENOUGH = 0.95  # a bisector's margin, as a share of half the segment
@@ -84,15 +84,11 @@ class DualByHand(LiveFigure[_Multipliers]):
             # Divided by its functional margin, w is feasible for the primal.
             primal = half_square / self._functional_margin**2
             # A line that almost touches both classes gives a huge bound, which is left as ∞.
-            if primal <= _USELESS * self._gauge_top:
+            if primal <= _LARGEST_BOUND * self._gauge_top:
                 self.upper = primal
 
-    def _bar_tops(self) -> Matrix:
-        alpha = self._state.alpha
-        return np.column_stack([np.arange(len(alpha)), alpha])
-
     def _handles(self) -> list[Handles]:
-        return [Handles(self._axes[1], self._bar_tops())]
+        return [Handles(self._axes[1], marks.bar_tops(self._state.alpha))]
 
     def _drag(self, handle: int, to: Vector) -> _Multipliers:
         _across, height = to
@@ -109,11 +105,11 @@ class DualByHand(LiveFigure[_Multipliers]):
     def _draw(self) -> str:
         data, bars, gauge = self._axes
         self._draw_line_and_points(data)
-        marks.bars(bars, self.alpha, self._sample.y)
-        marks.mark(bars, "handle", self._bar_tops(), ms=9)
+        marks.class_bars(bars, self.alpha, self._sample.y)
+        marks.mark(bars, "handle", marks.bar_tops(self._state.alpha), ms=9)
         self._draw_bounds(gauge)
         gap = self.upper - self.lower
-        verdict = "closed: below 5%!" if gap < _CLOSED * self.lower else ""
+        verdict = f"closed: below {_CLOSED:.0%}!" if gap < _CLOSED * self.lower else ""
         bounds = f"{self.lower:.3f} ≤ optimum ≤ {self.upper:.3f}"
         return with_infinity_sign(f"{bounds}      gap {gap:z.3f}      {verdict}")
 
@@ -121,7 +117,7 @@ class DualByHand(LiveFigure[_Multipliers]):
         if self._functional_margin > 0:
             band(ax, self._w, self._b, self._functional_margin / np.linalg.norm(self._w))
         if self._w.any():
-            marks.mark(ax, "boundary", across(ax, self._w, self._b))
+            marks.mark(ax, "boundary", line_across(ax, self._w, self._b))
         marks.classes(ax, self._sample.P, self._sample.y)
         number(self._sample.P, ax)
 
@@ -188,7 +184,7 @@ class HullSegment(LiveFigure[_Segment]):
             band(ax, self._normal, b, self.margin)
         draw_hulls(ax, P, y)
         if self._length > 0:
-            marks.mark(ax, "boundary", across(ax, self._normal, b))
+            marks.mark(ax, "boundary", line_across(ax, self._normal, b))
         marks.classes(ax, P, y)
         marks.mark(ax, "wrong", P[self._clearance < 0])
         marks.mark(ax, "measure", [self.A, self.B])

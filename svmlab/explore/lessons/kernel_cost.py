@@ -90,12 +90,12 @@ class KernelCost(FittedClassifier[_CostState]):
         return f"{fit}      bars for d = {round(self._state.d)}"
 
     def _draw_bars(self, ax: Axes) -> None:
-        bars = []
+        tops = []
         for x, count in enumerate([self.features, self.cost]):
             top = x, min(math.log10(count), _TALLEST_BAR)
-            bars.append([(x, 0), top])
+            tops.append(top)
             marks.label(ax, _written(count), top, offset=(0, 3))
-        marks.strokes(ax, "measure", bars, lw=34, solid_capstyle="butt")
+        marks.bars(ax, "measure", tops, width=34)
 
 
 def _written(count: float) -> str:

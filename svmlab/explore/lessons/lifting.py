@@ -12,11 +12,10 @@ from svmlab.explore.fitted import hard_margin
 from svmlab.explore.live import controls
 from svmlab.explore.live.figure import LiveFigure
 from svmlab.explore.live.pointer import Grip, Pointer
-from svmlab.explore.live.recorder import POINTS_AN_INCH
 from svmlab.explore.live.state import State
 from svmlab.models import SVC
 from svmlab.plots import marks
-from svmlab.plots.style import BLUE, GREY, ORANGE, Style
+from svmlab.plots.style import BLUE, GREY, ORANGE, POINTS_AN_INCH, Style
 
 _PLANE_REACH = 1.5  # along x₁ and x₂, each way
 _PLANE_CORNERS = _PLANE_REACH * np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
@@ -33,6 +32,7 @@ _MARKER_SIZE = 21  # points
 # The eye is never below the plane, so what is below it is always drawn first.
 _BELOW_LAYER = 1
 _PLANE_LAYER = 2
+_ABOVE_LAYER = 3
 _PLANE_TINT = "#9FDCC699"  # What lies behind it shows through.
 _FADED = 0.6  # the opacity of what is below the plane
 
@@ -78,6 +78,7 @@ class Lift(LiveFigure[_LiftState]):
         self._start(state, inputs)
 
     def _raised(self, P: Matrix) -> Matrix:
+        """Return points of the plane (n, 2) with their heights, in shape (n, 3)."""
         return np.column_stack([P, self._state.lift * P[:, 0] * P[:, 1]])
 
     def _seen(self, P: ArrayLike) -> Matrix:
@@ -91,8 +92,10 @@ class Lift(LiveFigure[_LiftState]):
     def _zoom(self) -> float:
         """Return the scale, at most 1, at which all fits at this tilt, for any turn and lift."""
         tilt = np.radians(self._state.tilt)
-        top_of_points = np.sqrt(2) * np.sin(tilt) + np.cos(tilt)
-        top_of_plane = np.sqrt(2) * _PLANE_REACH * np.sin(tilt)
+        # A corner is highest on the page when it is turned away from the eye, and fully lifted.
+        to_corner = np.sqrt(2)  # from the origin to (1, 1)
+        top_of_points = to_corner * np.sin(tilt) + np.cos(tilt)
+        top_of_plane = to_corner * _PLANE_REACH * np.sin(tilt)
         return float(_HIGHEST / max(_HIGHEST, top_of_points, top_of_plane))
 
     def _solve(self) -> None:
@@ -123,9 +126,13 @@ class Lift(LiveFigure[_LiftState]):
         return f"{height}      a plane fits, with margin {self.model.margin_:.2f}"
 
     def _draw_class(self, name: str, corners: Matrix, colour: str, depth: Style) -> None:
-        """Draw a class's lifted points, each with its quarter of the square and a stalk."""
+        """Draw a class's lifted points, each with its quarter of the square and a stalk.
+
+        `depth` holds the changes of style for a class that is below the plane, and otherwise none.
+        """
         net = [self._seen(self._raised(line)) for corner in corners for line in _net(corner)]
-        marks.strokes(self._ax, "faint", net, **{"color": colour, "zorder": 3} | depth)
+        net_style: Style = {"color": colour, "zorder": _ABOVE_LAYER} | depth
+        marks.strokes(self._ax, "faint", net, **net_style)
         points = self._raised(corners)
         feet = points * [1, 1, 0]
         stalks = [self._seen([point, foot]) for point, foot in zip(points, feet, strict=True)]

@@ -15,7 +15,7 @@ from svmlab.explore.live.wording import typeset
 from svmlab.plots import marks
 from svmlab.plots.machines import draw_plane
 from svmlab.plots.page import frame, view
-from svmlab.plots.planes import across, band, read_normal
+from svmlab.plots.planes import band, line_across, read_normal
 from svmlab.plots.sample import two_classes
 from svmlab.plots.style import GREEN
 
@@ -23,7 +23,7 @@ _CENTRE = 0  # This handle shifts the line. The other, at the tip of w's arrow, 
 _ARM = 1 / 4  # of the view's shorter side, between the two handles
 _LEAST_ARM = 1 / 3  # of the arm. The centre stays this far inside the view, so some arm shows.
 _ARROW = 0.88  # of the arm, so that its head is clear of the handle
-_NEAR_ENOUGH = 0.98  # of the widest margin
+_NEAR_ENOUGH = 0.02  # The share of the widest margin by which the reader's may fall short.
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,7 @@ class LineByHand(LiveFigure[_Line]):
         b = rival[1]
         length = np.linalg.norm(w)
         self._rival_margin = (sample.y * (sample.P @ w + b)).min() / length
-        self._rival_line = across(self._ax, w, b)
+        self._rival_line = line_across(self._ax, w, b)
         self._arm = _ARM * np.ptp(view(self._ax), axis=0).min()
         self._start(_Line(centre=self._rival_line.mean(axis=0), w=w / length))
 
@@ -91,7 +91,7 @@ class LineByHand(LiveFigure[_Line]):
         P = self._sample.P
         y = self._sample.y
         marks.mark(ax, "rival", self._rival_line)
-        marks.mark(ax, "boundary", across(ax, self.w, self.b))
+        marks.mark(ax, "boundary", line_across(ax, self.w, self.b))
         marks.classes(ax, P, y)
         marks.mark(ax, "wrong", P[self._clearance < 0])
         if self.margin > 0:
@@ -106,7 +106,8 @@ class LineByHand(LiveFigure[_Line]):
         marks.mark(ax, "handle", [centre, tip])
         marks.label(ax, "w", tip)
         margins = f"your margin {self.margin:.2f}      perceptron {self._rival_margin:.2f}"
-        verdict = "within 2% of the widest!" if self.margin > _NEAR_ENOUGH * self._widest else ""
+        is_near = self.margin > (1 - _NEAR_ENOUGH) * self._widest
+        verdict = f"within {_NEAR_ENOUGH:.0%} of the widest!" if is_near else ""
         return f"{margins}      {verdict}"
 
 

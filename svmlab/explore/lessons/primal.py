@@ -12,14 +12,14 @@ from svmlab.explore.data_figure import Data
 from svmlab.explore.fitted import FittedClassifier, hard_margin
 from svmlab.plots import marks
 from svmlab.plots.page import frame
-from svmlab.plots.planes import across, clip, corners, number
+from svmlab.plots.planes import clip, corners, line_across, number, on_unit_circle
 from svmlab.plots.style import GREEN, INK
 
+_LEAST_RISE = 2  # in w·(x₊ − x₋). Between the two margins, f rises from −1 to +1.
 _REACH = 1.15  # The right panel extends this many times ‖w‖ each way from the first w.
 _MOST_NUMBERED = 10  # More points would be hidden by their numbers.
 _ROUNDING = 1e-9  # in w·(x₊ − x₋)
-_ANGLES = np.linspace(0, 2 * np.pi, 120)
-_UNIT_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_UNIT_CIRCLE = on_unit_circle(np.linspace(0, 2 * np.pi, 120))
 
 
 class WeightPlane(FittedClassifier[Data]):
@@ -49,7 +49,7 @@ class WeightPlane(FittedClassifier[Data]):
             number(self._state.P, self._ax)
         plane = self._axes[1]
         differences = _differences(self._state)
-        marks.strokes(plane, "faint", [across(plane, d, b=-2) for d in differences])
+        marks.strokes(plane, "faint", _limits(plane, differences))
         marks.mark(plane, "dot", [0, 0])
         marks.label(plane, "origin", [0, 0], offset=(-5, -5))
         if self.model is None:
@@ -70,14 +70,19 @@ def _differences(data: Data) -> Matrix:
     return np.asarray(differences[differences.any(axis=1)])
 
 
+def _limits(ax: Axes, differences: Matrix) -> list[Matrix]:
+    """Return the line w·d = 2 in the plane of w, for each difference d."""
+    return [line_across(ax, d, b=-_LEAST_RISE) for d in differences]
+
+
 def _draw_feasible_region(ax: Axes, differences: Matrix, w: Vector) -> None:
     """Shade where every pair's constraint holds, and draw those that are active at w in bold."""
     allowed = corners(ax)
     for d in differences:
-        allowed = clip(allowed, d, b=-2)
+        allowed = clip(allowed, d, b=-_LEAST_RISE)
     marks.shade(ax, "allowed", allowed)
-    active = differences[differences @ w < 2 + _ROUNDING]
-    marks.strokes(ax, "measure", [across(ax, d, b=-2) for d in active], lw=1.8)
+    active = differences[differences @ w < _LEAST_RISE + _ROUNDING]
+    marks.strokes(ax, "measure", _limits(ax, active), lw=1.8)
 
 
 def _draw_shortest_w(ax: Axes, w: Vector) -> None:

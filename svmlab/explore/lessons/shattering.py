@@ -11,7 +11,7 @@ from svmlab.explore.live.figure import LiveFigure
 from svmlab.explore.live.pointer import Handles
 from svmlab.explore.live.state import State
 from svmlab.plots import marks
-from svmlab.plots.planes import clip, nearest_in
+from svmlab.plots.planes import clip, nearest_in, on_unit_circle
 
 # Each labelling is drawn in a disc of its own, and the discs stand in two rows of four.
 _LABELLINGS = np.array(
@@ -26,10 +26,10 @@ _LABELLINGS = np.array(
         (1, 1, 1),
     ]
 )
-_DISC_CENTRES = np.array([(2.7 * column, -3.3 * row) for row in range(2) for column in range(4)])
+_DISC_SPACING = np.array([2.7, -3.3])  # to the next column, and down to the next row
+_DISC_CENTRES = _DISC_SPACING * [(column, row) for row in range(2) for column in range(4)]
 _DISC_RADIUS = 1.2
-_ANGLES = np.linspace(0, 2 * np.pi, 61)
-_UNIT_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_UNIT_CIRCLE = on_unit_circle(np.linspace(0, 2 * np.pi, 61))
 _DISC = _DISC_RADIUS * _UNIT_CIRCLE
 _ROUNDING = 1e-9  # in a margin
 
@@ -81,7 +81,7 @@ class Shatter(LiveFigure[_ShatterState]):
         marks.legend(circle, key, below=True)
 
         angles = np.radians([90, 210, 330])
-        state = _ShatterState(P=np.column_stack([np.cos(angles), np.sin(angles)]), margin=0.3)
+        state = _ShatterState(P=on_unit_circle(angles), margin=0.3)
         slider = controls.slider("Δ", state.margin, low=0.05, high=1.0, step=0.01)
         self._start(state, {"margin": slider})
 

@@ -12,9 +12,8 @@ from svmlab.explore.live import controls
 from svmlab.explore.live.figure import LiveFigure
 from svmlab.explore.live.pointer import Grip, Handles, Pointer
 from svmlab.explore.live.state import State
-from svmlab.models import SVC
+from svmlab.models import SVC, svc
 from svmlab.models.inputs import read_labels, read_points
-from svmlab.models.svc import values, winners
 from svmlab.plots import marks
 from svmlab.plots.style import GREY
 from svmlab.refine import shift_images
@@ -70,8 +69,8 @@ class ShiftImage(LiveFigure[_ShiftState]):
         self.verdicts = []
         self._worst_outputs = []
         for model in self._models:
-            pair_outputs = next(values(model, self.image))  # One image makes only one block.
-            self.verdicts.append(winners(model, pair_outputs)[0])
+            pair_outputs = next(svc.values(model, self.image))  # One image makes only one block.
+            self.verdicts.append(svc.winners(model, pair_outputs)[0])
             self._worst_outputs.append(_worst_of_each_class(pair_outputs[0], len(self._classes)))
 
     def _moved_middle(self) -> Vector:
@@ -121,10 +120,9 @@ def _set_up_chart(ax: Axes, title: str, classes: Labels) -> None:
 
 
 def _draw_bars(ax: Axes, heights: Vector, is_true: Mask) -> None:
-    tops = np.array(list(enumerate(heights)))
-    bars = np.array([[(k, 0), (k, height)] for k, height in tops])
-    marks.strokes(ax, "measure", bars[is_true], lw=9, solid_capstyle="butt")
-    marks.strokes(ax, "other", bars[~is_true], lw=9, solid_capstyle="butt")
+    tops = marks.bar_tops(heights)
+    marks.bars(ax, "measure", tops[is_true], width=9)
+    marks.bars(ax, "other", tops[~is_true], width=9)
     marks.beyond(ax, tops)
 
 

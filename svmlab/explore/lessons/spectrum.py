@@ -61,14 +61,14 @@ class Spectrum(FittedClassifier[_TanhState]):
         super()._solve()
         kernel = self._kernel()
         K = kernel(self._state.P)
-        self.eigenvalues = np.linalg.eigvalsh(centred(K))[::-1]
+        rising = np.linalg.eigvalsh(centred(K))
+        self.eigenvalues = rising[::-1].astype(np.float64)
 
     def _draw(self) -> str:
         super()._draw()
         chart = self._axes[1]
-        tops = np.array(list(enumerate(self.eigenvalues)))
-        bars = [[(k, 0), (k, eigenvalue)] for k, eigenvalue in tops]
-        marks.strokes(chart, "measure", bars, lw=13, solid_capstyle="butt")
+        tops = marks.bar_tops(self.eigenvalues)
+        marks.bars(chart, "measure", tops)
         marks.mark(chart, "dot", tops)
         marks.mark(chart, "wrong", tops[self.eigenvalues < -_ROUNDING])
         lowest = f"lowest eigenvalue of the centred K: {self.eigenvalues[-1]:z.3f}"

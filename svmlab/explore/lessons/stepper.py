@@ -61,9 +61,8 @@ class Stepper(LiveFigure[_Progress]):
         N = len(sample.y)
         self._sample = sample
         self._C = C
-        self._problem = dual_problem(
-            sample.P @ sample.P.T, sample.y.astype(float), np.full(N, C), None
-        )
+        K = sample.P @ sample.P.T
+        self._problem = dual_problem(K, y=sample.y.astype(float), C=np.full(N, C), epsilon=None)
         first_gap = self._gap(np.zeros(N))
 
         data, bars, curve = self._axes
@@ -91,7 +90,7 @@ class Stepper(LiveFigure[_Progress]):
 
     def _residuals(self, c: Vector) -> Vector:
         """Return y − Kc: for each row, the b that would put it on its margin."""
-        return np.asarray(self._problem.t - self._problem.K @ c)
+        return np.asarray(self._sample.y - self._problem.K @ c)
 
     def _most_violating_pair(self) -> tuple[int, int]:
         c = self._state.c
@@ -104,7 +103,7 @@ class Stepper(LiveFigure[_Progress]):
 
     def _gap(self, c: Vector) -> float:
         """Return the primal, ½‖w‖² + CΣξ, less the dual, Σα − ½‖w‖²."""
-        y = self._problem.t
+        y = self._sample.y
         Kc = self._problem.K @ c
         f = Kc + self._intercept(c)
         slack = np.maximum(0, 1 - y * f)
@@ -148,7 +147,7 @@ class Stepper(LiveFigure[_Progress]):
         data, bars, curve = self._axes
         w = self._state.c @ self._sample.P
         self._draw_line_and_points(data, w)
-        marks.bars(bars, self.alpha, self._sample.y)
+        marks.class_bars(bars, self.alpha, self._sample.y)
         self._draw_gaps(curve)
         steps = len(self.gaps) - 1
         Q = self.alpha.sum() - w @ w / 2

@@ -13,16 +13,11 @@ from svmlab.explore.live.figure import FEW_ROWS
 from svmlab.models import SVR
 from svmlab.models.base import machine_of
 from svmlab.plots import marks
+from svmlab.plots.machines import REGRESSOR_KEY
 from svmlab.plots.page import view
 from svmlab.plots.style import GREEN
 
-_KEY = {
-    "target": "data",
-    "boundary": "fit, f(x)",
-    "tube": "tube, f ± ε",
-    "free": "support, free",
-    "bound": "support, bound",
-}
+_KEY = {name: text for name, text in REGRESSOR_KEY.items() if name != "slack"}
 _LONGEST_PULL = 1 / 6  # of the view's height. It is the arrow of a multiplier at C.
 _LARGEST_C = 1e6  # A larger C starts at this value, because a slider cannot show ∞.
 
@@ -36,8 +31,9 @@ class Outlier(FittedRegressor[Data]):
         self._given = model.fit(X, y)
         # The view is doubled, so that there is somewhere to drag a point away to.
         low, high = view(self._ax)
-        far = 2 * high - low  # the new upper right corner
-        self._ax.set(xlim=(low[0], far[0]), ylim=(low[1], far[1]))
+        left, bottom = low
+        right, top = 2 * high - low  # as far beyond `high` as that is from `low`
+        self._ax.set(xlim=(left, right), ylim=(bottom, top))
         marks.legend(self._ax, _KEY | {"measure": "least squares"})
         self._start(Data(self._sample.P, self._sample.y))
 

@@ -13,11 +13,9 @@ from svmlab.explore.live.heading import Heading
 from svmlab.explore.live.recorder import Recorder, Shape
 from svmlab.plots import marks
 from svmlab.plots.page import Panels, lay_out
-from svmlab.plots.style import FONT, HEIGHT, NOTE, WIDTH
+from svmlab.plots.style import DPI, FONT, HEIGHT, NOTE, SHARP, WIDTH
 
-DPI = 100
 SIZE = round(WIDTH * DPI), round(HEIGHT * DPI)  # in CSS pixels. input.js has the same.
-SHARP = 2  # The density, in pixels a CSS pixel, of a picture that must suit any screen.
 
 _HINT_HEIGHT = 26  # of the strip that a still picture gains for its hint, in CSS pixels
 _HINT_RIGHT = 0.99  # where the hint ends, as a share of the width

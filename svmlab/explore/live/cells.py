@@ -9,11 +9,10 @@ from IPython.display import display_html
 from PIL.Image import Image
 
 from svmlab._support.notebook_formats import WIDGET_VIEW
-from svmlab.explore.live.camera import SHARP, SIZE
+from svmlab.explore.live.camera import SIZE
 from svmlab.explore.live.canvas import Canvas
-from svmlab.plots.page import picture
-
-Bundle = dict[str, object]  # An output's data or its metadata, by MIME type.
+from svmlab.plots.page import Bundle, picture
+from svmlab.plots.style import SHARP
 
 
 @dataclass

@@ -21,6 +21,7 @@ _DIGITS = 12  # A knob's position has rounding errors beyond these.
 # Between these, a number is short enough to be written without an exponent.
 _LEAST_IN_FULL = 1e-4
 _MOST_IN_FULL = 1e6
+_FIVE_DIGITS = ".5"  # significant ones, in the notation of d3-format, which ipywidgets uses
 
 
 def slider(text: str, value: float, low: float, high: float, step: float) -> Slider:
@@ -37,7 +38,7 @@ def slider(text: str, value: float, low: float, high: float, step: float) -> Sli
         max=high,
         step=step,
         description=text,
-        readout_format=f".{decimals}f" if decimals_suffice else ".5",  # five significant digits
+        readout_format=f".{decimals}f" if decimals_suffice else _FIVE_DIGITS,
         **_ON_RELEASE,
     )
 
@@ -68,7 +69,7 @@ def epsilon_slider(value: float, targets: Vector) -> Slider:
     if widest == 0:
         widest = 1.0
     step = round_step(widest)
-    end = _significant(step * math.ceil(widest / step))
+    end = to_digits(step * math.ceil(widest / step), _DIGITS)
     return slider("ε", value, 0.0, end, step)
 
 
@@ -135,15 +136,16 @@ def value_at(slider: Slider, position: float) -> float:
 def tidied(control: Control, value: Unchecked) -> Unchecked:
     """Return a control's value without a knob's rounding error: 0.3 for 0.30000000000000004."""
     if isinstance(control, widgets.FloatLogSlider):
-        return _significant(value)
+        return to_digits(value, _DIGITS)
     if isinstance(control, widgets.FloatSlider):
         decimals = _DIGITS - math.ceil(math.log10(control.step))
         return round(value, decimals) + 0.0  # The sum turns −0 into 0.
     return value
 
 
-def _significant(number: float) -> float:
-    return float(f"{number:.{_DIGITS}g}")
+def to_digits(number: float, digits: int) -> float:
+    """Return the number, rounded to this many significant digits."""
+    return float(f"{number:.{digits}g}")
 
 
 def set_visible(control: Control, *, visible: bool) -> None:

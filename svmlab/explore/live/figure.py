@@ -29,7 +29,7 @@ from svmlab.explore.live.controls import Control
 from svmlab.explore.live.pointer import Grip, Handles, Pointer, places
 from svmlab.explore.live.state import History, StateT
 from svmlab.plots import marks
-from svmlab.plots.page import Panels, view
+from svmlab.plots.page import Bundle, Panels, view
 from svmlab.solvers.large.threads import one_thread
 
 MANY_ROWS = 10_000  # More would make a drag slow.
@@ -378,7 +378,11 @@ class LiveFigure(Generic[StateT]):
         self.readout = wording.typeset(self._draw())
 
     def _send(self, request: events.Request | None, *, resting: bool) -> None:
-        """Draw a frame and send it to every view. `receive` in canvas.js reads this message."""
+        """Draw a frame and send it to every view. `receive` in canvas.js reads this message.
+
+        "view" is the sender of the request that it answers, if any. "density" is that of a new
+        backdrop, which is then the second buffer, or 0.
+        """
         self._redraw(resting=resting)
         frame = self._camera.frame()
         header: dict[str, object] = {
@@ -419,9 +423,7 @@ class LiveFigure(Generic[StateT]):
     def __repr__(self) -> str:
         return f"Live figure. {self._alt}"
 
-    def _repr_mimebundle_(
-        self, **_options: object
-    ) -> cells.Bundle | tuple[cells.Bundle, cells.Bundle]:
+    def _repr_mimebundle_(self, **_options: object) -> Bundle | tuple[Bundle, Bundle]:
         """Offer the widget, and a still picture for wherever there is no kernel."""
         if self._closed:
             return {"text/plain": "This live figure is closed. Run the cell that made it again."}

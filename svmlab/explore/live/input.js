@@ -54,6 +54,11 @@ function distanceTo(place, pointer) {
   return Math.hypot(...stepBetween(place, [pointer.x, pointer.y]));
 }
 
+// Whether a key is the browser's or the notebook's, even on a figure. Shift+Enter runs the cell.
+function isReservedKey({ key, ctrlKey, altKey, metaKey, shiftKey }) {
+  return ctrlKey || altKey || metaKey || (key === "Enter" && shiftKey);
+}
+
 // Listens to a canvas, and tells `send` of each event. Those are, by their `phase`:
 //   down, move   { x, y, reach }
 //   up           { x, y, reach, cancelled }
@@ -167,8 +172,7 @@ class CanvasInput {
   }
 
   #keyDown(event) {
-    const runsTheCell = event.key === "Enter" && event.shiftKey;
-    if (event.ctrlKey || event.altKey || event.metaKey || runsTheCell) return;
+    if (isReservedKey(event)) return;
     if (!this.#hasKeys || !this.handles[this.chosen]) return;
     if (this.#obeyKey(event)) {
       event.preventDefault();

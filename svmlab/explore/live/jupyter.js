@@ -11,10 +11,9 @@ function stayInView(figure) {
 
 // To a notebook, a plain key is a command: X cuts the cell, and M makes it Markdown. So none leaves
 // a figure or its controls. Esc goes back to the cell, and Shift+Enter and Ctrl work as ever.
-function isPlainKey({ key, ctrlKey, altKey, metaKey, shiftKey }) {
-  const runsTheCell = key === "Enter" && shiftKey;
-  const isFunctionKey = /^F\d+$/.test(key);
-  return !(ctrlKey || altKey || metaKey || runsTheCell || isFunctionKey);
+function isPlainKey(event) {
+  const isFunctionKey = /^F\d+$/.test(event.key);
+  return !isReservedKey(event) && !isFunctionKey;
 }
 
 // This listens for "keydown" on a figure.

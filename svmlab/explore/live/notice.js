@@ -57,6 +57,7 @@ class Notice {
   #show(text, { visible }) {
     const element = this.#element;
     if (element.textContent !== text) element.textContent = text;
-    if (element.hidden === visible) element.hidden = !visible;
+    const hidden = !visible;
+    if (element.hidden !== hidden) element.hidden = hidden;
   }
 }

@@ -18,6 +18,8 @@ const POINTS_IN_CURVE = { [QUADRATIC_TO]: 2, [CUBIC_TO]: 3 }; // Any other code 
 
 const SPARE_FONTS = "Verdana, sans-serif"; // Verdana is close to matplotlib's DejaVu Sans.
 
+const STAMP_MARGIN = 1; // CSS pixels around a marker, for its smoothed edge
+
 // This keeps a canvas off the graphics card, which may lose it when a projector is plugged in.
 const IN_MEMORY = { willReadFrequently: true };
 
@@ -176,7 +178,7 @@ class Painter {
     const points = this.#read(shape.points);
     const key = JSON.stringify(shape.pen) + points.join();
     if (!this.#stamps.has(key)) {
-      const reach = Math.max(...points.map(Math.abs)) + shape.pen.lineWidth + 1;
+      const reach = Math.max(...points.map(Math.abs)) + shape.pen.lineWidth + STAMP_MARGIN;
       const middle = Math.ceil(reach * this.#density);
       const context = newContext(2 * middle, 2 * middle);
       this.#setOrigin(context, middle, middle);

@@ -113,7 +113,8 @@ class RecordedFrames {
   afterNudge(present, handle, strides) {
     const length = Math.hypot(...strides);
     const [unitX, unitY] = strides.map((count) => count / length);
-    const wanted = length > 1 ? LONG_NUDGE : 0;
+    const withShift = length > 1; // Without it, the nearest frame in that direction is wanted.
+    const wanted = withShift ? LONG_NUDGE : 0;
     const onward = [];
     for (const frame of this.alternatives(present, handle)) {
       const [x, y] = stepBetween(present.handles[handle], frame.handles[handle]);

@@ -19,11 +19,12 @@ from matplotlib.transforms import Affine2D, Affine2DBase, Transform
 from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
+from svmlab.plots.style import POINTS_AN_INCH
+
 Shape: TypeAlias = dict[str, object]  # It travels as JSON. painter.js lists each kind's fields.
 _Box: TypeAlias = tuple[float, float, float, float]  # left, bottom, right, top
 
 NUMBER = np.dtype("<f4")  # as in a browser's Float32Array
-POINTS_AN_INCH = 72
 _CANVAS_CAPS = {"butt": "butt", "round": "round", "projecting": "square"}
 
 

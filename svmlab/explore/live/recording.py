@@ -10,13 +10,13 @@ import ipywidgets as widgets
 import numpy as np
 
 from svmlab.explore.live import controls, scripted_moves
-from svmlab.explore.live.camera import SHARP
 from svmlab.explore.live.controls import Control, Slider
 from svmlab.explore.live.figure import PLACE_DECIMALS, LiveFigure, shown
 from svmlab.explore.live.recorder import NUMBER, Shape
 from svmlab.explore.live.scenes import Scene, key_of, moves_to_each_frame, usual_scenes
 from svmlab.explore.live.scripted_moves import Moves
 from svmlab.explore.live.state import StateT
+from svmlab.plots.style import SHARP
 
 _STEPS_A_PIXEL = 8  # A frame's numbers are rounded to these.
 _FAR_AWAY = 1e6  # pixels. A number that is missing or larger is stored as this.

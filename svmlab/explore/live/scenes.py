@@ -13,7 +13,7 @@ import numpy as np
 
 from svmlab._support.arrays import Matrix, Unchecked
 from svmlab.explore.live import controls
-from svmlab.explore.live.controls import Slider
+from svmlab.explore.live.controls import Slider, to_digits
 from svmlab.explore.live.figure import LiveFigure
 from svmlab.explore.live.scripted_moves import Moves
 from svmlab.explore.live.state import StateT
@@ -84,7 +84,7 @@ def _stops(slider: Slider, count: int) -> list[float]:
     """Return distinct values that are evenly spread along a slider, to three digits."""
     values = []
     for position in np.linspace(slider.min, slider.max, count):
-        value = _rounded(controls.value_at(slider, position), digits=3)
+        value = to_digits(controls.value_at(slider, position), digits=3)
         if value not in values:
             values.append(value)
     return values
@@ -100,9 +100,5 @@ def _grid(corners: Matrix, described: Mapping[str, Unchecked]) -> list[list[floa
     positions = []
     for y in np.linspace(bottom, top, n_up):
         for x in np.linspace(left, right, n_across):
-            positions.append([_rounded(x, digits=6), _rounded(y, digits=6)])
+            positions.append([to_digits(x, digits=6), to_digits(y, digits=6)])
     return positions
-
-
-def _rounded(number: float, digits: int) -> float:
-    return float(f"{number:.{digits}g}")

@@ -7,7 +7,7 @@
 const SLIDER = ".widget-hslider";
 const TRACK = ".noUi-target"; // It has the property `noUiSlider`.
 const KNOB = ".noUi-handle";
-const NUMBER = ".widget-readout";
+const NUMBER = ".widget-readout"; // It shows the slider's value.
 const TOOL = ".widget-toggle-button";
 const CHOSEN_TOOL = ".mod-active";
 
@@ -26,7 +26,7 @@ class StandIn {
   #track;
   #slider;
   #knob;
-  #number;
+  #numberBox;
   #boxes; // where each of those was when the knob was at #firstPercent
   #firstPercent;
   #knobColour;
@@ -38,16 +38,16 @@ class StandIn {
     this.#track = track;
     this.#slider = track.closest(SLIDER);
     this.#knob = this.#slider.querySelector(KNOB);
-    this.#number = this.#slider.querySelector(NUMBER);
+    this.#numberBox = this.#slider.querySelector(NUMBER);
     this.#boxes = {
       track: track.getBoundingClientRect(),
       slider: this.#slider.getBoundingClientRect(),
       knob: this.#knob.getBoundingClientRect(),
-      number: this.#number.getBoundingClientRect(),
+      number: this.#numberBox.getBoundingClientRect(),
     };
     this.#firstPercent = percent;
     this.#knobColour = getComputedStyle(this.#knob).backgroundColor;
-    this.#numberColour = getComputedStyle(this.#number).color;
+    this.#numberColour = getComputedStyle(this.#numberBox).color;
     this.#knobHadFocus = document.activeElement === this.#knob;
     this.#context = this.#matchingContext();
 
@@ -75,7 +75,7 @@ class StandIn {
 
     const { x, y } = middleOf(number);
     context.fillStyle = this.#numberColour;
-    context.fillText(this.#number.textContent, x, y);
+    context.fillText(this.#numberBox.textContent, x, y);
   }
 
   remove() {
@@ -89,7 +89,7 @@ class StandIn {
   #matchingContext() {
     const box = this.#boxes.slider;
     const zoom = box.width / this.#slider.offsetWidth; // A slide is scaled with CSS.
-    const { fontSize, fontFamily } = getComputedStyle(this.#number);
+    const { fontSize, fontFamily } = getComputedStyle(this.#numberBox);
     const context = newContext(box.width * devicePixelRatio, box.height * devicePixelRatio);
     context.scale(devicePixelRatio, devicePixelRatio);
     context.translate(-box.left, -box.top);
@@ -106,13 +106,13 @@ function hasHeldSlider(figure) {
   return Boolean(figure?.querySelector(`.${HELD}`));
 }
 
-// If a press is on one of the figure's sliders, call `onMove` with that slider's number and each
+// If a press is on one of the figure's sliders, call `onMove` with that slider's index and each
 // new position of its knob, and `onRelease` after the last.
 function followSliderAt(target, figure, { onMove, onRelease }) {
   const track = target.closest?.(TRACK);
   if (!track?.noUiSlider || !figure.contains(track)) return;
   if (track.closest(`.${HELD}`)) return; // A second finger must not restart the first.
-  const number = [...figure.querySelectorAll(TRACK)].indexOf(track);
+  const index = [...figure.querySelectorAll(TRACK)].indexOf(track);
   const slider = track.noUiSlider;
   let dragging = false; // A tap on the track moves the knob too, but only once.
   let standIn = null;
@@ -122,7 +122,7 @@ function followSliderAt(target, figure, { onMove, onRelease }) {
     dragging = true;
   });
   slider.on("slide.svmlab", (_texts, _knob, [position], _tapped, [percent]) => {
-    onMove(number, position);
+    onMove(index, position);
     if (!dragging) return;
     standIn ??= new StandIn(track, percent);
     standIn.paint(percent);
@@ -137,31 +137,34 @@ function followSliderAt(target, figure, { onMove, onRelease }) {
 
 // noUiSlider moves each value that it is given to its nearest step, and ipywidgets shows that in
 // place of the real one. This makes the steps apply only when the user moves the knob.
-function keepTrueValues(slider, number, { log }) {
+function keepTrueValues(slider, numberBox, { log }) {
   const { start, step, range } = slider.options;
   const set = slider.set;
   const fireEvent = true;
   const exactly = true;
   slider.set = (value) => set(value, fireEvent, exactly);
 
+  // A value between two steps may need more decimals than ipywidgets shows.
   slider.on("update.true", (_texts, _knob, [position]) => {
     if (log) return; // A log slider shows significant digits, so it never lacks decimals.
-    const shown = Number(number.textContent.replace("−", "-"));
+    const shown = Number(numberBox.textContent.replace("−", "-"));
     const tooFewDecimals = Math.abs(shown - position) > KNOB_ROUNDING * (range.max - range.min);
-    if (tooFewDecimals) number.textContent = Number(position.toPrecision(SHOWN_DIGITS));
+    if (tooFewDecimals) numberBox.textContent = Number(position.toPrecision(SHOWN_DIGITS));
   });
+
+  // The first value was moved to a step before this ran, so it is set again.
   const notMovedYet = Math.abs(slider.get() - start) < step;
   if (notMovedYet) slider.set(start);
 }
 
 // Tell a screen reader what ipywidgets leaves out: a slider's name and true value, which on a log
 // slider is not its position.
-function announceSlider(track, number, { name, log }) {
+function announceSlider(track, numberBox, { name, log }) {
   const slider = track.noUiSlider;
   const knob = track.querySelector(KNOB);
   knob.setAttribute("aria-label", name);
-  number.setAttribute("role", "textbox");
-  number.setAttribute("aria-label", `${name}, as a number`);
+  numberBox.setAttribute("role", "textbox");
+  numberBox.setAttribute("aria-label", `${name}, as a number`);
 
   function valueAt(position) {
     const value = log ? 10 ** position : position;
@@ -189,9 +192,9 @@ function adoptControls(figure, descriptions) {
   for (const [index, track] of figure.querySelectorAll(TRACK).entries()) {
     if (!track.noUiSlider || adopted.has(track.noUiSlider)) continue;
     adopted.add(track.noUiSlider);
-    const number = track.closest(SLIDER).querySelector(NUMBER);
-    keepTrueValues(track.noUiSlider, number, descriptions[index]);
-    announceSlider(track, number, descriptions[index]);
+    const numberBox = track.closest(SLIDER).querySelector(NUMBER);
+    keepTrueValues(track.noUiSlider, numberBox, descriptions[index]);
+    announceSlider(track, numberBox, descriptions[index]);
   }
   for (const tool of figure.querySelectorAll(TOOL)) {
     if (adopted.has(tool)) continue;
