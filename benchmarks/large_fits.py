@@ -17,18 +17,19 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 import psutil
+from corners import print_corners
 from gaps import worst_gap
 from sklearn.base import BaseEstimator
 from sklearn.model_selection import GridSearchCV
 from tables import print_head, print_row
 from tasks import GROUPS, Group, Task, gaussians
+from timing import best_time
 
 PEER = "scikit-learn"
 MODULES = {PEER: "sklearn.svm", "intelex": "sklearnex.svm", "svmlab": "svmlab"}
@@ -58,16 +59,6 @@ class Result:
     gained_megabytes: float  # while fitting and predicting
     peak_megabytes: float  # of the whole process
     gap: float
-
-
-def best_time(work: Callable[[], object]) -> float:
-    """Return the best time of as many runs as start within `LEAST_SECONDS`."""
-    times: list[float] = []
-    while sum(times) < LEAST_SECONDS:
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
 
 
 @contextmanager
@@ -111,8 +102,9 @@ def measure(library: str, task: Task, *, with_gap: bool) -> Result:
         model = new_model(library, task)
         if task.grid:
             model = GridSearchCV(model, task.grid)
-        fit_seconds = best_time(lambda: model.fit(task.X, task.y))
-        predict_seconds = best_time(lambda: model.predict(task.X[:PREDICTED_ROWS]))
+        fit_seconds = best_time(lambda: model.fit(task.X, task.y), within=LEAST_SECONDS)
+        points = task.X[:PREDICTED_ROWS]
+        predict_seconds = best_time(lambda: model.predict(points), within=LEAST_SECONDS)
     svm = model.best_estimator_ if task.grid else model
     gap = worst_gap(task, svm) if with_gap else math.inf
     return Result(
@@ -157,7 +149,7 @@ def speed_ups(results: dict[str, Result]) -> list[float]:
 
 
 def print_side_by_side(tasks: Group, libraries: list[str], rounds: int) -> None:
-    """Print a row for each task, and the geometric means of the speed-ups."""
+    """Print a row for each task, and then the mean speed-ups and the worst."""
     others = [library for library in libraries if library != PEER]
     titles = [
         "Data",
@@ -184,9 +176,10 @@ def print_side_by_side(tasks: Group, libraries: list[str], rounds: int) -> None:
             ", ".join(f"{result.gap:.0e}" for result in results.values()),
         ]
         print_row(cells)
-    columns = zip(*all_speed_ups, strict=True)
+    columns = list(zip(*all_speed_ups, strict=True))
     means = [f"{statistics.geometric_mean(column):.2g}" for column in columns]
     print_row(["Geometric mean", "", *means, "", ""])
+    print_row(["Worst", "", *(f"{min(column):.2g}" for column in columns), "", ""])
 
 
 def print_growth(n: int = 10_000) -> None:
@@ -223,7 +216,7 @@ def main() -> None:
     """Print the tables that the command line asks for."""
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--rounds", type=int, default=2)
-    parser.add_argument("--only", choices=[*GROUPS, "growth"])
+    parser.add_argument("--only", choices=[*GROUPS, "corners", "growth"])
     options = parser.parse_args()
 
     libraries = list(MODULES)
@@ -232,6 +225,8 @@ def main() -> None:
     for name, tasks in GROUPS.items():
         if options.only in (None, name):
             print_side_by_side(tasks, libraries, options.rounds)
+    if options.only in (None, "corners"):
+        print_corners()
     if options.only in (None, "growth"):
         print_growth()
         print_first_fits()
