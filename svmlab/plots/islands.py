@@ -30,13 +30,12 @@ def draw_islands(ax: Axes, predict: Callable[[Matrix], Labels], P: Matrix, y: La
 
 def _islands(predict: Callable[[Matrix], Labels], P: Matrix, y: Labels, rim: Matrix) -> Rows:
     """Return the rows whose class is predicted at the point, and at none of the offsets `rim`."""
-    rows = np.flatnonzero(predict(P + rim[0]) != y)  # One look rules out most points.
+    # One look at the rim rules out most points, and one at the centre most of the others.
+    rows = np.flatnonzero(predict(P + rim[0]) != y)
+    if len(rows):
+        rows = rows[predict(P[rows]) == y[rows]]
     if len(rows) == 0:
         return rows
-    offsets = np.vstack([np.zeros(2), rim])
-    probes = P[rows, None] + offsets
-    predicted = predict(probes.reshape(-1, 2)).reshape(len(rows), len(offsets))
-    agrees = predicted == y[rows, None]
-    at_centre = agrees[:, 0]
-    on_rim = agrees[:, 1:].any(axis=1)
-    return np.asarray(rows[at_centre & ~on_rim])
+    probes = P[rows, None] + rim
+    on_rim = predict(probes.reshape(-1, 2)).reshape(len(rows), len(rim))
+    return np.asarray(rows[(on_rim != y[rows, None]).all(axis=1)])
