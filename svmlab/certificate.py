@@ -140,7 +140,7 @@ class Claim:
     b, intercept : shape (machines,); b for this K, and as published for the caller's kernel.
     epsilon : the tube's half-width, or None for classifiers.
     tol : the slope that the solver was to reach, or None if it was to be exact.
-    assumed : for each machine, what is not known about its K.
+    assumed : what is not known about K.
     """
 
     y: Matrix
@@ -152,7 +152,7 @@ class Claim:
     intercept: Vector
     epsilon: float | None
     tol: float | None
-    assumed: list[str]
+    assumed: str
 
 
 def certify(claim: Claim) -> tuple[list[Certificate], Matrix]:
@@ -190,9 +190,9 @@ def certify(claim: Claim) -> tuple[list[Certificate], Matrix]:
             tol=claim.tol,
             b_unique=bool(b_unique[k]),
             b_interval=b_intervals[k],
-            assumed=assumed,
+            assumed=claim.assumed,
         )
-        for k, assumed in enumerate(claim.assumed)
+        for k in range(len(claim.b))
     ]
     return certificates, misses.slack
 

@@ -129,16 +129,21 @@ class Polynomial(Kernel):
         require_number("coef0", self.coef0)
 
     def gram(self, X: Points, Z: Points) -> Matrix:
-        return _power(self.gamma * dots(X, Z) + self.coef0, self.degree)
+        base = dots(X, Z)
+        base *= self.gamma
+        base += self.coef0
+        return _power(base, self.degree)
 
 
 def _power(base: Matrix, exponent: int) -> Matrix:
     """Return base ** exponent by repeated squaring, which is twenty times as quick as `**`."""
-    result = np.ones_like(base)
-    for binary_digit in f"{exponent:b}":
-        result *= result
-        if binary_digit == "1":
-            result *= base
+    if exponent == 0:
+        return np.ones_like(base)
+    if exponent == 1:
+        return base
+    result = np.square(_power(base, exponent // 2))
+    if exponent % 2 == 1:
+        result *= base
     return result
 
 

@@ -172,8 +172,8 @@ def _coefficients(model: SVC | SVR) -> Matrix:
     if n_machines == 1:
         return model.dual_coef_.T
     c = np.zeros((len(model.support_), n_machines))
-    for vectors, pairs in one_vs_one.by_class(model.n_support_):
-        c[np.ix_(vectors, pairs)] = model.dual_coef_[:, vectors].T
+    for group in one_vs_one.by_class(model.dual_coef_, model.n_support_):
+        c[group.points, group.sums] = group.c
     return c
 
 

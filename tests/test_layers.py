@@ -63,7 +63,11 @@ def test_each_outside_library_stays_in_its_place():
     assert parts_that_import("anywidget", "ipywidgets") == {"explore"}
     assert parts_that_import("matplotlib") == {"explore", "plots"}
     assert files_that_import("cvxopt") == {"_support/cvxopt_calls.py"}
-    assert files_that_import("numba") == {"solvers/steps.py", "solvers/large/compiling.py"}
+    assert files_that_import("numba") == {
+        "solvers/steps.py",
+        "solvers/large/compiling.py",
+        "solvers/large/compiled/options.py",
+    }
     assert not [name for _, name in imports() if name[:2] == ["sklearn", "svm"]]
 
 
@@ -88,7 +92,6 @@ def test_what_is_imported_is_declared_and_the_reverse():
     # The lessons use these, or they are run, or their files are served.
     assert declared - imported <= {
         "ipykernel",
-        "joblib",
         "nbval",
         "sphinx-mathjax-offline",
         "sphinx-revealjs",

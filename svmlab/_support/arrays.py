@@ -1,6 +1,6 @@
 """Names for the arrays that the package passes around."""
 
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,8 @@ Points: TypeAlias = Any
 
 # Whatever a caller passes, or a file holds, before it has been checked.
 Unchecked: TypeAlias = Any
+
+Number = TypeVar("Number", np.float64, np.intp)
 
 # Machine epsilon: the relative distance between neighbouring float64 numbers.
 U = float(np.finfo(np.float64).eps)
@@ -33,10 +35,11 @@ def take(X: Points, rows: Rows) -> Points:
     return X if len(rows) == X.shape[0] else X[rows]
 
 
-def padded(vectors: list[Vector]) -> Matrix:
+def padded(vectors: list[NDArray[Number]]) -> NDArray[Number]:
     """Return the vectors as the rows of one array, each followed by zeros up to the longest."""
-    longest = max(len(vector) for vector in vectors)
-    matrix = np.zeros((len(vectors), longest))
-    for row, vector in enumerate(vectors):
-        matrix[row, : len(vector)] = vector
+    entries = np.concatenate(vectors)
+    lengths = np.array([len(vector) for vector in vectors])
+    filled = np.arange(lengths.max()) < lengths[:, None]
+    matrix = np.zeros(filled.shape, dtype=entries.dtype)
+    matrix[filled] = entries
     return matrix

@@ -3,126 +3,115 @@
 Of that answer, only c and b are believed.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from svmlab._support.arrays import U, Vector, padded
+from svmlab._support.arrays import Matrix, U, Vector, padded
 from svmlab.certificate import Claim, certify
 from svmlab.kernels import RBF, Kernel, Linear
 from svmlab.models.machine import Machine, Vectors, expansion, weight_vector
 from svmlab.models.task import Job, Task
+from svmlab.solvers.answers import Answers
 from svmlab.solvers.large.gram import Gram
-from svmlab.solvers.problem import Solution
 
 
-@dataclass(kw_only=True)
-class Attempt:
-    """A solver's answer to a job. The vectors have an entry for each of the job's rows."""
-
-    job: Job
-    solution: Solution
-    form: Kernel | None
-    assumed: str
-    c: Vector
-    Kc: Vector
-    term_sizes: Vector
-
-    @classmethod
-    def of(cls, job: Job, solution: Solution, K: Gram) -> "Attempt":
-        """Multiply the answer out."""
-        product = K.times(solution.c)
-        return cls(
-            job=job,
-            solution=solution,
-            form=K.form,
-            assumed=str(K.assumed),
-            c=job.for_all_rows(solution.c + 0.0),  # Adding zero turns −0 into 0.
-            Kc=job.for_all_rows(product.Kc),
-            term_sizes=job.for_all_rows(product.term_sizes),
-        )
-
-    def support(self, task: Task) -> tuple[Vectors, Vector]:
-        """Return the support vectors, and their coefficients."""
-        rows = self.job.rows[self.c != 0]
-        return Vectors(rows, task.points(rows)), self.c[self.c != 0]
-
-
-def certified(task: Task, attempts: list[Attempt], tol: float | None) -> list[Machine]:
-    """Return a machine for each attempt, with its certificate."""
+def certified(
+    task: Task, jobs: list[Job], answers: Answers, K: Gram, tol: float | None
+) -> list[Machine]:
+    """Return a machine for each job, with its certificate. K is what the solver was given."""
+    c = _for_all_rows(jobs, answers.c + 0.0)  # Adding zero turns −0 into 0.
+    Kc = _for_all_rows(jobs, answers.Kc)
+    term_sizes = _for_all_rows(jobs, answers.term_sizes)
+    for k, job in enumerate(jobs):
+        if len(job.used) < len(job.rows):
+            _score_idle_rows(task, job, K.form, c[k], Kc[k])
     claim = Claim(
-        y=padded([attempt.job.y for attempt in attempts]),
-        c=padded([attempt.c for attempt in attempts]),
-        C=padded([attempt.job.C for attempt in attempts]),
-        Kc=padded([_Kc_of_every_row(task, attempt) for attempt in attempts]),
-        term_sizes=padded([attempt.term_sizes for attempt in attempts]),
-        b=np.array([attempt.solution.b for attempt in attempts]),
-        intercept=np.array([_intercept(task, attempt) for attempt in attempts]),
-        epsilon=attempts[0].job.epsilon,
+        y=padded([job.y for job in jobs]),
+        c=c,
+        C=padded([job.C for job in jobs]),
+        Kc=Kc,
+        term_sizes=term_sizes,
+        b=answers.b,
+        intercept=answers.b + _changes_of_b(task, jobs, K.form, c),
+        epsilon=jobs[0].epsilon,
         tol=tol,
-        assumed=[attempt.assumed for attempt in attempts],
+        assumed=str(K.assumed),
     )
     certificates, slack = certify(claim)
+    margins = _margins(task, jobs, claim)
+    f = Kc + answers.b[:, None]
 
     machines = []
-    for k, attempt in enumerate(attempts):
-        job = attempt.job
+    for k, job in enumerate(jobs):
         n = len(job.rows)
         machine = Machine(
-            form=attempt.form,
-            b=attempt.solution.b,
-            intercept=float(claim.intercept[k]),
+            form=K.form,
+            b=claim.b.item(k),
+            intercept=claim.intercept.item(k),
             vectors=task.vectors,
             rows=job.rows,
             y=job.y,
-            c=attempt.c,
+            c=c[k, :n],
             C=job.C,
-            f=claim.Kc[k, :n] + attempt.solution.b,
-            slack=slack[k, :n].copy(),
-            margin=_margin(task, attempt),
-            steps=attempt.solution.steps,
+            f=f[k, :n],
+            slack=slack[k, :n],
+            margin=margins.item(k),
+            steps=answers.steps.item(k),
             certificate=certificates[k],
         )
         machines.append(machine)
     return machines
 
 
-def _Kc_of_every_row(task: Task, attempt: Attempt) -> Vector:
-    """Return Kc, also for the rows of no weight: they play no part, but are still scored."""
-    job = attempt.job
-    if len(job.used) == len(job.rows):
-        return attempt.Kc
-    idle = job.rows[job.C == 0]
-    vectors, c = attempt.support(task)
-    Kc = attempt.Kc.copy()
-    Kc[job.C == 0] = expansion(attempt.form, task.X[idle], vectors, c, idle)
-    return Kc
+def _for_all_rows(jobs: list[Job], values: Matrix) -> Matrix:
+    """Return the values of each job's used rows, with a zero for each of its other rows."""
+    if all(len(job.used) == len(job.rows) for job in jobs):
+        return values
+    spread = np.zeros((len(jobs), max(len(job.rows) for job in jobs)))
+    for k, job in enumerate(jobs):
+        spread[k, job.used] = values[k, : len(job.used)]
+    return spread
 
 
-def _intercept(task: Task, attempt: Attempt) -> float:
-    """Convert b from the kernel's form (solvers/forms.py) to the caller's kernel, by f(0)."""
-    form = attempt.form
+def _support(task: Task, job: Job, c: Vector) -> tuple[Vectors, Vector]:
+    """Return a job's support vectors, and their coefficients."""
+    positions = np.flatnonzero(c)
+    rows = job.rows[positions]
+    return Vectors(rows, task.points(rows)), c[positions]
+
+
+def _score_idle_rows(task: Task, job: Job, form: Kernel | None, c: Vector, Kc: Vector) -> None:
+    """Fill in Kc for the rows of no weight. They play no part, but are still scored."""
+    idle = np.flatnonzero(job.C == 0)
+    rows = job.rows[idle]
+    vectors, coefficients = _support(task, job, c)
+    Kc[idle] = expansion(form, task.X[rows], vectors, coefficients, rows)
+
+
+def _changes_of_b(task: Task, jobs: list[Job], form: Kernel | None, c: Matrix) -> Vector:
+    """Return what converts each b from the kernel's form (solvers/forms.py) to the caller's."""
     kernel = task.kernel
-    b = attempt.solution.b
+    changes = np.zeros(len(jobs))
     if form is None or kernel is None or form is kernel:
-        return b
+        return changes
     if type(kernel) is RBF or task.X.dtype == object:  # Their forms differ only by a constant.
-        return b
-    vectors, c = attempt.support(task)
-    zero = np.zeros((1, task.X.shape[1]))
-    change = (form.gram(zero, vectors.points) - kernel.gram(zero, vectors.points))[0]
-    # As Σc = 0, any constant may be subtracted. Taking the first entry cancels a large common part.
-    return float(b + (change - change[:1]) @ c)
+        return changes
+    zero = np.zeros((1, task.X.shape[1]))  # f must be the same at any point, such as this.
+    for k, job in enumerate(jobs):
+        vectors, coefficients = _support(task, job, c[k])
+        difference = (form.gram(zero, vectors.points) - kernel.gram(zero, vectors.points))[0]
+        # As Σc = 0, any constant may be subtracted. The first entry cancels a large common part.
+        changes[k] = (difference - difference[:1]) @ coefficients
+    return changes
 
 
-def _margin(task: Task, attempt: Attempt) -> float:
-    """Return 1/‖w‖, which is infinite if w is only rounding."""
-    noise = 8 * U * float(np.abs(attempt.c) @ attempt.term_sizes)
+def _margins(task: Task, jobs: list[Job], claim: Claim) -> Vector:
+    """Return each machine's 1/‖w‖, which is infinite if w is only rounding."""
+    noise = 8 * U * np.vecdot(np.abs(claim.c), claim.term_sizes)
+    norms_squared = np.vecdot(claim.c, claim.Kc)
     if type(task.kernel) is Linear:
         # Forming w before squaring it keeps twice the digits.
-        vectors, c = attempt.support(task)
-        norm_squared = float(np.sum(weight_vector(vectors.points, c) ** 2))
         noise *= U
-    else:
-        norm_squared = float(attempt.c @ attempt.Kc)
-    return float(norm_squared**-0.5) if norm_squared > noise else np.inf
+        for k, job in enumerate(jobs):
+            vectors, coefficients = _support(task, job, claim.c[k])
+            norms_squared[k] = np.sum(weight_vector(vectors.points, coefficients) ** 2)
+    return np.where(norms_squared > noise, norms_squared**-0.5, np.inf)

@@ -32,6 +32,12 @@ class Vectors:
         positions = self._order[np.searchsorted(self.rows, rows, sorter=self._order)]
         return Vectors(rows, self.points[positions])
 
+    def prepared(self, form: Kernel | None) -> Points:
+        """Return the points as this form of a kernel takes them."""
+        if form is None:
+            return self.points
+        return prepare(form, self.points, np.arange(len(self.rows))).points
+
     @cached_property
     def _order(self) -> Rows:
         return np.argsort(self.rows)
@@ -118,9 +124,7 @@ def expansion(
         rows = np.arange(n_points)
     result = np.empty((n_points, *c.shape[1:]))
     with np.errstate(all="ignore"):  # An overflow is refused below, with its row.
-        Z = vectors.points
-        if form is not None:
-            Z = prepare(form, Z, np.arange(len(c))).points
+        Z = vectors.prepared(form)
         for first in range(0, n_points, ROWS_AT_ONCE):
             some = np.arange(first, min(first + ROWS_AT_ONCE, n_points))
             new = prepare(form, X, some)

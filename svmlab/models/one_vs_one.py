@@ -4,13 +4,11 @@ The pairs come in the order (0, 1), (0, 2), …, (1, 2), … A *duel* is a pair'
 makes it positive for the pair's first class, so it is minus the f of our machine.
 """
 
-from collections.abc import Iterator
-from itertools import combinations
-
 import numpy as np
 
 from svmlab._support.arrays import Labels, Matrix, Rows
 from svmlab.models.machine import Machine
+from svmlab.solvers.large.sums import Group
 
 
 def tally(duels: Matrix, n_classes: int, *, break_ties: bool) -> Matrix:
@@ -37,20 +35,33 @@ def gather(machines: list[Machine], codes: Rows) -> tuple[Rows, Matrix]:
     That has a column for each support vector, and in it an entry for each of the other classes.
     """
     n_classes = codes.max() + 1
+    # The machines' coefficients are laid end to end, and those that are not zero picked out.
+    all_c = np.concatenate([machine.c for machine in machines])
+    picked = np.flatnonzero(all_c)
+    c = all_c[picked]
+    rows = np.concatenate([machine.rows for machine in machines])[picked]
+    ends = np.cumsum([len(machine.c) for machine in machines])
+    pairs = np.searchsorted(ends, picked, side="right")
+
+    first, second = np.triu_indices(n_classes, k=1)
+    # A row's own class has no entry, so the classes after it move up by one.
+    opponents = np.where(c < 0, second[pairs] - 1, first[pairs])
     table = np.zeros((n_classes - 1, len(codes)))
-    for machine, (first, second) in zip(machines, combinations(range(n_classes), 2), strict=True):
-        # A row's own class has no entry, so the classes after it move up by one.
-        opponent = np.where(machine.y < 0, second - 1, first)
-        table[opponent, machine.rows] -= machine.c
+    table[opponents, rows] = -c
     support = np.flatnonzero(table.any(axis=0))
     support = support[np.argsort(codes[support], kind="stable")]
     return support, table[:, support]
 
 
-def by_class(n_support: Labels) -> Iterator[tuple[Rows, Rows]]:
-    """Yield each class's columns of `dual_coef_`, and the pair that each entry of one is for."""
-    columns = np.split(np.arange(n_support.sum()), np.cumsum(n_support)[:-1])
-    return zip(columns, _pairs_of_each_class(len(n_support)), strict=True)
+def by_class(dual_coef: Matrix, n_support: Labels) -> list[Group]:
+    """Return each class's support vectors, with their coefficients in each of its pairs."""
+    groups = []
+    first = 0
+    for count, pairs in zip(n_support, _pairs_of_each_class(len(n_support)), strict=True):
+        columns = slice(first, first + count)
+        groups.append(Group(points=columns, sums=pairs, c=dual_coef[:, columns].T))
+        first += count
+    return groups
 
 
 def _pairs_of_each_class(n_classes: int) -> Rows:

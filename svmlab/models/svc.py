@@ -20,9 +20,11 @@ from svmlab.models import one_vs_one
 from svmlab.models.base import Estimator, machine_of
 from svmlab.models.classes import Classes, ClassWeight, read_classes
 from svmlab.models.inputs import read_labels, read_points, read_training_points, read_weights
-from svmlab.models.machine import ROWS_AT_ONCE, Machine, Vectors, expansion, fit_status
+from svmlab.models.machine import ROWS_AT_ONCE, Machine, fit_status
 from svmlab.models.probabilities import fit_sigmoids, probabilities
 from svmlab.models.task import Job, bounds, origin_of
+from svmlab.solvers.large import sums
+from svmlab.solvers.large.quick_forms import prepare
 
 _TIE = 1e-12  # An f below this share of its size on the training rows counts as zero.
 _VALUES_AT_ONCE = 2**20  # points times machines
@@ -249,11 +251,14 @@ def _duels(model: SVC, X: Points, rows: Rows) -> Matrix:
     if any(machine.form is not form for machine in machines):
         return -np.column_stack([machine(X, rows) for machine in machines])
     # A support vector serves in many pairs, and its kernel values are computed once.
+    groups = one_vs_one.by_class(model.dual_coef_, model.n_support_)
     vectors = machines[0].vectors
-    duels = np.tile([-machine.b for machine in machines], (len(rows), 1))
-    for columns, pairs in one_vs_one.by_class(model.n_support_):
-        of_class = Vectors(vectors.rows[columns], vectors.points[columns])
-        duels[:, pairs] += expansion(form, X, of_class, model.dual_coef_[:, columns].T, rows)
+    with np.errstate(all="ignore"):  # An overflow is refused below, with its row.
+        new = prepare(form, X, np.arange(len(rows)))
+        Z = vectors.prepared(form)
+        duels = sums.combine_groups(new.kernel, new.points, Z, groups, n_sums=len(machines))
+        sums.refuse_overflow(new.kernel, new.points, Z, duels, rows=rows, columns=vectors.rows)
+    duels -= [machine.b for machine in machines]
     return duels
 
 

@@ -15,13 +15,13 @@ from svmlab.kernels import Kernel
 from svmlab.models import diagnosis
 from svmlab.models.machine import Vectors
 from svmlab.solvers.forms import always_valid, precise_form
-from svmlab.solvers.large.gram import Gram
-from svmlab.solvers.large.quick_forms import Prepared, Table, is_wide, prepare, quick_form
+from svmlab.solvers.large.gram import ALWAYS_TESTED, Gram
+from svmlab.solvers.large.quick_forms import Prepared, Table, prepare, quick_form
 from svmlab.solvers.large.threads import one_thread
 
 SMALL = 300  # rows, summed over a fit's machines; up to here "auto" is cvxopt
 _SMALL_WITH_MAX_ITER = 500  # rows; `max_iter` then counts cvxopt's steps, which are far fewer
-_THREADS_PAY_FROM = 800  # rows of one machine
+_THREADS_PAY_FROM = 800  # rows of one machine, for the Cholesky factors of cvxopt's steps
 _MEGABYTE = 2**20
 
 # A regression's tolerance is `tol` × 10ε, with 10ε held between two shares of the targets' range.
@@ -68,14 +68,6 @@ class Job:
 
     def __post_init__(self) -> None:
         self.used: Rows = self.C.nonzero()[0]  # Rows of no weight are kept from the solver.
-
-    def for_all_rows(self, values: Vector) -> Vector:
-        """Return the used rows' values, with a zero for each of the others."""
-        if len(self.used) == len(self.rows):
-            return values
-        spread = np.zeros(len(self.rows))
-        spread[self.used] = values
-        return spread
 
     def tolerance(self, tol: float) -> float:
         """Return the slope, in the units of f, that SMO aims at and that the certificate asks for.
@@ -133,6 +125,13 @@ class Task:
     def quick_gram(self, job: Job) -> Gram:
         """Return a job's Gram matrix, in the kernel's quickest form, which all jobs share."""
         rows = take(job.rows, job.used)
+        shared = self.shared_gram
+        if shared is not None and len(shared.rows) == len(rows):
+            return shared
+        if shared is not None and shared.held is not None:
+            # Each row serves in many pairs, so costly kernel values are computed once.
+            positions = np.searchsorted(shared.rows, rows)
+            return self._gram(Prepared(shared.form, Table(shared.held), positions), rows)
         return self._gram(self._quick_points.only(rows), rows)
 
     def _gram(self, prepared: Prepared, rows: Rows) -> Gram:
@@ -149,15 +148,22 @@ class Task:
         return quick_form(self.kernel, take(self.X, self.used), origin_of(self.X, self.used))
 
     @cached_property
+    def shared_gram(self) -> Gram | None:
+        """The Gram matrix of all the used rows, if it is valid and has `factors`."""
+        few_rows = len(self.used) <= ALWAYS_TESTED
+        if not self._trusted and (self.n_machines == 1 or not few_rows):
+            return None
+        try:
+            K = self._gram(self._quick_points.only(self.used), self.used)
+            if few_rows and self.n_machines > 1 and not K.cheap:
+                K.whole()
+        except ValueError:  # The rows at fault may never meet in one machine.
+            return None
+        return None if K.assumed or K.factors is None else K
+
+    @cached_property
     def _quick_points(self) -> Prepared:
-        rows = self.vectors.rows
-        prepared = prepare(self._quick_form, self.X, rows)
-        if self.n_machines > 1 and self._trusted:
-            # Each row serves in many pairs, so costly kernel values are computed once.
-            held = self._gram(prepared, rows).held
-            if held is not None:
-                return Prepared(self._quick_form, Table(held), rows)
-        return prepared
+        return prepare(self._quick_form, self.X, self.vectors.rows)
 
 
 @contextmanager
@@ -172,8 +178,9 @@ def started(
     small = sum(sizes) <= SMALL or few_steps_wanted
     warm = jobs[0].start is not None
     may_be_slow = not warm and (settings.solver == "smo" or not small)
+    large_factors = settings.solver == "cvxopt" and max(sizes) >= _THREADS_PAY_FROM
     with (
-        one_thread(spared=_busiest_library(settings, X, max(sizes))),
+        one_thread(spared="scipy" if large_factors else ""),
         np.errstate(all="ignore"),  # An overflow is refused where it happens, with its row.
         watched(worthwhile=may_be_slow, machines=len(jobs)) as progress,
     ):
@@ -186,12 +193,3 @@ def started(
             small=small,
             progress=progress,
         )
-
-
-def _busiest_library(settings: Settings, X: Points, n_rows: int) -> str:
-    """Return the package whose linear algebra has enough to do to keep its threads, or ""."""
-    if n_rows < _THREADS_PAY_FROM:
-        return ""
-    if settings.solver == "cvxopt":
-        return "scipy"
-    return "numpy" if is_wide(X) else ""

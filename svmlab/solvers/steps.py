@@ -5,24 +5,44 @@ Raise cᵢ by s and lower cⱼ by s, so that Σc stays as it is. The objective t
     s · slope − ½ s² · curvature,    slope = gainᵢ − lossⱼ,    curvature = Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ
 
 So the best s is slope / curvature, cut short if either coefficient meets zero or its bound.
-Importing this file compiles it, or loads the code that an earlier import left in numba's cache.
-That cache notices changes to this file only, so every compiled function is here.
-"""
 
-import math
+`pair_steps` takes such steps. `settle` has them take turns with steps of all the free coefficients.
+
+Importing this file compiles it, or loads the code that an earlier import left in numba's cache.
+"""
 
 import numpy as np
 from numba import njit
 
 from svmlab._support.arrays import U, Vector
+from svmlab.solvers.large.compiled.bits import (
+    WORST_ENTRY,
+    entry,
+    halved,
+    in_order,
+    rough_log,
+    row_in,
+)
+from svmlab.solvers.large.compiled.levelling import (
+    Part,
+    free_rows,
+    is_hard,
+    level,
+    part_of,
+    price_of_levelling,
+)
+from svmlab.solvers.large.compiled.options import compiled, inlined
+from svmlab.solvers.large.compiled.rows import LazyRows, multiply, row_of
 from svmlab.solvers.large.compiling import compile_now
-from svmlab.solvers.large.gram import LazyRows
+from svmlab.solvers.large.factors import Factors
+from svmlab.solvers.large.parts import Parts
 
 _OVERSHOOT = 1.4  # Any factor below 2 still descends. This one saves a third of the steps.
 _LEAST_CURVATURE = 1e-200  # Even two equal points need a curvature to divide by.
+_LEAST_TURN = 20  # pair steps between two looks at the free rows
 
 
-@njit(nogil=True, fastmath={"contract"})
+@compiled
 def pair_steps(
     K: LazyRows,
     c: Vector,
@@ -41,17 +61,18 @@ def pair_steps(
     floor = curvature_floor(K.diagonal)
     any_row = K.diagonal  # A step of length zero reads no row, and finds the first i.
     i = update_residuals(gain, loss, any_row, any_row, 0.0, gain.max())
+    steepest = i
     steps = 0
     while True:
-        # 1. Choose the pair. Row i gains most by rising, and j is its best partner.
+        # 1. Stop if no pair has a slope above tol. The last steepest j usually shows that one has.
+        if not gain[i] - loss[steepest] > tol or steps == max_steps:
+            steepest = least_loss(loss)
+            if not gain[i] - loss[steepest] > tol or steps == max_steps:
+                return steps, gain[i] - loss[steepest]
+
+        # 2. Choose the pair. Row i gains most by rising, and j is its best partner.
         Ki = row_of(K, i)
         j = best_partner(i, gain[i], loss, Ki, K.diagonal, floor)
-
-        # 2. Stop if no pair has a slope above tol. The best partner need not be the steepest.
-        if not gain[i] - loss[j] > tol or steps == max_steps:
-            j = least_loss(loss, j)
-            if not gain[i] - loss[j] > tol or steps == max_steps:
-                return steps, gain[i] - loss[j]
 
         # 3. Take the step (13.4), as far as the limits allow.
         Kj = row_of(K, j)
@@ -65,7 +86,7 @@ def pair_steps(
         i = update_residuals(gain, loss, Ki, Kj, s, b)
 
 
-@njit(inline="always")
+@inlined
 def move_pair(
     i: int,
     j: int,
@@ -97,13 +118,13 @@ def move_pair(
     return s
 
 
-@njit(inline="always")
+@inlined
 def update_residuals(gain: Vector, loss: Vector, Ki: Vector, Kj: Vector, s: float, b: float) -> int:
     """Allow for a step of length s, and return the row that now gains most.
 
     Only differences matter, so b is subtracted from all. That keeps the digits of a tiny slope.
     """
-    best = _WORST_ENTRY
+    best = WORST_ENTRY
     for k in range(len(gain)):
         change = s * (Ki[k] - Kj[k]) + b
         gain[k] -= change
@@ -112,14 +133,14 @@ def update_residuals(gain: Vector, loss: Vector, Ki: Vector, Kj: Vector, s: floa
     return row_in(best)
 
 
-@njit(inline="always")
+@inlined
 def best_partner(
     i: int, gain_i: float, loss: Vector, Ki: Vector, diagonal: Vector, floor: float
 ) -> int:
     """Return the j whose step with i promises the largest fall, slope² / curvature."""
     Kii = diagonal[i]
     log_floor = rough_log(floor)
-    best = _WORST_ENTRY
+    best = WORST_ENTRY
     for k in range(len(loss)):
         log_slope = max(rough_log(gain_i - loss[k]), 0)
         log_curvature = max(rough_log(Kii + diagonal[k] - 2 * Ki[k]), log_floor)
@@ -127,16 +148,16 @@ def best_partner(
     return row_in(best)
 
 
-@njit(inline="always")
-def least_loss(loss: Vector, j: int) -> int:
-    """Return the row that loses least by falling. In a tie, that is j."""
+@inlined
+def least_loss(loss: Vector) -> int:
+    """Return the row that loses least by falling."""
+    best = WORST_ENTRY
     for k in range(len(loss)):
-        if loss[k] < loss[j]:
-            j = k
-    return j
+        best = max(best, entry(in_order(-loss[k]), k))
+    return row_in(best)
 
 
-@njit(inline="always")
+@inlined
 def curvature_floor(diagonal: Vector) -> float:
     """Return the least curvature that is more than rounding."""
     floor = _LEAST_CURVATURE
@@ -145,85 +166,45 @@ def curvature_floor(diagonal: Vector) -> float:
     return floor
 
 
-# The rest is for the processor's sake. It finds the largest of several integers at once, but takes
-# floats one by one. So a score and its row's number are packed into one integer, an *entry*, and
-# the largest entry names the winner. A plain argmax and exp2 would cost a fifth to two fifths more.
+@compiled
+def settle(part: Part, tol: float, max_steps: int) -> tuple[int, float]:
+    """Do as `pair_steps` does, but level the free rows whenever the steps have cost as much.
 
-_ROW_BITS = 2**16 - 1  # the last bits of an entry, which hold the row's number
-_WORST_ENTRY = -(2**63)
+    Nobody knows beforehand which of the two a problem needs, so each gets half of the time.
+    It also stops at a slope that is no more than the rounding that levelling has left.
+    """
+    K, c, gain, loss, lo, hi, epsilon = part
+    if is_hard(part):  # It may have no answer, which finish.py proves best from a modest c.
+        return pair_steps(K, c, gain, loss, lo, hi, epsilon, tol, max_steps)
+    steps = 0
+    steps_when_levelled = 0
+    rounding = 0.0
+    turn = _LEAST_TURN
+    while True:
+        limit = min(turn, max_steps - steps)
+        taken, slope = pair_steps(K, c, gain, loss, lo, hi, epsilon, tol, limit)
+        steps += taken
+        if not slope > max(tol, rounding) or steps == max_steps:
+            return steps, slope
 
-
-@njit(inline="always")
-def entry(score: int, row: int) -> int:
-    """Return the score, with its last bits given up to hold the row's number."""
-    return (score & ~_ROW_BITS) | row
-
-
-@njit(inline="always")
-def row_in(packed: int) -> int:
-    """Return the row's number in an entry."""
-    return packed & _ROW_BITS
-
-
-@njit(inline="always")
-def rough_log(x: float) -> int:
-    """Return x's bits as an integer: for x > 0 it grows nearly as log x, and otherwise is ≤ 0."""
-    return np.float64(x).view(np.int64)  # type: ignore[return-value]
-
-
-@njit(inline="always")
-def halved(number: int) -> int:
-    """Return half of a positive integer. A shift is quicker than a division."""
-    return number >> 1
+        free = free_rows(part)
+        price = price_of_levelling(len(c), len(free))
+        if len(free) > 2 and steps >= steps_when_levelled + price:
+            rounding += level(part, free)
+            steps_when_levelled = steps
+        turn = max(_LEAST_TURN, steps_when_levelled + price - steps)
 
 
-@njit(inline="always")
-def in_order(x: float) -> int:
-    """Return an integer that grows with x, whatever its sign."""
-    bits = rough_log(x)
-    # The bits of the negative floats run backwards.
-    return bits if bits >= 0 else _WORST_ENTRY - bits
+@njit(nogil=True)
+def settle_parts(
+    K: Factors, parts: Parts, tol: float, max_steps: int, *, and_multiply: bool
+) -> None:
+    """Settle each part in turn, and work out its Kc if asked. This is what Python calls."""
+    for m in range(len(parts.sizes)):
+        part = part_of(K, parts, m)
+        parts.steps[m], parts.slopes[m] = settle(part, tol, max_steps)
+        if and_multiply:
+            multiply(part.K, part.c, parts.Kc[m], parts.term_sizes[m])
 
 
-@njit(inline="always")
-def row_of(K: LazyRows, i: int) -> Vector:
-    """Return row i of K, which is computed the first time that it is needed."""
-    if K.places[i] < 0:
-        compute_row(K, i)
-    return K.kept[K.places[i]]  # type: ignore[no-any-return]
-
-
-@njit(fastmath={"contract"})
-def compute_row(K: LazyRows, i: int) -> None:
-    """Compute row i of K, and keep it in the next free place."""
-    K.places[i] = K.n_kept[0]
-    K.n_kept[0] += 1
-    row = K.kept[K.places[i]]
-    np.dot(K.left[i], K.right, row)
-    if K.is_exponent:
-        for k in range(len(row)):
-            row[k] = two_to_the(row[k])
-
-
-_LEAST_EXPONENT = -600.0  # Numbers that underflow take the processor a hundred times as long.
-_ROUNDER = 1.5 * 2**52  # Added to x, it leaves the nearest integer to x in the sum's last bits.
-_EXPONENT_BIAS = 1023  # of float64
-_FRACTION_BITS = 52
-_TAYLOR_TERMS = tuple(math.log(2) ** k / math.factorial(k) for k in range(12, -1, -1))
-
-
-@njit(inline="always")
-def two_to_the(x: float) -> float:
-    """Return 2ˣ by arithmetic alone, which the processor can do for several x at once."""
-    x = x if x > _LEAST_EXPONENT else _LEAST_EXPONENT
-    rounded = x + _ROUNDER
-    fraction = x - (rounded - _ROUNDER)
-    two_to_fraction = 0.0
-    for term in _TAYLOR_TERMS:
-        two_to_fraction = two_to_fraction * fraction + term
-    # Two to a whole power is a float whose exponent's bits are that power.
-    exponent_bits = (rough_log(rounded) + _EXPONENT_BIAS) << _FRACTION_BITS
-    return two_to_fraction * np.int64(exponent_bits).view(np.float64)
-
-
-compile_now(pair_steps)
+compile_now(settle_parts)

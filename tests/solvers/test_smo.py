@@ -2,9 +2,11 @@
 
 import os
 import pickle
+import shutil
 import subprocess
 import sys
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,10 +18,13 @@ from sklearn.datasets import load_digits, make_friedman1
 from sklearn.exceptions import ConvergenceWarning
 
 from svmlab import SVC, SVR, NotPSDError, NotSeparableError, datasets, kernels
+from svmlab.solvers.large import compiling
+from svmlab.solvers.large.factors import Factors
 from svmlab.solvers.large.gram import Gram
+from svmlab.solvers.large.parts import Parts
 from svmlab.solvers.large.quick_forms import is_wide, prepare, quick_form
 from svmlab.solvers.problem import dual_problem
-from svmlab.solvers.steps import pair_steps
+from svmlab.solvers.steps import settle_parts
 
 
 def data_for(machine, n):
@@ -100,17 +105,26 @@ def test_products_stay_right_as_the_coefficients_change(memory):
         assert_allclose(terms, abs(K) @ abs(c), rtol=1e-12)
 
 
-@pytest.mark.parametrize("gamma", [0.01, 1.0, 300.0])
-def test_compiled_rows_are_the_kernels_own(gamma):
-    X, y = datasets.two_gaussians(200)
-    form, rows = quick_form(kernels.RBF(gamma), X / 3, origin=None), np.arange(200)
-    K = Gram(prepare(form, X / 3, rows), rows, trusted=True, memory=0).lazy_block(rows)
-    problem, c = dual_problem(K, 1.0 * y, np.ones(200), None), np.zeros(200)
-    pair_steps(K, c, *problem.gains(c, problem.t), problem.lo, problem.hi, 0.0, 1e-3, 500)
-    kept, places = K.kept, K.places
-    assert (places >= 0).sum() >= np.count_nonzero(c) > 20
-    expected = kernels.RBF(gamma)(X[places >= 0] / 3, X / 3)
-    assert_allclose(kept[places[places >= 0]], expected, rtol=2e-15 * (1 + form.reach), atol=1e-30)
+@pytest.mark.parametrize(
+    "kernel",
+    [*map(kernels.RBF, [0.01, 1.0, 300.0]), kernels.Linear(), kernels.Polynomial(5, 0.3, 2.0)],
+)
+@pytest.mark.parametrize("held", [False, True])
+def test_compiled_rows_are_the_kernels_own(kernel, held):
+    X, y = datasets.two_gaussians(300)
+    X, rows = X / 3, np.flatnonzero(np.arange(300) % 3)
+    form = quick_form(kernel, X, origin=lambda: np.zeros(2))
+    K = Gram(prepare(form, X, np.arange(300)), np.arange(300), trusted=True, memory=0)
+    factors = Factors.holding(kernel(X)) if held else K.factors
+    problem = dual_problem(K, 1.0 * y[rows], np.ones(200), None)
+    parts = Parts.of(problem, rows, c=np.zeros(200), residual=problem.t)
+    settle_parts(factors, parts, 1e-3, 500, and_multiply=True)
+    (c,), expected = parts.c, kernel(X[rows])
+    assert np.count_nonzero(c) > 20
+    precision = 2e-15 * (1 + getattr(form, "reach", 0))
+    sizes = abs(expected) @ abs(c)
+    assert (abs(parts.Kc[0] - expected @ c) <= precision * sizes + 1e-30).all()
+    assert_allclose(parts.term_sizes[0], sizes, rtol=2 * precision, atol=1e-30)
 
 
 @pytest.mark.parametrize("data", [datasets.two_gaussians(12_000), wide_data(3000)], ids="nw")
@@ -239,3 +253,15 @@ SVC().fit(*datasets.moons(301))"""
     first, second = (subprocess.run(command, capture_output=True, env=cache) for _ in range(2))
     assert first.stderr.startswith(b"Compiling svmlab's solver")
     assert (first.returncode, second.returncode, second.stderr) == (0, 0, b"")
+
+
+def test_a_change_to_a_piece_of_the_loop_changes_the_name_of_its_cached_code(tmp_path, monkeypatch):
+    assert settle_parts.py_func.__qualname__.endswith(compiling._digest_of_sources())
+    cached = Path(settle_parts.stats.cache_path)
+    assert list(cached.glob(f"steps.{settle_parts.py_func.__qualname__}*.nbi"))
+    before = compiling._digest_of_sources()
+    shutil.copytree(compiling._SOLVERS / "large", tmp_path / "large")
+    monkeypatch.setattr(compiling, "_SOLVERS", tmp_path)
+    assert compiling._digest_of_sources() == before
+    (tmp_path / "large" / "compiled" / "newton.py").write_text("")
+    assert compiling._digest_of_sources() != before

@@ -8,7 +8,9 @@ from svmlab.solvers.large import threads
 
 
 def test_the_last_fit_to_end_lifts_the_limit():
-    threads._libraries_except.cache_clear()  # Earlier tests may have loaded another BLAS since.
+    # Earlier tests may have loaded another BLAS since these were found.
+    threads._libraries.cache_clear()
+    threads._libraries_except.cache_clear()
     blas = ThreadpoolController().select(user_api="blas")
 
     def most_threads():

@@ -1,49 +1,54 @@
-"""A short cut for classifiers of a few hundred rows, of which one fit may have thousands.
+"""A short cut for classifiers of up to a few thousand rows, of which one fit may have thousands.
 
-Pair steps settle such a machine in less time than NumPy's calls take to set it up and check it. So
-the machines are stacked, one a row, and those calls are made once for all.
+The compiled loop settles such a machine in less time than NumPy's calls take to set it up and check
+it. So the machines are stacked, one a row, and those calls are made once for all.
 """
 
 import numpy as np
 
-from svmlab._support.arrays import U
+from svmlab._support.arrays import Matrix, Rows, U
+from svmlab.kernels import Linear
+from svmlab.solvers.answers import Answers
 from svmlab.solvers.finish import has_ties
 from svmlab.solvers.large.compiling import compiled_loop
 from svmlab.solvers.large.gram import Gram
-from svmlab.solvers.problem import Problem, Solution
+from svmlab.solvers.large.parts import Parts
+from svmlab.solvers.large.quick_forms import QuickRBF
+from svmlab.solvers.problem import Problem
 
-MOST_ROWS = 600  # of one machine
 _LEVEL = 16 * U  # a slope that is only rounding
 _BASE_STEPS = 2000
-_STEPS_PER_ROW = 10
+_STEPS_PER_ROW = 20
 
 
-def solve_batch(stack: Problem[list[Gram]]) -> list[Solution]:
-    """Return a solution for each of a stack of classifiers. Those that are `finished` seem exact.
+def solve_batch(stack: Problem[Gram], rows: Rows) -> Answers:
+    """Return the answers to a stack of classifiers. Those that are `finished` seem exact.
 
-    The stack's arrays have a row for each. Shorter ones are followed by entries whose C is zero.
+    The stack's arrays have a row for each, as does `rows`, which says where its points are in K.
+    Shorter ones are followed by entries whose C is zero. K must have `factors`.
     """
-    c = np.zeros_like(stack.t)
-    Kc = np.zeros_like(stack.t)
-    gain, loss = stack.gains(c, stack.t)
-    steps = np.zeros(len(c), dtype=int)
-    slopes = np.zeros(len(c))
+    parts = Parts.of(stack, rows, c=np.zeros_like(stack.t), residual=stack.t)
+    max_steps = _BASE_STEPS + _STEPS_PER_ROW * rows.shape[1]
+    settle_parts = compiled_loop()
+    settle_parts(stack.K.factors, parts, _LEVEL, max_steps, and_multiply=True)
 
-    pair_steps = compiled_loop()
-    for k, K in enumerate(stack.K):
-        N = len(K.rows)
-        own = k, slice(N)
-        rows = K.lazy_block(np.arange(N))
-        limit = _BASE_STEPS + _STEPS_PER_ROW * N
-        steps[k], slopes[k] = pair_steps(
-            rows, c[own], gain[own], loss[own], stack.lo[own], stack.hi[own], 0.0, _LEVEL, limit
-        )
-        Kc[own] = K.times(c[own]).Kc
+    gain, loss = stack.gains(parts.c, stack.t - parts.Kc)
+    return Answers(
+        c=parts.c,
+        Kc=parts.Kc,
+        term_sizes=_term_sizes(stack.K, parts),
+        b=(gain.max(axis=1) + loss.min(axis=1)) / 2,
+        steps=parts.steps,
+        finished=(parts.steps < max_steps) & ~has_ties(stack, parts.c),
+    )
 
-    gain, loss = stack.gains(c, stack.t - Kc)
-    b = (gain.max(axis=1) + loss.min(axis=1)) / 2
-    finished = (slopes <= _LEVEL) & ~has_ties(stack, c)
-    return [
-        Solution(c[k, : len(K.rows)], float(b[k]), int(steps[k]), bool(finished[k]))
-        for k, K in enumerate(stack.K)
-    ]
+
+def _term_sizes(K: Gram, parts: Parts) -> Matrix:
+    """Return what `sums.product` would: the terms' sizes, with the kernel's own rounding."""
+    if isinstance(K.kernel, QuickRBF):
+        return parts.term_sizes * K.kernel.rounding(K.points)[parts.rows]
+    if type(K.kernel) is Linear and K.cheap:
+        sizes = np.abs(K.points[parts.rows])
+        sizes_in_w = np.abs(parts.c)[:, None] @ sizes
+        return np.asarray(np.vecdot(sizes, sizes_in_w))
+    return parts.term_sizes

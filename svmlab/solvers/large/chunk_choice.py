@@ -10,11 +10,8 @@ from svmlab.solvers.problem import Problem
 
 # Counts of rows, tuned on the benchmarks' tasks. A cheap kernel affords larger chunks.
 _ALWAYS_WHOLE = 256
-_WHOLE_AT_FIRST = 2000  # if the kernel is cheap
 _NEWCOMERS = 256
 _CHEAP_NEWCOMERS = 1000
-_MOST_NEWCOMERS = 1500
-_ROWS_PER_NEWCOMER = 12
 _LEAST_ROOM = 64  # for newcomers, beside the free rows
 _ONLOOKERS = 32  # rows that do not want to move yet, but are the nearest to it
 
@@ -32,9 +29,7 @@ def choose_chunk(
 ) -> Chunk:
     """Return up to `most_rows` rows to work on. The vectors have shape (N,)."""
     N = len(c)
-    cheap = problem.K.cheap and not problem.hard
-    whole_up_to = _WHOLE_AT_FIRST if cheap and not c.any() else _ALWAYS_WHOLE
-    if min(most_rows, whole_up_to) >= N:
+    if min(most_rows, _ALWAYS_WHOLE) >= N:
         return Chunk(np.arange(N), waiting=0)
 
     free = problem.free(c)
@@ -46,7 +41,8 @@ def choose_chunk(
         places = most_rows
     else:
         chosen = free
-        places = min(_newcomers(c, cheap=cheap), most_rows - n_free)
+        cheap = problem.K.cheap and not problem.hard
+        places = min(_CHEAP_NEWCOMERS if cheap else _NEWCOMERS, most_rows - n_free)
 
     urge_to_rise = np.where(chosen, -np.inf, gain - b)
     urge_to_fall = np.where(chosen, -np.inf, b - loss)
@@ -56,12 +52,6 @@ def choose_chunk(
         chosen[picked.rows] = True
         waiting += picked.waiting
     return Chunk(np.flatnonzero(chosen), waiting)
-
-
-def _newcomers(c: Vector, *, cheap: bool) -> int:
-    """Return how many rows should join the free ones. It grows with the support vectors."""
-    grown = min(int(np.count_nonzero(c)) // 2, len(c) // _ROWS_PER_NEWCOMER, _MOST_NEWCOMERS)
-    return max(grown, _CHEAP_NEWCOMERS if cheap else _NEWCOMERS)
 
 
 def _pick(urge: Vector, places: int, *, spread: bool) -> Chunk:

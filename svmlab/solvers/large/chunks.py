@@ -1,7 +1,7 @@
 """Sequential minimal optimisation, a chunk of rows at a time, as in lesson 13. Repeat:
 
 1. Choose a chunk: the free rows, and some of the rows that most want to move.
-2. Hold the others, and take the pair steps of `steps.py` on the chunk's own Gram matrix.
+2. Hold the others, and take the steps of `steps.py` on the chunk's own Gram matrix.
 3. Bring every residual up to date, which rechecks the rows that were left out.
 
 The *slope* is the largest gain less the smallest loss (see `Problem.gains`), in the units of f.
@@ -18,25 +18,22 @@ from svmlab.solvers.finish import finish, has_ties, safe_bound
 from svmlab.solvers.large import effort
 from svmlab.solvers.large.chunk_choice import Chunk, choose_chunk
 from svmlab.solvers.large.compiling import compiled_loop
-from svmlab.solvers.large.gram import Gram, LazyRows
+from svmlab.solvers.large.gram import Gram
+from svmlab.solvers.large.parts import Parts
 from svmlab.solvers.problem import Problem, Runaway, Solution
 
-# While other rows have yet to move, a chunk leaves one of these shares of the slope.
-_ROUGH = 0.1
-_FINE = 0.01
-_NEAR_TOL = 30  # A slope within this factor of `tol`, on either side, is near it.
-_SPARE_ROWS = 200  # beyond twice the free ones, in a chunk that is *roomy*
+_ROUGH = 0.1  # While other rows may have to move, a chunk leaves this share of the slope.
+_NEAR_TOL = 30  # A slope within this factor of `tol` is near it.
 
 # A slope within a hundred roundings of zero may never fall further, so it gets only a few rounds.
 _NEAR_ROUNDING = 100
 _LAST_ROUNDS = 4
 
-# Pair steps are given a few sweeps of the chunk, and then as long as the finish would take. The
-# finish needs many steps from afar, and few from near the optimum.
+# The compiled loop is given a few sweeps of the chunk, and then as long as the finish would take.
 _SWEEPS = 6
-_FINISH_STEPS_FROM_AFAR = 150
-_FINISH_STEPS_FROM_NEAR = 8
-_ROW_VISITS_PER_CALL = 10**8  # Ctrl-C is noticed only between two calls of the compiled loop.
+_USUAL_FINISH_STEPS = 150
+# Ctrl-C is noticed only between two calls of the compiled loop, so each has under a second.
+_ROW_VISITS_PER_CALL = 4 * 10**8
 
 # The finish is given some steps, and this much effort for each row of the chunk.
 _LEAST_FINISH_STEPS = 30
@@ -137,18 +134,14 @@ class ChunkSolver:
         """Return better coefficients for the chunk's rows."""
         rows = chunk.rows
         start = c[rows]
-        # Most rows of a roomy chunk will not move, so their kernel values may never be needed.
-        roomy = len(rows) > 2 * standing.n_free + _SPARE_ROWS
-        lazy = problem.K.lazy_block(rows) if roomy else LazyRows.holding(problem.K.block(rows))
-        part = problem.part(rows, lazy, t=standing.residual[rows], total=start.sum() - c.sum())
-
-        aim = self._aim(chunk, standing, roomy=roomy)
-        moved = start.copy()
-        slope = self._take_pair_steps(part, moved, standing.gain[rows], standing.loss[rows], aim)
-        if slope <= aim and not has_ties(part, moved):
+        part = problem.part(rows, problem.K, t=standing.residual[rows], total=start.sum() - c.sum())
+        aim = self._aim(chunk, standing)
+        moved, slope = self._settle(part, rows, start, aim)
+        progressing = slope <= max(aim, _ROUGH * standing.slope)
+        if progressing and not has_ties(part, moved):
             return part.feasible(moved)
 
-        # Pair steps crawl along a narrow valley, and never quite reach a zero that is a tie.
+        # The loop has stalled, or is near a zero that is a tie, which it never quite reaches.
         K = problem.K.block(rows)
         part_from_zero = replace(part.with_gram(K), t=part.t + K @ start)
         step_effort = effort.of_finish_step(len(rows), int(np.count_nonzero(part.free(moved))))
@@ -157,52 +150,48 @@ class ChunkSolver:
         self.effort_left -= found.steps * step_effort
         return found.c
 
-    def _aim(self, chunk: Chunk, standing: _Standing, *, roomy: bool) -> float:
-        """Return the slope to leave in a chunk. The fine work is left to a small, last one."""
+    def _aim(self, chunk: Chunk, standing: _Standing) -> float:
+        """Return the slope to leave in a chunk. The fine work is left to the last ones."""
         leaves_rows_out = len(chunk.rows) < len(standing.gain)
         far_from_tol = standing.slope > _NEAR_TOL * self.tol
-        if chunk.waiting:
-            share = _ROUGH
-        elif roomy or (leaves_rows_out and far_from_tol):
-            share = _FINE
-        else:
-            share = U
+        share = _ROUGH if chunk.waiting or (leaves_rows_out and far_from_tol) else U
         least_rounding = float(standing.rounding[chunk.rows].min())
         return max(share * standing.slope, self._goal(standing) / 2, least_rounding)
 
-    def _take_pair_steps(
-        self, part: Problem[LazyRows], c: Vector, gain: Vector, loss: Vector, aim: float
-    ) -> float:
-        """Change c in place until the slope is `aim`, or the finish would be quicker. Return it."""
-        N = len(c)
-        epsilon = float(part.epsilon)
-        pair_steps = compiled_loop()
-        slope = np.inf
-        taken = 0
-        allowed = _SWEEPS * N
-        while taken < allowed and slope > aim and self.steps < self.max_steps:
-            doubling = max(taken, _SWEEPS * N)
-            limit = min(doubling, allowed - taken, self.max_steps - self.steps)
-            limit = int(min(limit, _ROW_VISITS_PER_CALL // N))
-            steps, slope = pair_steps(part.K, c, gain, loss, part.lo, part.hi, epsilon, aim, limit)
-            taken += steps
-            self.steps += steps
-            self.effort_left -= steps * effort.of_pair_step(N)
-            if not part.hard:
-                allowed = _SWEEPS * N + self._pair_steps_worth_a_finish(part, c, slope)
-        return slope
+    def _settle(
+        self, part: Problem[Gram], rows: Rows, start: Vector, aim: float
+    ) -> tuple[Vector, float]:
+        """Step until the slope is `aim`, or the finish would be quicker. Return c and the slope."""
+        N = len(rows)
+        K, positions = part.K.factors_of(rows)
+        state = Parts.of(part, positions, c=start, residual=part.t)
+        (c,) = state.c
+        settle_parts = compiled_loop()
+        first_step = self.steps
+        while True:
+            last_step = min(self.max_steps, first_step + _steps_before_finish(part, c))
+            limit = max(0, min(last_step - self.steps, _ROW_VISITS_PER_CALL // N))
+            settle_parts(K, state, aim, limit, and_multiply=False)
+            taken = state.steps.item()
+            self.steps += taken
+            self.effort_left -= taken * effort.of_pair_step(N)
+            wants_more = taken == limit and self.steps < last_step
+            if not wants_more:
+                return c, state.slopes.item()
 
-    def _pair_steps_worth_a_finish(self, part: Problem[LazyRows], c: Vector, slope: float) -> int:
-        near = slope <= self.tol / _NEAR_TOL
-        finish_steps = _FINISH_STEPS_FROM_NEAR if near else _FINISH_STEPS_FROM_AFAR
-        step_effort = effort.of_finish_step(len(c), int(np.count_nonzero(part.free(c))))
-        return int(finish_steps * step_effort / effort.of_pair_step(len(c)))
-
-    def _steps_for_finish(self, part: Problem[LazyRows], step_effort: float) -> int:
+    def _steps_for_finish(self, part: Problem[Gram], step_effort: float) -> int:
         per_row = _HARD_FINISH_EFFORT if part.hard else _FINISH_EFFORT
         spendable = max(0, min(per_row * len(part.t), self.effort_left))
         steps = int(_LEAST_FINISH_STEPS + spendable / step_effort)
         return min(steps, self.max_steps - self.steps)
+
+
+def _steps_before_finish(part: Problem[Gram], c: Vector) -> int:
+    N = len(c)
+    if part.hard:
+        return _SWEEPS * N
+    step_effort = effort.of_finish_step(N, int(np.count_nonzero(part.free(c))))
+    return _SWEEPS * N + int(_USUAL_FINISH_STEPS * step_effort / effort.of_pair_step(N))
 
 
 def _with_smaller_C(problem: Problem[Gram], rows: Rows) -> Problem[Gram]:

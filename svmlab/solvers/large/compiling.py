@@ -1,5 +1,6 @@
 """Load the compiled loop only when it is needed, and say so if it has to be compiled first."""
 
+import hashlib
 import os
 import shutil
 import sys
@@ -11,19 +12,22 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from svmlab._support.progress_bar import tell
-from svmlab.solvers.large.gram import LazyRows
+from svmlab.solvers.large.factors import Factors
+from svmlab.solvers.large.parts import Parts
+from svmlab.solvers.problem import dual_problem
 
 if TYPE_CHECKING:
     from numba.core.dispatcher import Dispatcher
 
-_INSTALLED_CACHE = Path(__file__).parents[1] / "__pycache__"
+_SOLVERS = Path(__file__).parents[1]
+_INSTALLED_CACHE = _SOLVERS / "__pycache__"
 
 
-def compiled_loop() -> Callable[..., tuple[int, float]]:
-    """Return `pair_steps`. The first call imports numba, which takes half a second."""
-    from svmlab.solvers.steps import pair_steps
+def compiled_loop() -> Callable[..., None]:
+    """Return `settle_parts`. The first call imports numba, which takes half a second."""
+    from svmlab.solvers.steps import settle_parts
 
-    return pair_steps
+    return settle_parts
 
 
 def is_loaded() -> bool:
@@ -31,29 +35,38 @@ def is_loaded() -> bool:
     return "svmlab.solvers.steps" in sys.modules
 
 
-def compile_now(pair_steps: "Dispatcher") -> None:
+def compile_now(loop: "Dispatcher") -> None:
     """Compile the loop for the types that it is called with, or load it from the cache."""
-    from numba import config, float64, int64, typeof
+    from numba import config, typeof
     from numba.core import event
 
     class Announcer(event.Listener):
         def on_start(self, started: event.Event) -> None:
-            if started.data["dispatcher"] is pair_steps:
+            if started.data["dispatcher"] is loop:
                 tell("Compiling svmlab's solver for large fits. This takes some seconds, once.")
 
         def on_end(self, ended: event.Event) -> None:
             pass
 
+    # numba's cache notices changes to the function's own file only. It names its files after the
+    # function, so a name that depends on all the sources keeps old code from being loaded.
+    loop.py_func.__qualname__ += f"_{_digest_of_sources()}"
     with suppress(RuntimeError, OSError):  # With no cache that can be written, it is compiled.
-        pair_steps.enable_caching()
-        own_cache = pair_steps.stats.cache_path
+        loop.enable_caching()
+        own_cache = loop.stats.cache_path
         if own_cache and not config.CACHE_DIR:  # type: ignore[attr-defined]
             copy_newer_code(_INSTALLED_CACHE, Path(own_cache))
-    K = typeof(LazyRows.holding(np.eye(2)))  # type: ignore[no-untyped-call]
-    vectors = [float64[::1]] * 5  # c, gain, loss, lo and hi
-    numbers = [float64, float64, int64]  # epsilon, tol and max_steps
+    ones = np.ones(2)
+    problem = dual_problem(Factors.holding(np.eye(2)), y=ones, C=ones, epsilon=None)
+    parts = Parts.of(problem, rows=np.arange(2), c=ones, residual=ones)
+    example = problem.K, parts, 0.0, 0, True
     with event.install_listener("numba:compile", Announcer()):
-        pair_steps.compile((K, *vectors, *numbers))
+        loop.compile(tuple(map(typeof, example)))
+
+
+def _digest_of_sources() -> str:
+    sources = [path.read_bytes() for path in sorted((_SOLVERS / "large").rglob("*.py"))]
+    return hashlib.blake2b(b"".join(sources), digest_size=8).hexdigest()
 
 
 def copy_newer_code(installed: Path, own: Path) -> None:

@@ -1,14 +1,15 @@
 """The Gram matrix of some training rows: computed as it is needed, and tested before it is used."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from svmlab._support.arrays import Matrix, Rows, Vector, take
-from svmlab._support.pairwise import squared_lengths
 from svmlab.kernels import Linear
 from svmlab.solvers.large import sums
-from svmlab.solvers.large.quick_forms import Prepared, QuickRBF, Table, is_wide
+from svmlab.solvers.large.factors import Factors, has_factors
+from svmlab.solvers.large.quick_forms import Prepared, Table
 from svmlab.solvers.large.sums import Product
 from svmlab.solvers.semidefinite import Assumption, require_semidefinite, symmetric
 
@@ -17,38 +18,6 @@ _FIRST_SAMPLE = 500  # rows; a plainly invalid kernel fails on these, and far so
 _SAFE_DIAGONAL = 1e100  # No entry of a valid matrix exceeds the largest on its diagonal.
 _MOST_TRAVEL = 8  # times Σ|c|; running sums of more change than this have lost a digit
 _BYTES_PER_ENTRY = 8
-
-
-class LazyRows(NamedTuple):
-    """A Gram matrix for the compiled loop, which computes each row when it first needs it.
-
-    Row i is `left[i] @ right`, or two to that power if `is_exponent`. Once computed it is
-    `kept[places[i]]`, and until then its place is −1.
-    """
-
-    kept: Matrix
-    places: Rows
-    n_kept: Rows  # one number, in an array so that the loop can change it
-    diagonal: Vector
-    left: Matrix
-    right: Matrix
-    is_exponent: bool
-
-    @classmethod
-    def holding(cls, K: Matrix) -> "LazyRows":
-        """Return a matrix whose rows are all there already."""
-        places = np.arange(len(K))
-        n_kept = np.array([len(K)])
-        return cls(K, places, n_kept, K.diagonal().copy(), left=K, right=K, is_exponent=False)
-
-    @classmethod
-    def from_factors(
-        cls, left: Matrix, right: Matrix, diagonal: Vector, *, is_exponent: bool
-    ) -> "LazyRows":
-        """Return a matrix with no row computed yet."""
-        N = len(left)
-        kept = np.empty((N, N))  # Memory that is never written to costs nothing.
-        return cls(kept, np.full(N, -1), np.array([0]), diagonal, left, right, is_exponent)
 
 
 class _RunningProduct(NamedTuple):
@@ -74,9 +43,8 @@ class Gram:
         self.held: Matrix | None = None
         self._last: _RunningProduct | None = None
 
-        is_product = type(self.kernel) in (QuickRBF, Linear)
         # A cheap kernel's values are quicker to compute again than to fetch from main memory.
-        self.cheap = is_product and isinstance(self.points, np.ndarray) and not is_wide(self.points)
+        self.cheap = trusted and has_factors(self.kernel, self.points)
         costly = not self.cheap and type(self.kernel) not in (Table, Linear)
         N = len(rows)
         fits = memory >= _BYTES_PER_ENTRY * N**2
@@ -107,17 +75,19 @@ class Gram:
             return self.held[np.ix_(some, some)]
         return self._compute(some)
 
-    def lazy_block(self, some: Rows) -> LazyRows:
-        """Return `block(some)` for the compiled loop. Cheap rows are left for it to compute."""
+    @cached_property
+    def factors(self) -> Factors | None:
+        """All of the matrix, for the compiled loop, or None if it is neither cheap nor held."""
         if self.cheap:
-            P = np.ascontiguousarray(take(self.points, some))
-            if isinstance(self.kernel, QuickRBF):
-                partner = self.kernel.partner(P)
-                return LazyRows.from_factors(P, partner, np.ones(len(P)), is_exponent=True)
-            diagonal = squared_lengths(P)
-            if diagonal.max() < _SAFE_DIAGONAL:
-                return LazyRows.from_factors(P, P.T.copy(), diagonal, is_exponent=False)
-        return LazyRows.holding(self.block(some))
+            factors = Factors.of(self.kernel, self.points)
+            return factors if factors.diagonal.max() < _SAFE_DIAGONAL else None
+        return None if self.held is None else Factors.holding(self.held)
+
+    def factors_of(self, some: Rows) -> tuple[Factors, Rows]:
+        """Return a matrix for the compiled loop, and where these rows are in it."""
+        if self.factors is not None:
+            return self.factors, some
+        return Factors.holding(self.block(some)), np.arange(len(some))
 
     def test_where_it_matters(self, c: Vector) -> None:
         """If the matrix is untested, test the rows with the largest coefficients.

@@ -18,7 +18,7 @@ _MOST_REACH = 1e4
 _LEAST_REACH = 1e-4
 # Numbers that underflow take the processor a hundred times as long.
 _REACH_THAT_UNDERFLOWS = 100
-_LEAST_EXPONENT = -600.0
+LEAST_EXPONENT = -600.0
 
 
 def is_wide(X: Points) -> bool:
@@ -89,6 +89,10 @@ class QuickRBF(Kernel):
         columns[-1] = 1.0
         return columns
 
+    def rounding(self, X: Matrix) -> Vector:
+        """Return how many times the usual rounding is in each lifted point's values: 1 + γ‖x‖²."""
+        return 1 - X[:, -1]
+
     def gram(self, X: Points, Z: Points) -> Matrix:
         if is_wide(X):  # Adding the last two columns' terms apart is quicker than a copy.
             exponent: Matrix = X[:, :-2] @ Z[:, :-2].T
@@ -97,7 +101,7 @@ class QuickRBF(Kernel):
         else:
             exponent = X @ self.partner(Z)
         if self.reach > _REACH_THAT_UNDERFLOWS:
-            np.maximum(exponent, _LEAST_EXPONENT, out=exponent)
+            np.maximum(exponent, LEAST_EXPONENT, out=exponent)
         return np.exp2(exponent, out=exponent)
 
 

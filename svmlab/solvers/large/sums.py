@@ -4,18 +4,22 @@ Nearly all the time of a large fit or prediction is spent here. A tile fits in t
 cache, so each kernel value is computed, used and forgotten without a trip to main memory.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from svmlab._support.arrays import Matrix, Points, Rows, Vector
 from svmlab._support.pairwise import dense
-from svmlab.kernels import Kernel, Linear
+from svmlab.kernels import Kernel, Linear, Polynomial
+from svmlab.solvers.large.parallel import in_parallel
 from svmlab.solvers.large.quick_forms import QuickRBF, Table, is_wide
 
 _TILE_SIDE = 256
-_WIDE_TILE_SIDE = 1024  # With many features, the matrix product gains from a larger tile.
+_WIDE_TILE_SIDE = 512  # With many features, the matrix product gains from a larger tile.
+_TERMS_PER_VALUE = 30  # A kernel value costs a term for each feature, and about so many more.
+_TERMS_WORTH_THREADS = 1e8  # some milliseconds, of which starting the threads takes a tenth
 _LARGEST_VALUE = 1e150  # The square of a kernel value must still fit in float64.
 _SUSPECT_SUM = 1e75
 
@@ -39,16 +43,26 @@ def _slices(length: int, size: int) -> list[slice]:
     return [slice(first, first + size) for first in range(0, length, size)]
 
 
-def _tiles(kernel: Kernel, X: Points, Z: Points) -> Iterator[tuple[slice, slice, Matrix]]:
-    """Yield slices of X's rows and of Z's, with the kernel's values between them."""
+def _tile_shape(X: Points, Z: Points) -> tuple[int, int]:
+    """Return how many of X's points a tile has, and how many of Z's."""
     side = _tile_side(X)
     area = side**2
     # If either set has few points, a tile keeps its area by growing the other way.
     width = max(side, area // max(X.shape[0], 1))
     width = max(1, min(width, Z.shape[0]))
-    for rows in _slices(X.shape[0], area // width):
-        for columns in _slices(Z.shape[0], width):
-            yield rows, columns, kernel.gram(X[rows], Z[columns])
+    return area // width, width
+
+
+def _for_each(
+    band: Callable[[slice], None], bands: list[slice], kernel: Kernel, X: Points, Z: Points
+) -> None:
+    """Work through bands of K(X, Z): on all cores, if that pays and the kernel is our own."""
+    n_terms = X.shape[0] * Z.shape[0] * (_TERMS_PER_VALUE + math.prod(X.shape[1:]))
+    if type(kernel) in (QuickRBF, Polynomial) and n_terms >= _TERMS_WORTH_THREADS:
+        in_parallel(band, bands)
+        return
+    for rows in bands:
+        band(rows)
 
 
 def gram_matrix(kernel: Kernel, X: Points, *, symmetric: bool) -> Matrix:
@@ -58,12 +72,17 @@ def gram_matrix(kernel: Kernel, X: Points, *, symmetric: bool) -> Matrix:
     if 2 * side >= N:
         return np.ascontiguousarray(kernel.gram(X, X), dtype=np.float64)
     K = np.empty((N, N))
-    for rows in _slices(N, side):
+
+    def fill(rows: slice) -> None:
         for columns in _slices(N, side):
             if symmetric and columns.start < rows.start:
-                K[rows, columns] = K[columns, rows].T
-            else:
-                K[rows, columns] = kernel.gram(X[rows], X[columns])
+                continue
+            tile = kernel.gram(X[rows], X[columns])
+            K[rows, columns] = tile
+            if symmetric and columns != rows:
+                K[columns, rows] = tile.T
+
+    _for_each(fill, _slices(N, side), kernel, X, X)
     return K
 
 
@@ -73,10 +92,38 @@ def combine(kernel: Kernel, X: Points, Z: Points, c: Matrix) -> Matrix:
         return dense(X @ (Z.T @ c))  # Forming w first saves a factor of N.
     if 0 < X.shape[0] * Z.shape[0] <= _TILE_SIDE**2:
         return kernel.gram(X, Z) @ c
+    height, width = _tile_shape(X, Z)
     result = np.zeros((X.shape[0], *c.shape[1:]))
-    for rows, columns, K in _tiles(kernel, X, Z):
-        result[rows] += K @ c[columns]
+
+    def add_up(rows: slice) -> None:
+        for columns in _slices(Z.shape[0], width):
+            result[rows] += kernel.gram(X[rows], Z[columns]) @ c[columns]
+
+    _for_each(add_up, _slices(X.shape[0], height), kernel, X, Z)
     return result
+
+
+class Group(NamedTuple):
+    """Some of the points Z, the sums that they are in, and their coefficients for each of those."""
+
+    points: slice
+    sums: Rows
+    c: Matrix
+
+
+def combine_groups(
+    kernel: Kernel, X: Points, Z: Points, groups: list[Group], n_sums: int
+) -> Matrix:
+    """Return K(X, Z) @ c, for a c whose columns are zero outside the blocks that `groups` give."""
+    result = np.zeros((n_sums, X.shape[0]))
+
+    def add_up(rows: slice) -> None:
+        band = X[rows]
+        for group in groups:
+            result[group.sums, rows] += combine(kernel, band, Z[group.points], group.c).T
+
+    _for_each(add_up, _slices(X.shape[0], _tile_side(X)), kernel, X, Z)
+    return result.T
 
 
 def product(kernel: Kernel, X: Points, Z: Points, c: Vector, sizes: Vector) -> Product:
@@ -84,10 +131,9 @@ def product(kernel: Kernel, X: Points, Z: Points, c: Vector, sizes: Vector) -> P
     if type(kernel) is Linear:
         return Product(combine(kernel, X, Z, c), combine(kernel, abs(X), abs(Z), sizes))
     if isinstance(kernel, QuickRBF):
-        # Its values are positive, so one pass does both. The exponent's own rounding grows with
-        # γ‖x‖², which is minus the last column.
+        # Its values are positive, so one pass does both.
         Kc, term_sizes = combine(kernel, X, Z, np.array([c, sizes]).T).T
-        return Product(Kc, term_sizes * (1 - X[:, -1]))
+        return Product(Kc, term_sizes * kernel.rounding(X))
 
     Kc = np.zeros(X.shape[0])
     term_sizes = np.zeros(X.shape[0])
@@ -96,10 +142,17 @@ def product(kernel: Kernel, X: Points, Z: Points, c: Vector, sizes: Vector) -> P
             K = kernel.gram(Z[some], X)
             Kc += c[some] @ K
             term_sizes += sizes[some] @ np.abs(K, out=K)
-    else:
-        for rows, columns, K in _tiles(kernel, X, Z):
+        return Product(Kc, term_sizes)
+
+    height, width = _tile_shape(X, Z)
+
+    def add_up(rows: slice) -> None:
+        for columns in _slices(Z.shape[0], width):
+            K = kernel.gram(X[rows], Z[columns])
             Kc[rows] += K @ c[columns]
             term_sizes[rows] += np.abs(K) @ sizes[columns]
+
+    _for_each(add_up, _slices(X.shape[0], height), kernel, X, Z)
     return Product(Kc, term_sizes)
 
 

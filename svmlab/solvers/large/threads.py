@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from threading import Lock
 
+from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
 
@@ -19,10 +20,12 @@ class _SharedLimit:
         self._lock = Lock()
         self._holders = 0
         self._undo = ExitStack()
+        self.allowed = 1  # threads, by the user's own limits
 
     def hold(self, spared: str) -> None:
         with self._lock:
             if self._holders == 0:
+                self.allowed = _allowed_threads()
                 self._undo.enter_context(_libraries_except(spared).limit(limits=1))
             self._holders += 1
 
@@ -37,18 +40,45 @@ _limit = _SharedLimit()
 
 
 @contextmanager
-def one_thread(spared: str = "") -> Iterator[None]:
-    """Give every BLAS one thread, except that of the package `spared`, such as "numpy"."""
+def one_thread(spared: str = "") -> Iterator[int]:
+    """Give every BLAS one thread, except that of the package `spared`, such as "scipy".
+
+    Yields the number of threads that the user's limits allow.
+    """
     _limit.hold(spared)
     try:
-        yield
+        yield _limit.allowed
     finally:
         _limit.release()
 
 
+def _allowed_threads() -> int:
+    """Return the fewest of the cores, the BLAS's threads and OpenMP's.
+
+    Those follow a container's quota, OMP_NUM_THREADS and its like, `threadpool_limits`, and the
+    share that joblib gives each of its workers.
+    """
+    allowed = _n_cores()
+    for interface in "blas", "openmp":
+        libraries = _libraries().select(user_api=interface).lib_controllers
+        # A library that was built without threads says nothing about the user's wishes.
+        allowed = min(allowed, max((each.num_threads for each in libraries), default=allowed))
+    return allowed
+
+
+@cache
+def _n_cores() -> int:
+    return int(cpu_count())
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
 @cache
 def _libraries_except(spared: str) -> ThreadpoolController:
-    blas = ThreadpoolController().select(user_api="blas")
+    blas = _libraries().select(user_api="blas")
     if not spared:
         return blas
     paths = [library["filepath"] for library in blas.info()]
@@ -59,5 +89,5 @@ def _libraries_except(spared: str) -> ThreadpoolController:
 
 
 def _is_in_wheel(path: str, package: str) -> bool:
-    """Whether a library lies where a wheel keeps its own: say, numpy.libs or numpy/.dylibs."""
+    """Whether a library lies where a wheel keeps its own: say, scipy.libs or scipy/.dylibs."""
     return f"{package}.libs" in path or f"{package}/.dylibs" in path

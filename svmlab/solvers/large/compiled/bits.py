@@ -1,0 +1,68 @@
+"""Arithmetic on the bits of floats, for the processor's sake.
+
+It finds the largest of several integers at once, but takes floats one by one. So a score and its
+row's number are packed into one integer, an *entry*, and the largest entry names the winner. A
+plain argmax and exp2 would cost a fifth to two fifths more.
+"""
+
+import math
+
+import numpy as np
+
+from svmlab.solvers.large.compiled.options import inlined
+from svmlab.solvers.large.quick_forms import LEAST_EXPONENT
+
+_ROW_BITS = 2**16 - 1  # the last bits of an entry, which hold the row's number
+WORST_ENTRY = -(2**63)
+
+
+@inlined
+def entry(score: int, row: int) -> int:
+    """Return the score, with its last bits given up to hold the row's number."""
+    return (score & ~_ROW_BITS) | row
+
+
+@inlined
+def row_in(packed: int) -> int:
+    """Return the row's number in an entry."""
+    return packed & _ROW_BITS
+
+
+@inlined
+def rough_log(x: float) -> int:
+    """Return x's bits as an integer: for x > 0 it grows nearly as log x, and otherwise is ≤ 0."""
+    return np.float64(x).view(np.int64)  # type: ignore[return-value]
+
+
+@inlined
+def halved(number: int) -> int:
+    """Return half of a positive integer. A shift is quicker than a division."""
+    return number >> 1
+
+
+@inlined
+def in_order(x: float) -> int:
+    """Return an integer that grows with x, whatever its sign."""
+    bits = rough_log(x)
+    # The bits of the negative floats run backwards.
+    return bits if bits >= 0 else WORST_ENTRY - bits
+
+
+_ROUNDER = 1.5 * 2**52  # Added to x, it leaves the nearest integer to x in the sum's last bits.
+_EXPONENT_BIAS = 1023  # of float64
+_FRACTION_BITS = 52
+_TAYLOR_TERMS = tuple(math.log(2) ** k / math.factorial(k) for k in range(12, -1, -1))
+
+
+@inlined
+def two_to_the(x: float) -> float:
+    """Return 2ˣ by arithmetic alone, which the processor can do for several x at once."""
+    x = x if x > LEAST_EXPONENT else LEAST_EXPONENT
+    rounded = x + _ROUNDER
+    fraction = x - (rounded - _ROUNDER)
+    two_to_fraction = 0.0
+    for term in _TAYLOR_TERMS:
+        two_to_fraction = two_to_fraction * fraction + term
+    # Two to a whole power is a float whose exponent's bits are that power.
+    exponent_bits = (rough_log(rounded) + _EXPONENT_BIAS) << _FRACTION_BITS
+    return two_to_fraction * np.int64(exponent_bits).view(np.float64)

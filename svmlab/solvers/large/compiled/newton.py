@@ -1,0 +1,178 @@
+"""Move all the free coefficients at once, to where their points lie on the margin.
+
+Pair steps zigzag along a narrow valley, and Newton's step goes straight down it. If a coefficient
+meets a limit on the way, it is held there, and the others go on. This is the *level* step of
+finish.py, made quick by taking less care: it only has to descend, since pair steps follow it.
+
+One free row, the *anchor*, gives up whatever the others take, so that Σc stays as it is. If the
+others move by d, the objective falls by slopes·d − ½ dᵀHd, where H is their Gram matrix as measured
+from the anchor. The best d solves Hd = slopes.
+"""
+
+import numpy as np
+
+from svmlab._support.arrays import Mask, Matrix, Rows, Vector
+from svmlab.solvers.large.compiled.options import compiled, summed_in_any_order
+from svmlab.solvers.large.compiled.rows import LazyRows, row_of
+
+# Added to H's diagonal, as a share of its terms. Where the valley is flat, H would be singular.
+_RIDGE = 1e-12
+_LEAST_RIDGE = 1e-100  # for two points whose terms are all zero
+
+
+@compiled
+def after_newton_step(
+    K: LazyRows, free: Rows, c: Vector, gain: Vector, lo: Vector, hi: Vector
+) -> Vector:
+    """Return better values for c[free], of the same signs. Put the anchor last among `free`."""
+    n = len(free) - 1
+    values = np.empty(n + 1)
+    bottoms = np.empty(n + 1)
+    tops = np.empty(n + 1)
+    slopes = np.empty(n)
+    for a in range(n + 1):
+        i = free[a]
+        values[a] = c[i]
+        bottoms[a] = 0.0 if c[i] > 0 else lo[i]
+        tops[a] = hi[i] if c[i] > 0 else 0.0
+    for a in range(n):
+        slopes[a] = gain[free[a]] - gain[free[n]]
+
+    # Let H = LLᵀ. In terms of z = Lᵀd, the valley is a round bowl whose bottom is at L⁻¹slopes.
+    L = _from_anchor(K, free)
+    if not _factorise(L):
+        return values
+    z = _divided(L, slopes)
+    held = np.zeros(n + 1, dtype=np.bool_)
+    forbidden = np.empty((n, n))  # Row m is a direction of z that the m-th hold has ruled out.
+    for m in range(n):
+        d = _moves(L, z, held)
+        length, stopped = _advance(values, d, bottoms, tops)
+        if stopped < 0:
+            break
+        held[stopped] = True
+        _forbid(forbidden, m, _divided(L, _effect_on(stopped, n)))
+        for a in range(n):
+            z[a] *= 1 - length
+        _remove_part_along(z, forbidden[m])
+    return values
+
+
+@compiled
+def _from_anchor(K: LazyRows, free: Rows) -> Matrix:
+    """Return the lower half of H, with its ridge."""
+    n = len(free) - 1
+    anchor = free[n]
+    to_anchor = row_of(K, anchor)
+    H = np.empty((n, n))
+    for a in range(n):
+        row = row_of(K, free[a])
+        shift = to_anchor[anchor] - to_anchor[free[a]]
+        for b in range(a + 1):
+            H[a, b] = row[free[b]] - to_anchor[free[b]] + shift
+        terms = abs(row[free[a]]) + abs(to_anchor[anchor]) + abs(shift)
+        H[a, a] += max(_RIDGE * terms, _LEAST_RIDGE)
+    return H
+
+
+@compiled
+def _factorise(H: Matrix) -> bool:
+    """Overwrite H's lower half with its Cholesky factor L. Return whether it has one."""
+    for a in range(len(H)):
+        for b in range(a):
+            H[a, b] = (H[a, b] - _dot(H[a], H[b], b)) / H[b, b]
+        square = H[a, a] - _dot(H[a], H[a], a)
+        if not square > 0:
+            return False
+        H[a, a] = np.sqrt(square)
+    return True
+
+
+@compiled
+def _divided(L: Matrix, v: Vector) -> Vector:
+    """Return L⁻¹v."""
+    z = np.empty(len(v))
+    for a in range(len(v)):
+        z[a] = (v[a] - _dot(L[a], z, a)) / L[a, a]
+    return z
+
+
+@compiled
+def _moves(L: Matrix, z: Vector, held: Mask) -> Vector:
+    """Return the d with Lᵀd = z, followed by the anchor's move."""
+    n = len(z)
+    d = np.zeros(n + 1)
+    rest = z.copy()
+    for a in range(n - 1, -1, -1):
+        move = rest[a] / L[a, a]
+        row = L[a]
+        for b in range(a):
+            rest[b] -= move * row[b]
+        d[a] = move
+        d[n] -= move
+
+    # Rounding leaves a held coefficient a tiny move. The largest mover takes it over.
+    largest = 0
+    left_over = 0.0
+    for a in range(n + 1):
+        if held[a]:
+            left_over += d[a]
+            d[a] = 0.0
+        if abs(d[a]) > abs(d[largest]):
+            largest = a
+    if not held[largest]:
+        d[largest] += left_over
+    return d
+
+
+@compiled
+def _advance(values: Vector, d: Vector, bottoms: Vector, tops: Vector) -> tuple[float, int]:
+    """Add d to the values, or less if one meets a limit. Return the share, and that one or −1."""
+    length = 1.0
+    stopped = -1
+    for a in range(len(d)):
+        room = tops[a] - values[a] if d[a] > 0 else values[a] - bottoms[a]
+        if room < length * abs(d[a]):
+            length = room / abs(d[a])
+            stopped = a
+    for a in range(len(d)):
+        values[a] = min(max(values[a] + length * d[a], bottoms[a]), tops[a])
+    if stopped >= 0:
+        values[stopped] = tops[stopped] if d[stopped] > 0 else bottoms[stopped]
+    return length, stopped
+
+
+@compiled
+def _effect_on(a: int, n: int) -> Vector:
+    """Return the v for which v·d is the move of coefficient a, up to its sign."""
+    if a == n:
+        return np.ones(n)
+    v = np.zeros(n)
+    v[a] = 1.0
+    return v
+
+
+@compiled
+def _forbid(forbidden: Matrix, m: int, direction: Vector) -> None:
+    """Make row m the part of this direction that is at right angles to the earlier rows."""
+    for earlier in range(m):
+        _remove_part_along(direction, forbidden[earlier])
+    length = np.sqrt(_dot(direction, direction, len(direction)))
+    for a in range(len(direction)):
+        forbidden[m, a] = direction[a] / length if length > 0 else 0.0
+
+
+@compiled
+def _remove_part_along(v: Vector, unit: Vector) -> None:
+    part = _dot(v, unit, len(v))
+    for a in range(len(v)):
+        v[a] -= part * unit[a]
+
+
+@summed_in_any_order
+def _dot(u: Vector, v: Vector, n: int) -> float:
+    """Return the dot product of the first n entries."""
+    total = 0.0
+    for a in range(n):
+        total += u[a] * v[a]
+    return total

@@ -1,0 +1,97 @@
+"""The Gram matrix of some rows, of which each row is computed when it is first needed."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from svmlab._support.arrays import Matrix, Rows, Vector
+from svmlab.solvers.large.compiled.bits import two_to_the
+from svmlab.solvers.large.compiled.options import compiled, inlined
+from svmlab.solvers.large.factors import EXPONENTIAL, TABLE, Factors
+
+
+class LazyRows(NamedTuple):
+    """The part of a Gram matrix that lies in `rows`, and in the same columns.
+
+    Once its row i is computed, that is `kept[places[i]]`. Until then its place is −1.
+    """
+
+    rows: Rows
+    diagonal: Vector
+    kept: Matrix
+    places: Rows
+    n_kept: Rows  # one number, in an array so that the loop can change it
+    points: Matrix  # all of them, as in `Factors`
+    partners: Matrix  # a column for each of `rows`, by which a point is multiplied
+    degree: int
+
+
+@compiled
+def lazy_rows(K: Factors, rows: Rows) -> LazyRows:
+    """Return the part of K for these rows, which are in order."""
+    n = len(rows)
+    is_all_there = K.degree == TABLE and n == len(K.points)
+    kept = K.points if is_all_there else np.empty((n, n))  # Memory costs nothing until it is used.
+    diagonal = np.empty(n)
+    places = np.empty(n, dtype=np.intp)
+    for k in range(n):
+        diagonal[k] = K.diagonal[rows[k]]
+        places[k] = k if is_all_there else -1
+    n_kept = np.zeros(1, dtype=np.intp)
+    return LazyRows(rows, diagonal, kept, places, n_kept, K.points, _partners(K, rows), K.degree)
+
+
+@compiled
+def _partners(K: Factors, rows: Rows) -> Matrix:
+    n_features = 0 if K.degree == TABLE else K.points.shape[1]
+    partners = np.empty((n_features, len(rows)))
+    for k in range(len(rows)):
+        point = K.points[rows[k]]
+        for feature in range(n_features):
+            partners[feature, k] = point[feature]
+        if K.degree == EXPONENTIAL:  # As in `QuickRBF.partner`.
+            partners[-2, k] = point[-1]
+            partners[-1, k] = point[-2]
+    return partners
+
+
+@inlined
+def row_of(K: LazyRows, i: int) -> Vector:
+    """Return row i of K."""
+    if K.places[i] < 0:
+        _compute_row(K, i)
+    return K.kept[K.places[i]]  # type: ignore[no-any-return]
+
+
+@compiled
+def _compute_row(K: LazyRows, i: int) -> None:
+    """Compute row i of K, and keep it in the next free place."""
+    K.places[i] = K.n_kept[0]
+    K.n_kept[0] += 1
+    row = K.kept[K.places[i]]
+    point = K.points[K.rows[i]]
+    if K.degree == TABLE:
+        for k in range(len(row)):
+            row[k] = point[K.rows[k]]
+        return
+    np.dot(point, K.partners, row)
+    if K.degree == EXPONENTIAL:
+        for k in range(len(row)):
+            row[k] = two_to_the(row[k])
+    elif K.degree > 1:
+        dots = row.copy()
+        for _ in range(K.degree - 1):
+            for k in range(len(row)):
+                row[k] *= dots[k]
+
+
+@compiled
+def multiply(K: LazyRows, c: Vector, Kc: Vector, term_sizes: Vector) -> None:
+    """Add K @ c to `Kc`, and |K| @ |c| to `term_sizes`."""
+    for i in range(len(c)):
+        if c[i] != 0:
+            weight = c[i]
+            row = row_of(K, i)
+            for k in range(len(row)):
+                Kc[k] += weight * row[k]
+                term_sizes[k] += abs(weight * row[k])

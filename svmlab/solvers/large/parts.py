@@ -1,0 +1,53 @@
+"""What the compiled loop works on: some problems, each on a part of one Gram matrix."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from svmlab._support.arrays import Matrix, Rows, Vector
+from svmlab.solvers.problem import Problem
+
+
+class Parts(NamedTuple):
+    """Each array has a row for each problem, of which its first `sizes` entries count.
+
+    The loop changes c, `gain` and `loss`, and fills in the arrays after `epsilon`.
+    """
+
+    rows: Rows  # of the Gram matrix
+    sizes: Rows
+    c: Matrix
+    gain: Matrix
+    loss: Matrix
+    lo: Matrix
+    hi: Matrix
+    epsilon: float
+    steps: Rows
+    slopes: Vector
+    Kc: Matrix
+    term_sizes: Matrix  # |K| @ |c|
+
+    @classmethod
+    def of(cls, problem: Problem[object], rows: Rows, c: Matrix, residual: Matrix) -> "Parts":
+        """Return one problem or a stack of them, ready to go on from a copy of c.
+
+        A shorter problem is followed by entries whose C is zero.
+        """
+        gain, loss = problem.gains(c, residual)
+        c = np.array(c, ndmin=2)
+        lo = np.atleast_2d(problem.lo)
+        hi = np.atleast_2d(problem.hi)
+        return cls(
+            rows=np.atleast_2d(rows),
+            sizes=np.count_nonzero(lo < hi, axis=1),
+            c=c,
+            gain=np.atleast_2d(gain),
+            loss=np.atleast_2d(loss),
+            lo=lo,
+            hi=hi,
+            epsilon=float(problem.epsilon),
+            steps=np.zeros(len(c), dtype=np.intp),
+            slopes=np.full(len(c), np.inf),
+            Kc=np.zeros_like(c),
+            term_sizes=np.zeros_like(c),
+        )
