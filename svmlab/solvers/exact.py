@@ -47,7 +47,7 @@ def solve(
     limit of the caller's. `report` is told the share of the work done.
     """
     zero = np.zeros(len(problem.t))
-    if _level_tube_fits(problem):
+    if _flat_tube_fits(problem):
         return Solution(zero, problem.intercept(zero, problem.t), steps=1, finished=True)
     if max_steps < 0:
         max_steps = _BASE_STEPS + _STEPS_PER_ROW * len(zero)
@@ -71,7 +71,7 @@ def solve(
     return replace(solution, steps=steps + solution.steps)
 
 
-def _level_tube_fits(problem: Problem[Matrix]) -> bool:
+def _flat_tube_fits(problem: Problem[Matrix]) -> bool:
     rounding = U * np.abs(problem.t).max()
     return bool(np.ptp(problem.t) <= 2 * (problem.epsilon + rounding))
 

@@ -19,6 +19,7 @@ from svmlab.solvers.semidefinite import largest_entry
 
 _REFRESH_EVERY = 50  # steps, so that rounding in the running value of Kc cannot pile up
 _SNAP = 1e-9  # of the largest coefficient
+_LIKELY_NOISE = 1 / 4  # of the worst case, since the roundings of many rows partly cancel
 _HUGE = 1e3  # terms of f, as a multiple of the targets' range
 _HOPELESS = 1e-3  # rounding in f, as a share of the targets' range
 
@@ -142,7 +143,7 @@ class _Descent:
             d = -d
         rate = np.where(d > 0, gain[rows], np.where(d < 0, loss[rows], b))
         slope = d @ (rate - b)
-        if slope <= np.abs(d) @ noise[rows] / 4:
+        if slope <= _LIKELY_NOISE * (np.abs(d) @ noise[rows]):
             self.not_worth_releasing[j] = True
             return True
         stopped = self.move(rows, d, length=self.best_length(rows, d, slope))

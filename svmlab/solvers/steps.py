@@ -7,8 +7,8 @@ Raise cᵢ by s and lower cⱼ by s, so that Σc stays as it is. The objective t
 So the best s is slope / curvature, cut short if either coefficient meets zero or its bound.
 
 `pair_steps` takes such steps. `settle` has them take turns with steps of all the free coefficients.
-
-Importing this file compiles it, or loads the code that an earlier import left in numba's cache.
+Python calls `settle_parts`. Importing this file compiles it, or loads the code that an earlier
+import left in numba's cache.
 """
 
 import numpy as np
@@ -32,14 +32,14 @@ from svmlab.solvers.large.compiled.levelling import (
     price_of_levelling,
 )
 from svmlab.solvers.large.compiled.options import compiled, inlined
-from svmlab.solvers.large.compiled.rows import LazyRows, multiply, row_of
+from svmlab.solvers.large.compiled.rows import LazyRows, row_of
 from svmlab.solvers.large.compiling import compile_now
 from svmlab.solvers.large.factors import Factors
 from svmlab.solvers.large.parts import Parts
 
 _OVERSHOOT = 1.4  # Any factor below 2 still descends. This one saves a third of the steps.
 _LEAST_CURVATURE = 1e-200  # Even two equal points need a curvature to divide by.
-_LEAST_TURN = 20  # pair steps between two looks at the free rows
+_FEWEST_STEPS = 20  # pair steps between two looks at the free rows
 
 
 @compiled
@@ -59,16 +59,17 @@ def pair_steps(
     The vectors have an entry for each of K's rows, as in `Problem` and `Problem.gains`.
     """
     floor = curvature_floor(K.diagonal)
-    any_row = K.diagonal  # A step of length zero reads no row, and finds the first i.
-    i = update_residuals(gain, loss, any_row, any_row, 0.0, gain.max())
-    steepest = i
+    # A step of length 0, along any row, only subtracts the largest gain and finds the first i.
+    i = update_residuals(gain, loss, K.diagonal, K.diagonal, 0.0, gain.max())
+    witness = least_loss(loss)  # a row whose slope with i shows that we are not done
     steps = 0
     while True:
-        # 1. Stop if no pair has a slope above tol. The last steepest j usually shows that one has.
-        if not gain[i] - loss[steepest] > tol or steps == max_steps:
-            steepest = least_loss(loss)
-            if not gain[i] - loss[steepest] > tol or steps == max_steps:
-                return steps, gain[i] - loss[steepest]
+        # 1. Stop if no pair has a slope above tol. Seek a new witness only if the old one fails.
+        if gain[i] - loss[witness] <= tol or steps == max_steps:
+            witness = least_loss(loss)
+        slope = gain[i] - loss[witness]
+        if slope <= tol or steps == max_steps or np.isnan(slope):
+            return steps, slope
 
         # 2. Choose the pair. Row i gains most by rising, and j is its best partner.
         Ki = row_of(K, i)
@@ -78,12 +79,12 @@ def pair_steps(
         Kj = row_of(K, j)
         curvature = max(K.diagonal[i] + K.diagonal[j] - 2 * Ki[j], floor)
         wanted = _OVERSHOOT * (gain[i] - loss[j]) / curvature
-        b = gain[i]
+        shift = gain[i]
         s = move_pair(i, j, wanted, c, gain, loss, lo, hi, epsilon)
         steps += 1
 
         # 4. Bring the residuals up to date, and find the next i on the way.
-        i = update_residuals(gain, loss, Ki, Kj, s, b)
+        i = update_residuals(gain, loss, Ki, Kj, s, shift)
 
 
 @inlined
@@ -119,14 +120,16 @@ def move_pair(
 
 
 @inlined
-def update_residuals(gain: Vector, loss: Vector, Ki: Vector, Kj: Vector, s: float, b: float) -> int:
+def update_residuals(
+    gain: Vector, loss: Vector, Ki: Vector, Kj: Vector, s: float, shift: float
+) -> int:
     """Allow for a step of length s, and return the row that now gains most.
 
-    Only differences matter, so b is subtracted from all. That keeps the digits of a tiny slope.
+    Only differences matter, so all are lowered by `shift`. That keeps the digits of a tiny slope.
     """
     best = WORST_ENTRY
     for k in range(len(gain)):
-        change = s * (Ki[k] - Kj[k]) + b
+        change = s * (Ki[k] - Kj[k]) + shift
         gain[k] -= change
         loss[k] -= change
         best = max(best, entry(in_order(gain[k]), k))
@@ -138,6 +141,7 @@ def best_partner(
     i: int, gain_i: float, loss: Vector, Ki: Vector, diagonal: Vector, floor: float
 ) -> int:
     """Return the j whose step with i promises the largest fall, slope² / curvature."""
+    # log(slope / √curvature) ranks the rows in the same order. A slope ≤ 0 gets the least log, 0.
     Kii = diagonal[i]
     log_floor = rough_log(floor)
     best = WORST_ENTRY
@@ -179,32 +183,28 @@ def settle(part: Part, tol: float, max_steps: int) -> tuple[int, float]:
     steps = 0
     steps_when_levelled = 0
     rounding = 0.0
-    turn = _LEAST_TURN
+    steps_to_next_look = _FEWEST_STEPS
     while True:
-        limit = min(turn, max_steps - steps)
+        limit = min(steps_to_next_look, max_steps - steps)
         taken, slope = pair_steps(K, c, gain, loss, lo, hi, epsilon, tol, limit)
         steps += taken
-        if not slope > max(tol, rounding) or steps == max_steps:
+        if slope <= max(tol, rounding) or steps == max_steps or np.isnan(slope):
             return steps, slope
 
         free = free_rows(part)
         price = price_of_levelling(len(c), len(free))
-        if len(free) > 2 and steps >= steps_when_levelled + price:
+        more_than_a_pair = len(free) > 2
+        if more_than_a_pair and steps >= steps_when_levelled + price:
             rounding += level(part, free)
             steps_when_levelled = steps
-        turn = max(_LEAST_TURN, steps_when_levelled + price - steps)
+        steps_to_next_look = max(_FEWEST_STEPS, steps_when_levelled + price - steps)
 
 
 @njit(nogil=True)
-def settle_parts(
-    K: Factors, parts: Parts, tol: float, max_steps: int, *, and_multiply: bool
-) -> None:
-    """Settle each part in turn, and work out its Kc if asked. This is what Python calls."""
+def settle_parts(K: Factors, parts: Parts, tol: float, max_steps: int) -> None:
+    """Settle each part in turn, in up to `max_steps` pair steps."""
     for m in range(len(parts.sizes)):
-        part = part_of(K, parts, m)
-        parts.steps[m], parts.slopes[m] = settle(part, tol, max_steps)
-        if and_multiply:
-            multiply(part.K, part.c, parts.Kc[m], parts.term_sizes[m])
+        parts.steps[m], parts.slopes[m] = settle(part_of(K, parts, m), tol, max_steps)
 
 
 compile_now(settle_parts)

@@ -14,7 +14,7 @@ import sklearn.svm
 from helpers import HARD, coefficients, f, objectives
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
-from sklearn.datasets import load_digits, make_friedman1
+from sklearn.datasets import load_digits, make_blobs, make_friedman1
 from sklearn.exceptions import ConvergenceWarning
 
 from svmlab import SVC, SVR, NotPSDError, NotSeparableError, datasets, kernels
@@ -118,13 +118,31 @@ def test_compiled_rows_are_the_kernels_own(kernel, held):
     factors = Factors.holding(kernel(X)) if held else K.factors
     problem = dual_problem(K, 1.0 * y[rows], np.ones(200), None)
     parts = Parts.of(problem, rows, c=np.zeros(200), residual=problem.t)
-    settle_parts(factors, parts, 1e-3, 500, and_multiply=True)
-    (c,), expected = parts.c, kernel(X[rows])
+    settle_parts(factors, parts, 1e-3, 500)
+    (c,), (gain,), expected = parts.c, parts.gain, kernel(X[rows])
     assert np.count_nonzero(c) > 20
+    # The loop's running gains are t − Kc, less a constant.
+    errors = (gain - (problem.t - expected @ c))[c < problem.hi]
     precision = 2e-15 * (1 + getattr(form, "reach", 0))
-    sizes = abs(expected) @ abs(c)
-    assert (abs(parts.Kc[0] - expected @ c) <= precision * sizes + 1e-30).all()
-    assert_allclose(parts.term_sizes[0], sizes, rtol=2 * precision, atol=1e-30)
+    assert np.ptp(errors) <= precision * (1 + abs(expected) @ abs(c)).max()
+
+
+def test_a_fault_in_the_compiled_rows_is_not_certified(monkeypatch):
+    right = Factors.of
+    monkeypatch.setattr(Factors, "of", lambda kernel, points: right(kernel, 1.001 * points))
+    for n_rows in 100, 900:
+        X, y = make_blobs(n_rows, centers=6, cluster_std=5, random_state=0)
+        assert_allclose(f(SVC().fit(X, y), X), f(SVC(solver="cvxopt").fit(X, y), X), atol=1e-7)
+
+
+def test_the_loop_is_compiled_for_one_set_of_types_only():
+    X, y = datasets.two_gaussians(400)
+    X = np.maximum(X - 2, 0)  # Its medians are zero, so the linear kernel needs no copy of it.
+    X.flags.writeable = False
+    SVC(kernel="linear").fit(X, y)
+    SVC(kernel="poly").fit(np.asfortranarray(X), y)
+    SVC(solver="smo", tol=np.float32(1e-3), max_iter=np.int32(9000)).fit(X, y)
+    assert len(settle_parts.signatures) == 1
 
 
 @pytest.mark.parametrize("data", [datasets.two_gaussians(12_000), wide_data(3000)], ids="nw")

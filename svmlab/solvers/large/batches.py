@@ -7,7 +7,6 @@ it. So the machines are stacked, one a row, and those calls are made once for al
 import numpy as np
 
 from svmlab._support.arrays import Matrix, Rows, U
-from svmlab.kernels import Linear
 from svmlab.solvers.answers import Answers
 from svmlab.solvers.finish import has_ties
 from svmlab.solvers.large.compiling import compiled_loop
@@ -16,7 +15,8 @@ from svmlab.solvers.large.parts import Parts
 from svmlab.solvers.large.quick_forms import QuickRBF
 from svmlab.solvers.problem import Problem
 
-_LEVEL = 16 * U  # a slope that is only rounding
+_ROUNDING_SLOPE = 16 * U
+_TINY_ROWS = 100  # of a machine; even one call of NumPy for each would then be much of its time
 _BASE_STEPS = 2000
 _STEPS_PER_ROW = 20
 
@@ -30,25 +30,32 @@ def solve_batch(stack: Problem[Gram], rows: Rows) -> Answers:
     parts = Parts.of(stack, rows, c=np.zeros_like(stack.t), residual=stack.t)
     max_steps = _BASE_STEPS + _STEPS_PER_ROW * rows.shape[1]
     settle_parts = compiled_loop()
-    settle_parts(stack.K.factors, parts, _LEVEL, max_steps, and_multiply=True)
+    settle_parts(stack.K.factors, parts, _ROUNDING_SLOPE, max_steps)
 
-    gain, loss = stack.gains(parts.c, stack.t - parts.Kc)
+    Kc, term_sizes = _multiplied_out(stack.K, parts)
+    gain, loss = stack.gains(parts.c, stack.t - Kc)
     return Answers(
         c=parts.c,
-        Kc=parts.Kc,
-        term_sizes=_term_sizes(stack.K, parts),
+        Kc=Kc,
+        term_sizes=term_sizes,
         b=(gain.max(axis=1) + loss.min(axis=1)) / 2,
         steps=parts.steps,
         finished=(parts.steps < max_steps) & ~has_ties(stack, parts.c),
     )
 
 
-def _term_sizes(K: Gram, parts: Parts) -> Matrix:
-    """Return what `sums.product` would: the terms' sizes, with the kernel's own rounding."""
-    if isinstance(K.kernel, QuickRBF):
-        return parts.term_sizes * K.kernel.rounding(K.points)[parts.rows]
-    if type(K.kernel) is Linear and K.cheap:
-        sizes = np.abs(K.points[parts.rows])
-        sizes_in_w = np.abs(parts.c)[:, None] @ sizes
-        return np.asarray(np.vecdot(sizes, sizes_in_w))
-    return parts.term_sizes
+def _multiplied_out(K: Gram, parts: Parts) -> tuple[Matrix, Matrix]:
+    """Return Kc and its terms' sizes. The certificate must not rest on the loop's own values."""
+    is_tiny = parts.c.shape[1] <= _TINY_ROWS
+    if is_tiny and K.cheap and isinstance(K.kernel, QuickRBF):
+        points = K.points[parts.rows]
+        blocks = K.kernel.gram(points, points)  # of shape (machines, n, n)
+        c = parts.c[:, None, :]
+        return np.vecdot(blocks, c), np.vecdot(blocks, np.abs(c)) * K.kernel.rounding(points)
+
+    Kc = np.zeros_like(parts.c)
+    term_sizes = np.zeros_like(parts.c)
+    for m, n in enumerate(parts.sizes):
+        c = parts.c[m, :n]
+        Kc[m, :n], term_sizes[m, :n] = K.product_among(parts.rows[m, :n], c, np.abs(c))
+    return Kc, term_sizes

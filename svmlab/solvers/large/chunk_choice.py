@@ -40,7 +40,7 @@ def choose_chunk(
         chosen = np.zeros(N, dtype=bool)
         places = most_rows
     else:
-        chosen = free
+        chosen = free.copy()
         cheap = problem.K.cheap and not problem.hard
         places = min(_CHEAP_NEWCOMERS if cheap else _NEWCOMERS, most_rows - n_free)
 
@@ -60,7 +60,8 @@ def _pick(urge: Vector, places: int, *, spread: bool) -> Chunk:
     ranked = able[np.argsort(-urge[able])]
     n_keen = int(np.count_nonzero(urge > 0))
     waiting = max(0, n_keen - places)
-    ranks = np.arange(min(places, len(ranked), 2 * n_keen + _ONLOOKERS))
+    wanted = 2 * n_keen + _ONLOOKERS  # Each row that moves may unsettle about one more.
+    ranks = np.arange(min(places, len(ranked), wanted))
     if spread:
         # The worst rows are often neighbours, and moving one contents the rest. So where there is
         # a choice, skip further and further down the list.

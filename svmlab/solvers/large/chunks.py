@@ -25,6 +25,10 @@ from svmlab.solvers.problem import Problem, Runaway, Solution
 _ROUGH = 0.1  # While other rows may have to move, a chunk leaves this share of the slope.
 _NEAR_TOL = 30  # A slope within this factor of `tol` is near it.
 
+# Allowances for rounding in a residual, as shares of the sizes of the numbers that make it.
+_ROUNDING_OF_T = 2 * U
+_ROUNDING_OF_KC = 4 * U
+
 # A slope within a hundred roundings of zero may never fall further, so it gets only a few rounds.
 _NEAR_ROUNDING = 100
 _LAST_ROUNDS = 4
@@ -32,7 +36,7 @@ _LAST_ROUNDS = 4
 # The compiled loop is given a few sweeps of the chunk, and then as long as the finish would take.
 _SWEEPS = 6
 _USUAL_FINISH_STEPS = 150
-# Ctrl-C is noticed only between two calls of the compiled loop, so each has under a second.
+# Ctrl-C is noticed only between two calls of the compiled loop, so each has about a second.
 _ROW_VISITS_PER_CALL = 4 * 10**8
 
 # The finish is given some steps, and this much effort for each row of the chunk.
@@ -52,7 +56,7 @@ class _Standing:
     slope: float
     n_free: int
 
-    def level_within(self, roundings: int) -> bool:
+    def optimal_within(self, roundings: int) -> bool:
         """Whether no gain exceeds a loss by more than this many times their rounding."""
         allowance = roundings * self.rounding
         return bool((self.gain - allowance).max() <= (self.loss + allowance).min())
@@ -66,7 +70,7 @@ def _standing(problem: Problem[Gram], c: Vector) -> _Standing:
         residual=residual,
         gain=gain,
         loss=loss,
-        rounding=U * (2 * np.abs(problem.t) + 4 * term_sizes),
+        rounding=_ROUNDING_OF_T * np.abs(problem.t) + _ROUNDING_OF_KC * term_sizes,
         slope=float(gain.max() - loss.min()),
         n_free=int(np.count_nonzero(problem.free(c))),
     )
@@ -100,6 +104,8 @@ class ChunkSolver:
             standing = _standing(problem, c)
             if standing.slope <= self.tol:  # The caller's limit is on the steps to `tol` only.
                 self.max_steps = sys.maxsize
+            if standing.optimal_within(_NEAR_ROUNDING):
+                self._rounds_near_rounding += 1
             done = self._is_done(standing)
             if done or self.steps >= self.max_steps or self.effort_left <= 0:
                 b = offset + problem.intercept(c, standing.residual)
@@ -118,15 +124,12 @@ class ChunkSolver:
                 problem = _with_smaller_C(problem, chunk.rows)
                 c[:] = 0.0
 
-    def _goal(self, standing: _Standing) -> float:
+    def _final_slope(self, standing: _Standing) -> float:
         return 0.0 if standing.n_free <= self.exact_up_to else self.tol
 
     def _is_done(self, standing: _Standing) -> bool:
-        if standing.slope <= self._goal(standing) or standing.level_within(1):
-            return True
-        if standing.level_within(_NEAR_ROUNDING):
-            self._rounds_near_rounding += 1
-        return self._rounds_near_rounding == _LAST_ROUNDS
+        optimal = standing.slope <= self._final_slope(standing) or standing.optimal_within(1)
+        return optimal or self._rounds_near_rounding == _LAST_ROUNDS
 
     def _optimise(
         self, problem: Problem[Gram], c: Vector, chunk: Chunk, standing: _Standing
@@ -134,8 +137,9 @@ class ChunkSolver:
         """Return better coefficients for the chunk's rows."""
         rows = chunk.rows
         start = c[rows]
-        part = problem.part(rows, problem.K, t=standing.residual[rows], total=start.sum() - c.sum())
-        aim = self._aim(chunk, standing)
+        held_sum = c.sum() - start.sum()
+        part = problem.part(rows, problem.K, t=standing.residual[rows], total=-held_sum)
+        aim = self._chunk_slope(chunk, standing)
         moved, slope = self._settle(part, rows, start, aim)
         progressing = slope <= max(aim, _ROUGH * standing.slope)
         if progressing and not has_ties(part, moved):
@@ -150,13 +154,13 @@ class ChunkSolver:
         self.effort_left -= found.steps * step_effort
         return found.c
 
-    def _aim(self, chunk: Chunk, standing: _Standing) -> float:
+    def _chunk_slope(self, chunk: Chunk, standing: _Standing) -> float:
         """Return the slope to leave in a chunk. The fine work is left to the last ones."""
         leaves_rows_out = len(chunk.rows) < len(standing.gain)
         far_from_tol = standing.slope > _NEAR_TOL * self.tol
         share = _ROUGH if chunk.waiting or (leaves_rows_out and far_from_tol) else U
         least_rounding = float(standing.rounding[chunk.rows].min())
-        return max(share * standing.slope, self._goal(standing) / 2, least_rounding)
+        return max(share * standing.slope, self._final_slope(standing) / 2, least_rounding)
 
     def _settle(
         self, part: Problem[Gram], rows: Rows, start: Vector, aim: float
@@ -164,20 +168,20 @@ class ChunkSolver:
         """Step until the slope is `aim`, or the finish would be quicker. Return c and the slope."""
         N = len(rows)
         K, positions = part.K.factors_of(rows)
-        state = Parts.of(part, positions, c=start, residual=part.t)
-        (c,) = state.c
+        parts = Parts.of(part, positions, c=start, residual=part.t)
+        (c,) = parts.c
         settle_parts = compiled_loop()
         first_step = self.steps
         while True:
             last_step = min(self.max_steps, first_step + _steps_before_finish(part, c))
             limit = max(0, min(last_step - self.steps, _ROW_VISITS_PER_CALL // N))
-            settle_parts(K, state, aim, limit, and_multiply=False)
-            taken = state.steps.item()
+            settle_parts(K, parts, float(aim), int(limit))
+            taken = parts.steps.item()
             self.steps += taken
             self.effort_left -= taken * effort.of_pair_step(N)
             wants_more = taken == limit and self.steps < last_step
             if not wants_more:
-                return c, state.slopes.item()
+                return c, parts.slopes.item()
 
     def _steps_for_finish(self, part: Problem[Gram], step_effort: float) -> int:
         per_row = _HARD_FINISH_EFFORT if part.hard else _FINISH_EFFORT

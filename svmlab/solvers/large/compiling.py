@@ -37,7 +37,7 @@ def is_loaded() -> bool:
 
 def compile_now(loop: "Dispatcher") -> None:
     """Compile the loop for the types that it is called with, or load it from the cache."""
-    from numba import config, typeof
+    from numba import config, float64, int64, typeof
     from numba.core import event
 
     class Announcer(event.Listener):
@@ -59,9 +59,9 @@ def compile_now(loop: "Dispatcher") -> None:
     ones = np.ones(2)
     problem = dual_problem(Factors.holding(np.eye(2)), y=ones, C=ones, epsilon=None)
     parts = Parts.of(problem, rows=np.arange(2), c=ones, residual=ones)
-    example = problem.K, parts, 0.0, 0, True
+    types = typeof(problem.K), typeof(parts), float64, int64  # type: ignore[no-untyped-call]
     with event.install_listener("numba:compile", Announcer()):
-        loop.compile(tuple(map(typeof, example)))
+        loop.compile(types)
 
 
 def _digest_of_sources() -> str:
@@ -80,7 +80,7 @@ def copy_newer_code(installed: Path, own: Path) -> None:
             continue
         code = installed.glob(f"{index.stem}.*.nbc")
         for file in [*code, index]:
-            # Another kernel may be reading the cache, so each file arrives whole.
+            # Another process may be reading the cache, so each file arrives whole.
             unfinished = own / f"{file.name}.{os.getpid()}"
             shutil.copyfile(file, unfinished)
             unfinished.replace(own / file.name)

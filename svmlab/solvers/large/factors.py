@@ -29,20 +29,21 @@ class Factors(NamedTuple):
     @classmethod
     def holding(cls, K: Matrix) -> "Factors":
         """Return a matrix whose entries are all there already."""
-        return cls(K, K.diagonal().copy(), TABLE)
+        return cls(_as_compiled(K), K.diagonal().copy(), TABLE)
 
     @classmethod
     def of(cls, kernel: Kernel, points: Matrix) -> "Factors":
         """Return the Gram matrix of a kernel that `has_factors`."""
+        points = _as_compiled(points)
         if isinstance(kernel, QuickRBF):
-            return cls(np.ascontiguousarray(points), np.ones(len(points)), EXPONENTIAL)
+            return cls(points, np.ones(len(points)), EXPONENTIAL)
         degree = 1
         if isinstance(kernel, Polynomial):
             degree = int(kernel.degree)
             # The dot products of the rows (√γ x, √coef0) are γ x·v + coef0.
             constants = np.full(len(points), np.sqrt(kernel.coef0))
             points = np.column_stack([np.sqrt(kernel.gamma) * points, constants])
-        return cls(np.ascontiguousarray(points), np.vecdot(points, points) ** degree, degree)
+        return cls(points, np.vecdot(points, points) ** degree, degree)
 
 
 def has_factors(kernel: Kernel, points: Points) -> bool:
@@ -52,3 +53,8 @@ def has_factors(kernel: Kernel, points: Points) -> bool:
     if type(kernel) is Polynomial:
         return kernel.coef0 >= 0 and 1 <= kernel.degree <= _HIGHEST_DEGREE
     return type(kernel) in (QuickRBF, Linear)
+
+
+def _as_compiled(array: Matrix) -> Matrix:
+    """For an array in another order, or a read-only one, numba would compile the loop again."""
+    return np.require(array, requirements=["C_CONTIGUOUS", "WRITEABLE"])

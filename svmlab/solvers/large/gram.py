@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmlab._support.arrays import Matrix, Rows, Vector, take
-from svmlab.kernels import Linear
+from svmlab.kernels import Kernel, Linear
 from svmlab.solvers.large import sums
 from svmlab.solvers.large.factors import Factors, has_factors
 from svmlab.solvers.large.quick_forms import Prepared, Table
@@ -45,11 +45,11 @@ class Gram:
 
         # A cheap kernel's values are quicker to compute again than to fetch from main memory.
         self.cheap = trusted and has_factors(self.kernel, self.points)
-        costly = not self.cheap and type(self.kernel) not in (Table, Linear)
+        worth_holding = not self.cheap and type(self.kernel) not in (Table, Linear)
         N = len(rows)
         fits = memory >= _BYTES_PER_ENTRY * N**2
         if trusted:
-            if costly and fits:
+            if worth_holding and fits:
                 self.whole()
             return
         if N > ALWAYS_TESTED:
@@ -103,29 +103,34 @@ class Gram:
         last = self._last
         if last is not None and last.c.tobytes() == c.tobytes():
             return last.product
+        every_row = np.arange(len(c))
         sizes = np.abs(c)
         if last is not None:
             travelled = last.travelled + np.abs(c - last.c).sum()
             if travelled <= _MOST_TRAVEL * sizes.sum():
-                change = self._product(c - last.c, sizes - np.abs(last.c))
+                change = self.product_among(every_row, c - last.c, sizes - np.abs(last.c))
                 self._last = _RunningProduct(c.copy(), last.product.plus(change), travelled)
                 return self._last.product
-        self._last = _RunningProduct(c.copy(), self._product(c, sizes), travelled=sizes.sum())
+        product = self.product_among(every_row, c, sizes)
+        self._last = _RunningProduct(c.copy(), product, travelled=sizes.sum())
         return self._last.product
 
-    def _product(self, c: Vector, sizes: Vector) -> Product:
-        """Return Kc and |K|·sizes. Where c is zero, so must `sizes` be."""
-        kernel = self.kernel
-        X = self.points
+    def product_among(self, some: Rows, c: Vector, sizes: Vector) -> Product:
+        """Return Kc and |K|·sizes for the block of these rows.
+
+        `sizes` is |c|, or a change of it, which may be negative. Where c is zero, so must it be.
+        """
         if self.held is not None and not self.cheap:
-            kernel = Table(self.held)
-            X = np.arange(len(c))
+            kernel: Kernel = Table(self.held)
+            X = some
+        else:
+            kernel = self.kernel
+            X = take(self.points, some)
         used = c.nonzero()[0]
         Z = X[used]
         product = sums.product(kernel, X, Z, c[used], sizes[used])
-        sums.refuse_overflow(
-            kernel, X, Z, product.term_sizes, rows=self.rows, columns=self.rows[used]
-        )
+        rows = take(self.rows, some)
+        sums.refuse_overflow(kernel, X, Z, product.term_sizes, rows=rows, columns=rows[used])
         return product
 
     def _compute(self, some: Rows) -> Matrix:

@@ -11,7 +11,7 @@ from svmlab.solvers.problem import Problem
 class Parts(NamedTuple):
     """Each array has a row for each problem, of which its first `sizes` entries count.
 
-    The loop changes c, `gain` and `loss`, and fills in the arrays after `epsilon`.
+    The loop changes c, `gain` and `loss`, and fills in `steps` and `slopes`.
     """
 
     rows: Rows  # of the Gram matrix
@@ -24,8 +24,6 @@ class Parts(NamedTuple):
     epsilon: float
     steps: Rows
     slopes: Vector
-    Kc: Matrix
-    term_sizes: Matrix  # |K| @ |c|
 
     @classmethod
     def of(cls, problem: Problem[object], rows: Rows, c: Matrix, residual: Matrix) -> "Parts":
@@ -48,6 +46,4 @@ class Parts(NamedTuple):
             epsilon=float(problem.epsilon),
             steps=np.zeros(len(c), dtype=np.intp),
             slopes=np.full(len(c), np.inf),
-            Kc=np.zeros_like(c),
-            term_sizes=np.zeros_like(c),
         )

@@ -68,6 +68,7 @@ class QuickRBF(Kernel):
 
     −γ‖x − v‖² = 2γ x·v − γ‖x‖² − γ‖v‖², which is a dot product once each point carries two more
     columns, 1 and −γ‖x‖². The three terms cancel, so this is for data near `origin` only.
+    Its methods also take a stack of sets of points, of shape (sets, n, d + 2).
     """
 
     gamma: float
@@ -84,14 +85,14 @@ class QuickRBF(Kernel):
 
     def partner(self, Z: Matrix) -> Matrix:
         """Return the lifted points as columns, with their last two entries swapped."""
-        columns = Z.T.copy()
-        columns[-2] = Z[:, -1]
-        columns[-1] = 1.0
+        columns = Z.mT.copy()
+        columns[..., -2, :] = Z[..., -1]
+        columns[..., -1, :] = 1.0
         return columns
 
     def rounding(self, X: Matrix) -> Vector:
         """Return how many times the usual rounding is in each lifted point's values: 1 + γ‖x‖²."""
-        return 1 - X[:, -1]
+        return 1 - X[..., -1]
 
     def gram(self, X: Points, Z: Points) -> Matrix:
         if is_wide(X):  # Adding the last two columns' terms apart is quicker than a copy.

@@ -21,7 +21,7 @@ _WIDE_TILE_SIDE = 512  # With many features, the matrix product gains from a lar
 _TERMS_PER_VALUE = 30  # A kernel value costs a term for each feature, and about so many more.
 _TERMS_WORTH_THREADS = 1e8  # some milliseconds, of which starting the threads takes a tenth
 _LARGEST_VALUE = 1e150  # The square of a kernel value must still fit in float64.
-_SUSPECT_SUM = 1e75
+_SUSPECT_SUM = 1e75  # No real sum is near this, so a smaller one need not be looked into.
 
 
 class Product(NamedTuple):

@@ -12,26 +12,30 @@ import numpy as np
 from svmlab.solvers.large.compiled.options import inlined
 from svmlab.solvers.large.quick_forms import LEAST_EXPONENT
 
-_ROW_BITS = 2**16 - 1  # the last bits of an entry, which hold the row's number
+_ROW_MASK = 2**16 - 1  # the last bits of an entry, which hold the row's number
 WORST_ENTRY = -(2**63)
 
 
 @inlined
 def entry(score: int, row: int) -> int:
     """Return the score, with its last bits given up to hold the row's number."""
-    return (score & ~_ROW_BITS) | row
+    return (score & ~_ROW_MASK) | row
 
 
 @inlined
 def row_in(packed: int) -> int:
     """Return the row's number in an entry."""
-    return packed & _ROW_BITS
+    return packed & _ROW_MASK
 
 
 @inlined
-def rough_log(x: float) -> int:
-    """Return x's bits as an integer: for x > 0 it grows nearly as log x, and otherwise is ≤ 0."""
+def bits_of(x: float) -> int:
+    """Return x's bits as an integer."""
     return np.float64(x).view(np.int64)  # type: ignore[return-value]
+
+
+# For x > 0 that integer grows nearly as log x, and otherwise it is ≤ 0.
+rough_log = bits_of
 
 
 @inlined
@@ -43,7 +47,7 @@ def halved(number: int) -> int:
 @inlined
 def in_order(x: float) -> int:
     """Return an integer that grows with x, whatever its sign."""
-    bits = rough_log(x)
+    bits = bits_of(x)
     # The bits of the negative floats run backwards.
     return bits if bits >= 0 else WORST_ENTRY - bits
 
@@ -64,5 +68,5 @@ def two_to_the(x: float) -> float:
     for term in _TAYLOR_TERMS:
         two_to_fraction = two_to_fraction * fraction + term
     # Two to a whole power is a float whose exponent's bits are that power.
-    exponent_bits = (rough_log(rounded) + _EXPONENT_BIAS) << _FRACTION_BITS
+    exponent_bits = (bits_of(rounded) + _EXPONENT_BIAS) << _FRACTION_BITS
     return two_to_fraction * np.int64(exponent_bits).view(np.float64)

@@ -76,7 +76,10 @@ def price_of_levelling(n_rows: int, n_free: int) -> int:
 
 @compiled
 def level(part: Part, free: Rows) -> float:
-    """Move the free coefficients together, if that pays. Return the move's rounding in their f."""
+    """Move the free coefficients together, if that pays.
+
+    Returns the rounding in their f that such a move makes. A smaller slope is not worth following.
+    """
     c = part.c
     values = after_newton_step(part.K, free, c, part.gain, part.lo, part.hi)
     moves = np.zeros(len(c))

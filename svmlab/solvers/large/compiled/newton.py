@@ -42,7 +42,7 @@ def after_newton_step(
     L = _from_anchor(K, free)
     if not _factorise(L):
         return values
-    z = _divided(L, slopes)
+    z = _solve_lower(L, slopes)
     held = np.zeros(n + 1, dtype=np.bool_)
     forbidden = np.empty((n, n))  # Row m is a direction of z that the m-th hold has ruled out.
     for m in range(n):
@@ -51,7 +51,7 @@ def after_newton_step(
         if stopped < 0:
             break
         held[stopped] = True
-        _forbid(forbidden, m, _divided(L, _effect_on(stopped, n)))
+        _forbid(forbidden, m, _solve_lower(L, _effect_on(stopped, n)))
         for a in range(n):
             z[a] *= 1 - length
         _remove_part_along(z, forbidden[m])
@@ -89,7 +89,7 @@ def _factorise(H: Matrix) -> bool:
 
 
 @compiled
-def _divided(L: Matrix, v: Vector) -> Vector:
+def _solve_lower(L: Matrix, v: Vector) -> Vector:
     """Return L⁻¹v."""
     z = np.empty(len(v))
     for a in range(len(v)):
