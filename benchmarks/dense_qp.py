@@ -54,7 +54,7 @@ def textbook(X: Matrix, y: Labels) -> tuple[Vector, float]:
     return alpha, float(residuals[free].mean())
 
 
-def svmlab(X: Matrix, y: Labels) -> tuple[Vector, float]:
+def ours(X: Matrix, y: Labels) -> tuple[Vector, float]:
     """Return α and b, as `SVC` finds them."""
     model = SVC(C=C, kernel=KERNEL, solver="cvxopt").fit(X, y)
     return model.alpha_, model.intercept_[0]
@@ -92,7 +92,7 @@ def main() -> None:
         X, y = datasets.blobs(n, noise=2.5)
         results = {
             "textbook": measure(textbook, X, y, repeats),
-            "svmlab": measure(svmlab, X, y, repeats),
+            "svmlab": measure(ours, X, y, repeats),
         }
         for name, result in results.items():
             speed_up = results["textbook"].seconds / result.seconds

@@ -20,7 +20,7 @@ from svmlab._support.pairwise import dense
 from svmlab.kernels import Kernel
 from svmlab.models import SVC, SVR, one_vs_one
 from svmlab.models.inputs import read_labels, read_points, read_weights, require_training_data
-from svmlab.models.svc import shaped, winners
+from svmlab.models.svc import as_decision_function, predicted_labels
 from svmlab.solvers.large import sums
 
 __all__ = ["ReducedModel", "reduced_set", "shift_images", "virtual_support"]
@@ -114,12 +114,12 @@ class ReducedModel:
     def decision_function(self, X: Points) -> Matrix:
         """Return what the model's `decision_function` would, or for a regressor its `predict`."""
         f = self._values(X)
-        return shaped(self._like, f) if isinstance(self._like, SVC) else f[:, 0]
+        return as_decision_function(self._like, f) if isinstance(self._like, SVC) else f[:, 0]
 
     def predict(self, X: Points) -> Labels:
         """Return a label, or for a regressor a number, for each row of X."""
         f = self._values(X)
-        return winners(self._like, f) if isinstance(self._like, SVC) else f[:, 0]
+        return predicted_labels(self._like, f) if isinstance(self._like, SVC) else f[:, 0]
 
     def score(self, X: Points, y: ArrayLike) -> float:
         """Return the accuracy, or for a regressor R²."""

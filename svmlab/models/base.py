@@ -18,7 +18,7 @@ from svmlab.models import migrations, storage
 from svmlab.models.inputs import DENSE_ENTRIES
 from svmlab.models.kernel_choice import choose_kernel
 from svmlab.models.machine import Machine, Vectors, fit_status
-from svmlab.models.task import Job, Settings, started
+from svmlab.models.task import Job, Settings, running_task
 from svmlab.models.training import train
 
 
@@ -66,7 +66,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             max_iter=self.max_iter,
             verbose=bool(self.verbose),
         )
-        with started(settings, self.kernel_, X, weights, jobs) as task:
+        with running_task(settings, self.kernel_, X, weights, jobs) as task:
             return train(task, jobs)
 
     def _start_from(self, similar: Self, jobs: list[Job]) -> None:

@@ -13,6 +13,8 @@ from svmlab.models.task import Job, Task
 from svmlab.solvers.answers import Answers
 from svmlab.solvers.large.gram import Gram
 
+_ROUNDING_OF_F = 8 * U  # of its terms' sizes
+
 
 def certified(
     task: Task, jobs: list[Job], answers: Answers, K: Gram, tol: float | None
@@ -23,7 +25,7 @@ def certified(
     term_sizes = _for_all_rows(jobs, answers.term_sizes)
     for k, job in enumerate(jobs):
         if len(job.used) < len(job.rows):
-            _score_idle_rows(task, job, K.form, c[k], Kc[k])
+            _score_unused_rows(task, job, K.form, c[k], Kc[k])
     claim = Claim(
         y=padded([job.y for job in jobs]),
         c=c,
@@ -79,12 +81,12 @@ def _support(task: Task, job: Job, c: Vector) -> tuple[Vectors, Vector]:
     return Vectors(rows, task.points(rows)), c[positions]
 
 
-def _score_idle_rows(task: Task, job: Job, form: Kernel | None, c: Vector, Kc: Vector) -> None:
+def _score_unused_rows(task: Task, job: Job, form: Kernel | None, c: Vector, Kc: Vector) -> None:
     """Fill in Kc for the rows of no weight. They play no part, but are still scored."""
-    idle = np.flatnonzero(job.C == 0)
-    rows = job.rows[idle]
+    unused = np.flatnonzero(job.C == 0)
+    rows = job.rows[unused]
     vectors, coefficients = _support(task, job, c)
-    Kc[idle] = expansion(form, task.X[rows], vectors, coefficients, rows)
+    Kc[unused] = expansion(form, task.X[rows], vectors, coefficients, rows)
 
 
 def _changes_of_b(task: Task, jobs: list[Job], form: Kernel | None, c: Matrix) -> Vector:
@@ -106,11 +108,11 @@ def _changes_of_b(task: Task, jobs: list[Job], form: Kernel | None, c: Matrix) -
 
 def _margins(task: Task, jobs: list[Job], claim: Claim) -> Vector:
     """Return each machine's 1/‖w‖, which is infinite if w is only rounding."""
-    noise = 8 * U * np.vecdot(np.abs(claim.c), claim.term_sizes)
+    noise = _ROUNDING_OF_F * np.vecdot(np.abs(claim.c), claim.term_sizes)
     norms_squared = np.vecdot(claim.c, claim.Kc)
     if type(task.kernel) is Linear:
         # Forming w before squaring it keeps twice the digits.
-        noise *= U
+        noise *= U  # The rounding in w is squared with it.
         for k, job in enumerate(jobs):
             vectors, coefficients = _support(task, job, claim.c[k])
             norms_squared[k] = np.sum(weight_vector(vectors.points, coefficients) ** 2)

@@ -164,11 +164,15 @@ class SVC(ClassifierMixin, Estimator):  # type: ignore[misc]
 
     def decision_function(self, X: Points) -> Vector:
         """Return f(x), of shape (M,); with more than two classes, a column a class or a pair."""
-        return np.concatenate([shaped(self, f) for f in values(self, read_points(self, X))])
+        return np.concatenate(
+            [as_decision_function(self, f) for f in decision_columns(self, read_points(self, X))]
+        )
 
     def predict(self, X: Points) -> Labels:
         """Return the predicted label of each row of X, of shape (M,)."""
-        return np.concatenate([winners(self, f) for f in values(self, read_points(self, X))])
+        return np.concatenate(
+            [predicted_labels(self, f) for f in decision_columns(self, read_points(self, X))]
+        )
 
     def _has_probability(self) -> bool:
         # scikit-learn's own SVC has this word for its default, and arguments get copied from it.
@@ -181,7 +185,7 @@ class SVC(ClassifierMixin, Estimator):  # type: ignore[misc]
         n_classes = len(self.classes_)
         scores = [
             f if n_classes == 2 else one_vs_one.tally(f, n_classes, break_ties=True)
-            for f in values(self, read_points(self, X))
+            for f in decision_columns(self, read_points(self, X))
         ]
         return probabilities(self._sigmoids, np.concatenate(scores))
 
@@ -227,7 +231,7 @@ def _class_by_class(machine: Machine) -> Rows:
     return np.append(machine.rows[machine.c < 0], machine.rows[machine.c > 0])
 
 
-def values(model: SVC, X: Points) -> Iterator[Matrix]:
+def decision_columns(model: SVC, X: Points) -> Iterator[Matrix]:
     """Yield, for some rows of X at a time, one column of f, or a column for each pair's duel."""
     machines = model._machines
     step = min(ROWS_AT_ONCE, 1 + _VALUES_AT_ONCE // len(machines))
@@ -262,8 +266,8 @@ def _duels(model: SVC, X: Points, rows: Rows) -> Matrix:
     return duels
 
 
-def shaped(model: SVC, f: Matrix) -> Matrix:
-    """Return what `decision_function` does, given the columns that `values` yields."""
+def as_decision_function(model: SVC, f: Matrix) -> Matrix:
+    """Return what `decision_function` does, given the columns that `decision_columns` yields."""
     if len(model.classes_) == 2:
         return f[:, 0]
     if model.decision_function_shape == "ovo":
@@ -271,8 +275,8 @@ def shaped(model: SVC, f: Matrix) -> Matrix:
     return one_vs_one.tally(f, len(model.classes_), break_ties=True)
 
 
-def winners(model: SVC, f: Matrix) -> Labels:
-    """Return what `predict` does, given the columns that `values` yields."""
+def predicted_labels(model: SVC, f: Matrix) -> Labels:
+    """Return what `predict` does, given the columns that `decision_columns` yields."""
     if len(model.classes_) == 2:
         codes = np.where(f[:, 0] >= 0, 1, 0)
     else:

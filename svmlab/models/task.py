@@ -57,6 +57,7 @@ class Job:
     epsilon : the tube's half-width, or None for a classifier.
     origin : returns a point amid the data. Jobs share these, so that a model stores one a class.
     start : shape (n,), the coefficients of a similar machine, if there is one.
+    used : the positions among `rows` of those whose C is not zero.
     """
 
     rows: Rows
@@ -99,14 +100,14 @@ class Task:
     settings: Settings
     kernel: Kernel | None
     X: Points
-    used: Rows  # the rows whose weight is not zero
+    weighted_rows: Rows  # those whose weight is not zero
     n_machines: int
     small: bool
     progress: Progress
 
     @cached_property
     def vectors(self) -> Vectors:
-        """All the training points."""
+        """All the training points. Those of a precomputed kernel are their row numbers."""
         rows = np.arange(self.X.shape[0])
         return Vectors(rows, rows if self.kernel is None else self.X)
 
@@ -145,16 +146,20 @@ class Task:
     def _quick_form(self) -> Kernel | None:
         if self.kernel is None:
             return None
-        return quick_form(self.kernel, take(self.X, self.used), origin_of(self.X, self.used))
+        return quick_form(
+            self.kernel, take(self.X, self.weighted_rows), origin_of(self.X, self.weighted_rows)
+        )
 
     @cached_property
     def shared_gram(self) -> Gram | None:
         """The Gram matrix of all the used rows, if it is valid and has `factors`."""
-        few_rows = len(self.used) <= ALWAYS_TESTED
-        if not self._trusted and (self.n_machines == 1 or not few_rows):
+        few_rows = len(self.weighted_rows) <= ALWAYS_TESTED
+        # A kernel that must be tested is shared only if one quick test serves many machines.
+        worth_sharing = self._trusted or (few_rows and self.n_machines > 1)
+        if not worth_sharing:
             return None
         try:
-            K = self._gram(self._quick_points.only(self.used), self.used)
+            K = self._gram(self._quick_points.only(self.weighted_rows), self.weighted_rows)
             if few_rows and self.n_machines > 1 and not K.cheap:
                 K.whole()
         except ValueError:  # The rows at fault may never meet in one machine.
@@ -167,7 +172,7 @@ class Task:
 
 
 @contextmanager
-def started(
+def running_task(
     settings: Settings, kernel: Kernel | None, X: Points, weights: Vector, jobs: list[Job]
 ) -> Iterator[Task]:
     """Yield the task for these jobs, with the threads limited and the progress shown."""
@@ -178,9 +183,9 @@ def started(
     small = sum(sizes) <= SMALL or few_steps_wanted
     warm = jobs[0].start is not None
     may_be_slow = not warm and (settings.solver == "smo" or not small)
-    large_factors = settings.solver == "cvxopt" and max(sizes) >= _THREADS_PAY_FROM
+    cvxopt_is_busy = settings.solver == "cvxopt" and max(sizes) >= _THREADS_PAY_FROM
     with (
-        one_thread(spared="scipy" if large_factors else ""),
+        one_thread(spared="scipy" if cvxopt_is_busy else ""),
         np.errstate(all="ignore"),  # An overflow is refused where it happens, with its row.
         watched(worthwhile=may_be_slow, machines=len(jobs)) as progress,
     ):
@@ -188,7 +193,7 @@ def started(
             settings=settings,
             kernel=kernel,
             X=X,
-            used=np.flatnonzero(weights),
+            weighted_rows=np.flatnonzero(weights),
             n_machines=len(jobs),
             small=small,
             progress=progress,

@@ -24,6 +24,7 @@ Method: TypeAlias = Literal["cvxopt", "smo"]
 
 ALWAYS_EXACT = 2000  # rows of a machine; up to here "auto" is exact, whatever that costs
 _CHEAP_FREE = 1400  # With no more free support vectors than this, it is exact at any size.
+_NEVER_EXACT = -1  # Every fit has more free support vectors than this.
 _LEAST_CHUNK_ROWS = 128
 _MOST_CHUNK_ROWS = 2**15  # Their matrix takes 8 GB, and the loop numbers a row in 16 bits.
 _SMO_SHARE = 0.9  # of the progress bar; the rest is for the last rounds and the certificate
@@ -40,7 +41,7 @@ def train(task: Task, jobs: list[Job]) -> list[Machine]:
 
 
 def _suits_a_batch(task: Task, job: Job) -> bool:
-    """Whether a job is a classifier that SMO is to solve exactly, in any way that it likes."""
+    """Whether a job is a classifier that SMO must solve exactly, with the default settings."""
     settings = task.settings
     left_to_us = settings.solver == "auto" and settings.max_iter < 0 and not settings.verbose
     plain = job.epsilon is None and job.start is None
@@ -129,7 +130,7 @@ def _smo_solver(task: Task, n_rows: int, tol: float, *, must_be_exact: bool) -> 
         chunk_rows = max(chunk_rows, n_rows)
         allowed_effort = effort.of_cvxopt(n_rows)
     else:
-        exact_up_to = _CHEAP_FREE if settings.solver == "auto" else -1
+        exact_up_to = _CHEAP_FREE if settings.solver == "auto" else _NEVER_EXACT
         allowed_effort = effort.most_worth_spending(n_rows)
     return ChunkSolver(
         tol=tol,

@@ -69,8 +69,10 @@ class ShiftImage(LiveFigure[_ShiftState]):
         self.verdicts = []
         self._worst_outputs = []
         for model in self._models:
-            pair_outputs = next(svc.values(model, self.image))  # One image makes only one block.
-            self.verdicts.append(svc.winners(model, pair_outputs)[0])
+            pair_outputs = next(
+                svc.decision_columns(model, self.image)
+            )  # One image makes only one block.
+            self.verdicts.append(svc.predicted_labels(model, pair_outputs)[0])
             self._worst_outputs.append(_worst_of_each_class(pair_outputs[0], len(self._classes)))
 
     def _moved_middle(self) -> Vector:
