@@ -104,10 +104,12 @@ def _edited_code(pairs: Pairs) -> list[NotebookNode]:
 
 
 def _has_code_not_run(decision: Decision, pairs: Pairs) -> bool:
-    """Whether an answer could be in a test's cell, in another notebook, or in a Python file."""
+    """Whether an answer could be in a test's cell, added text, another notebook or a .py file."""
+    added = [cell for cell, given in pairs if given is None]
+    in_text = any(cell.cell_type != "code" and cell.source.strip() for cell in added)
     in_a_test = any(_DEFINITION.search(cell.source) for cell in _edited_code(pairs))
     in_a_file = any(file.name.lower().endswith(".py") for file in decision.other_files)
-    return in_a_test or in_a_file or bool(decision.other_notebooks)
+    return in_text or in_a_test or in_a_file or bool(decision.other_notebooks)
 
 
 def _add_the_rest(notebook: NotebookNode, decision: Decision, folder: Path) -> list[str]:

@@ -172,9 +172,13 @@ def test_work_that_was_not_run_is_left_to_the_marker(course):
     course.hand_in("Bob/hw.ipynb", course.answered("s2"))
     course.hand_in("Bob/written.ipynb", notebook_of({"a": "md:It respects sums."}))
     course.hand_in("Cy/hw.ipynb", blank).with_name("answers.py").write_text(code)
+    for name, new_cell in ("Di", new_markdown_cell), ("Ed", new_raw_cell):
+        with_text = nbformat.read(course.handout, 4)
+        with_text.cells.insert(3, new_cell(code))
+        course.hand_in(f"{name}/hw.ipynb", with_text)
     rows = course.mark()
     waiting = {name: row["to_mark_by_hand"] for name, row in rows.items()}
-    assert waiting == {"Ann": "twice why", "Bob": "why", "Cy": "twice why"}
+    assert waiting == {"Bob": "why"} | dict.fromkeys(["Ann", "Cy", "Di", "Ed"], "twice why")
     assert "It respects sums." in (course.root / rows["Bob"]["feedback"]).read_text("utf-8")
 
 
