@@ -1,3 +1,4 @@
+import gc
 import signal
 
 import matplotlib
@@ -13,3 +14,10 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def close_figures():
     yield
     pyplot.close("all")
+
+
+@pytest.fixture(autouse=True, scope="module")
+def collect_garbage():
+    """nbclient leaves event loops open. Their warnings must not fail a later module's test."""
+    yield
+    gc.collect()
