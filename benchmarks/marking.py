@@ -2,6 +2,7 @@
 
 One submission in ten has a wrong answer, one in 25 an endless function, and one in 50 a crash.
 The peer gets only sound ones, and marks them one after another, as its commands do.
+Run it with `make bench-marking`, which finds its helpers in tests/.
 """
 
 import argparse
