@@ -1,6 +1,7 @@
 """Give a notebook the one title that a page needs, whatever headings its author chose."""
 
 import re
+import string
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from svmlab._support import course
 
 _MARKDOWN = MarkdownIt().use(dollarmath_plugin)
 _DEEPEST = 6
-_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,9 @@ def give_one_title(notebook: NotebookNode, path: Path) -> None:
     """
     headings = _headings_of(notebook)
     if not _starts_with_title(headings):
-        name = path.stem[3:] if path.match(course.LESSON_PATTERN) else path.stem
+        name = path.stem
+        if path.match(course.LESSON_PATTERN):
+            name = name.removeprefix(f"{course.number_of(path)}_")
         words = _PUNCTUATION.sub(r"\\\g<0>", name.replace("_", " "))
         notebook.cells.insert(0, new_markdown_cell(f"# {words}"))
         headings = _headings_of(notebook)
@@ -66,5 +69,7 @@ def _headings_of(notebook: NotebookNode) -> list[_Heading]:
         for index, token in enumerate(tokens):
             if token.type == "heading_open" and token.level == 0:  # not in a list or a quotation
                 words = tokens[index + 1].content.replace("\n", " ")
-                headings.append(_Heading(cell, slice(*token.map), int(token.tag[1]), words))
+                first_line, end_line = token.map
+                level = int(token.tag.removeprefix("h"))
+                headings.append(_Heading(cell, slice(first_line, end_line), level, words))
     return headings

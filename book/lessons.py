@@ -13,6 +13,7 @@ from nbformat.v4 import new_markdown_cell, new_output
 
 from svmlab._support.notebook_formats import WIDGET_VIEW
 from svmlab.classroom import complain
+from svmlab.classroom.cell_metadata import has_tag
 from svmlab.classroom.lecture.figures import player
 from svmlab.classroom.lecture.media import stored_as_url
 from svmlab.exercises.feedback import catalogue, solution_source
@@ -67,7 +68,7 @@ class Chapter:
 
 def is_exercise(cell: NotebookNode) -> bool:
     """Whether a cell is an exercise's stub."""
-    return cell.cell_type == "code" and "exercise" in cell.metadata.get("tags", [])
+    return cell.cell_type == "code" and has_tag(cell, "exercise")
 
 
 def solution_of(exercise: NotebookNode) -> str:
@@ -117,13 +118,22 @@ def _index_new_terms(prose: list[NotebookNode]) -> None:
     for summary in prose:
         for listed in _NEW_TERMS.findall(summary.source):
             for term in listed.split(", "):
-                defining = (cell for cell in prose if f"**{term.lower()}" in cell.source.lower())
-                cell = next(defining, summary)
-                entry = f"```{{index}} ! {term}\n```"
-                if cell.source.startswith("#"):  # The entry belongs below the heading.
-                    cell.source = cell.source.replace("\n", f"\n\n{entry}\n", 1)
-                else:
-                    cell.source = f"{entry}\n\n{cell.source}"
+                _add_index_entry(term, _cell_defining(term, prose) or summary)
+
+
+def _cell_defining(term: str, prose: list[NotebookNode]) -> NotebookNode | None:
+    for cell in prose:
+        if f"**{term.lower()}" in cell.source.lower():
+            return cell
+    return None
+
+
+def _add_index_entry(term: str, cell: NotebookNode) -> None:
+    entry = f"```{{index}} ! {term}\n```"
+    if cell.source.startswith("#"):  # The entry belongs below the heading.
+        cell.source = cell.source.replace("\n", f"\n\n{entry}\n", 1)
+    else:
+        cell.source = f"{entry}\n\n{cell.source}"
 
 
 def _embed_pictures(cell: NotebookNode) -> None:

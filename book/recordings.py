@@ -10,12 +10,14 @@ from nbformat import NotebookNode
 
 from svmlab._support.notebook_formats import WIDGET_VIEW
 from svmlab.classroom import complain
+from svmlab.classroom.cell_metadata import has_tag
 from svmlab.classroom.lecture import event_loop, figures, markup
 from svmlab.classroom.lecture.running import Kernel, kernel_for
 from svmlab.classroom.lecture.slides import Lesson
 from svmlab.classroom.lecture.widgets_at_rest import at_rest
 
 MOST_BYTES = 1_500_000  # of one recording, which a reader may load on a phone
+_LIVE_FIGURE = "Live figure."  # how its description starts, which is all that marks it on disk
 
 
 @dataclass
@@ -31,22 +33,20 @@ def run_for_reading(path: Path, notebook: NotebookNode, chapter: Chapter) -> Run
 
     Those cells are the ones with widgets, or all of them if any has never been run.
     """
-    code = {k: cell for k, cell in enumerate(notebook.cells) if cell.cell_type == "code"}
-    if any(_was_never_run(cell) for cell in code.values()):
-        wanted = code
-    else:
-        wanted = {k: cell for k, cell in code.items() if any(map(_is_widget, cell.outputs))}
+    lesson = Lesson(path, deepcopy(notebook))
+    wanted = lesson.code_cells()
+    if not any(_was_never_run(lesson.cell(index)) for index in wanted):
+        wanted = [index for index in wanted if any(map(_is_widget, lesson.cell(index).outputs))]
     if not wanted:
         return Run()
 
-    lesson = Lesson(path, deepcopy(notebook))
     for cell in lesson.notebook.cells:
         if is_exercise(cell):  # Some figures draw an exercise's function.
             cell.source = solution_of(cell) or cell.source
     run = Run()
     event_loop.run(_run_cells(lesson, set(wanted), chapter, run))
-    for index, cell in wanted.items():
-        cell.outputs = lesson.cell(index).outputs
+    for index in wanted:
+        notebook.cells[index].outputs = lesson.cell(index).outputs
     return run
 
 
@@ -57,7 +57,7 @@ def _was_never_run(cell: NotebookNode) -> bool:
 def _is_widget(output: NotebookNode) -> bool:
     """Whether a stored output was a widget. Of a live figure, only a picture is stored."""
     data = output.get("data", {})
-    return WIDGET_VIEW in data or data.get("text/plain", "").startswith("Live figure.")
+    return WIDGET_VIEW in data or data.get("text/plain", "").startswith(_LIVE_FIGURE)
 
 
 async def _run_cells(lesson: Lesson, wanted: set[int], chapter: Chapter, run: Run) -> None:
@@ -67,7 +67,7 @@ async def _run_cells(lesson: Lesson, wanted: set[int], chapter: Chapter, run: Ru
                 break
             await kernel.run_cell(index)
             cell = lesson.cell(index)
-            may_fail = is_exercise(cell) or "raises-exception" in cell.metadata.get("tags", [])
+            may_fail = is_exercise(cell) or has_tag(cell, "raises-exception")
             if markup.failure(lesson, index) and not may_fail:
                 run.is_sound = False
             cell.outputs = _without_controls(cell.outputs, kernel)
