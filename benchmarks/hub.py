@@ -1,7 +1,8 @@
 """Measure a hub whose students all run lesson 00, and then drag its first figure at once.
 
 A student here is a client of the real protocol, with no browser, and sends the next move when the
-last is answered. The peer is JupyterHub's own server, with the same lesson. Run it with `make bench-hub`.
+last is answered. The peer is JupyterHub's own server, with the same lesson.
+Run it with `make bench-hub`.
 """
 
 import argparse
