@@ -15,7 +15,8 @@ from svmlab._support.printing import say
 LAST_LESSON = "last"  # the file in HIDDEN that names the lesson last worked on
 
 # A notebook that was run elsewhere, or by the first release, has only its output to show a pass.
-_SAVED_PASS = re.compile(rb"(\w+) is right on all \d+ inputs")
+# A name is tried only whole, or the search would spend seconds on the lessons' encoded pictures.
+_SAVED_PASS = re.compile(rb"\b(\w++) is right on all \d+ inputs")
 _CHECK_CALL = re.compile(r"^check\((\w+)[,)]", re.MULTILINE)
 
 
