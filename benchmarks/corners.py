@@ -41,7 +41,7 @@ TO_REGRESS = {
     "raw": ["abalone19", "segment"],
 }
 MOST_ROWS = 3000  # of a cell of the cross; they are drawn at random
-MOST_PEER_STEPS = 3_000_000  # for each machine
+MOST_PEER_STEPS = 1_000_000  # for each machine
 NOTICEABLE_SECONDS = 0.1  # A cell that the peer fits sooner is left out of the mean and the worst.
 REPEAT_SECONDS = 0.4
 STEPS_TITLE = "Steps: scikit-learn; svmlab"
