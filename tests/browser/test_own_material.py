@@ -146,7 +146,8 @@ def test_an_edited_lesson_as_a_spare_and_as_a_handout(new_page, tmp_path):
     assert page.locator("mjx-container svg").count() > 20
 
     phone = new_page(390, 844, has_touch=True, is_mobile=True, offline=True)
-    open_deck(phone, page.url)
+    slide = page.evaluate("Reveal.getSlidePath()")  # The page's own address may lag by a second.
+    open_deck(phone, f"{(tmp_path / 'spare.html').as_uri()}#{slide}")
     assert_works_by_touch(phone)
 
 
