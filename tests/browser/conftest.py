@@ -13,7 +13,8 @@ expect.set_options(timeout=30_000)  # Other tests share the cores.
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = require(*BROWSERS)
+    # The shell is the same engine with no windows of its own to draw, which is a fifth quicker.
+    chromium = require("chromium-headless-shell", *BROWSERS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 
