@@ -22,13 +22,13 @@ from svmlab.solvers.large.parallel import in_parallel
 
 @pytest.fixture
 def cores(monkeypatch):
-    """Return a function that sets the number of cores, and returns the list of pools started."""
+    """Return a function that sets the number of cores, and lists the threads of each later job."""
     pools = []
 
     class Noted(parallel.ThreadPoolExecutor):
-        def __init__(self, n_threads, **options):
-            pools.append(n_threads)
-            super().__init__(n_threads, **options)
+        def __init__(self, n_helpers, **options):
+            pools.append(n_helpers + 1)
+            super().__init__(n_helpers, **options)
 
     def set_to(n):
         monkeypatch.setattr(threads, "_allowed_threads", lambda: n)

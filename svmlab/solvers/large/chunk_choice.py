@@ -56,12 +56,15 @@ def choose_chunk(
 
 def _pick(urge: Vector, places: int, *, spread: bool) -> Chunk:
     """Return up to `places` of the rows with most urge to move in one direction."""
-    able = np.flatnonzero(urge > -np.inf)
-    ranked = able[np.argsort(-urge[able])]
+    n_able = int(np.count_nonzero(urge > -np.inf))
     n_keen = int(np.count_nonzero(urge > 0))
     waiting = max(0, n_keen - places)
     wanted = 2 * n_keen + _ONLOOKERS  # Each row that moves may unsettle about one more.
-    ranks = np.arange(min(places, len(ranked), wanted))
+    ranks = np.arange(min(places, n_able, wanted))
+    # Only the rows that can be picked are sorted.
+    n_sorted = len(ranks) + waiting
+    best = np.argpartition(-urge, n_sorted - 1)[:n_sorted]
+    ranked = best[np.argsort(-urge[best])]
     if spread:
         # The worst rows are often neighbours, and moving one contents the rest. So where there is
         # a choice, skip further and further down the list.

@@ -4,6 +4,7 @@ The pieces are cut without regard to the number of cores, and each has a BLAS of
 answer is the same to the last bit on any number of cores.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -28,12 +29,40 @@ def in_parallel(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> lis
         n_threads = min(allowed, len(pieces), _MOST_THREADS)
         if n_threads < 2 or not ours:
             return [work(piece) for piece in pieces]
-        same_warnings = partial(np.seterr, **np.geterr())
-        pool = ThreadPoolExecutor(n_threads, initializer=same_warnings)
+        return _shared(work, pieces, n_helpers=n_threads - 1)
+
+
+def _shared(
+    work: Callable[[Piece], Result], pieces: Sequence[Piece], n_helpers: int
+) -> list[Result]:
+    """The caller works too, and each thread takes the next piece. So nobody waits to be woken."""
+    waiting = deque(range(len(pieces)))
+    results: dict[int, Result] = {}
+    errors: dict[int, Exception] = {}
+
+    def take_pieces() -> None:
+        while True:
+            try:
+                number = waiting.popleft()
+            except IndexError:
+                return
+            try:
+                results[number] = work(pieces[number])
+            except Exception as error:
+                errors[number] = error
+                waiting.clear()
+
+    same_warnings = partial(np.seterr, **np.geterr())
+    with ThreadPoolExecutor(n_helpers, initializer=same_warnings) as pool:
         try:
-            return list(pool.map(work, pieces))
+            for _ in range(n_helpers):
+                pool.submit(take_pieces)
+            take_pieces()
         finally:
-            pool.shutdown(cancel_futures=True)
+            waiting.clear()
+    if errors:
+        raise errors[min(errors)]  # as one thread would
+    return [results[number] for number in range(len(pieces))]
 
 
 @contextmanager

@@ -68,7 +68,7 @@ class QuickRBF(Kernel):
 
     −γ‖x − v‖² = 2γ x·v − γ‖x‖² − γ‖v‖², which is a dot product once each point carries two more
     columns, 1 and −γ‖x‖². The three terms cancel, so this is for data near `origin` only.
-    Its methods also take a stack of sets of points, of shape (sets, n, d + 2).
+    `gram` and `rounding` also take a stack of sets of points, of shape (sets, n, d + 2).
     """
 
     gamma: float
@@ -85,9 +85,9 @@ class QuickRBF(Kernel):
 
     def partner(self, Z: Matrix) -> Matrix:
         """Return the lifted points as columns, with their last two entries swapped."""
-        columns = Z.mT.copy()
-        columns[..., -2, :] = Z[..., -1]
-        columns[..., -1, :] = 1.0
+        columns = Z.T.copy()
+        columns[-2] = Z[:, -1]
+        columns[-1] = 1.0
         return columns
 
     def rounding(self, X: Matrix) -> Vector:
@@ -95,10 +95,11 @@ class QuickRBF(Kernel):
         return 1 - X[..., -1]
 
     def gram(self, X: Points, Z: Points) -> Matrix:
-        if is_wide(X):  # Adding the last two columns' terms apart is quicker than a copy.
-            exponent: Matrix = X[:, :-2] @ Z[:, :-2].T
-            exponent += X[:, -1:]
-            exponent += Z[:, -1]
+        is_stack = X.ndim == 3
+        if is_stack or is_wide(X):  # Adding the last two columns' terms apart saves a slow copy.
+            exponent: Matrix = X[..., :-2] @ Z[..., :-2].mT
+            exponent += X[..., :, None, -1]
+            exponent += Z[..., None, :, -1]
         else:
             exponent = X @ self.partner(Z)
         if self.reach > _REACH_THAT_UNDERFLOWS:

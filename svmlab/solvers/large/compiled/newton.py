@@ -17,6 +17,7 @@ from svmlab.solvers.large.compiled.rows import LazyRows, row_of
 
 # Added to H's diagonal, as a share of its terms. Where the valley is flat, H would be singular.
 _RIDGE = 1e-12
+_ROWS_AT_ONCE = 16  # of the Cholesky factor, so that an earlier row is fetched once for them all
 _LEAST_RIDGE = 1e-100  # for two points whose terms are all zero
 
 
@@ -78,13 +79,16 @@ def _from_anchor(K: LazyRows, free: Rows) -> Matrix:
 @compiled
 def _factorise(H: Matrix) -> bool:
     """Overwrite H's lower half with its Cholesky factor L. Return whether it has one."""
-    for a in range(len(H)):
-        for b in range(a):
-            H[a, b] = (H[a, b] - _dot(H[a], H[b], b)) / H[b, b]
-        square = H[a, a] - _dot(H[a], H[a], a)
-        if not square > 0:
-            return False
-        H[a, a] = np.sqrt(square)
+    for first in range(0, len(H), _ROWS_AT_ONCE):
+        end = min(first + _ROWS_AT_ONCE, len(H))
+        for b in range(end):
+            if b >= first:
+                square = H[b, b] - _dot(H[b], H[b], b)
+                if not square > 0:
+                    return False
+                H[b, b] = np.sqrt(square)
+            for a in range(max(first, b + 1), end):
+                H[a, b] = (H[a, b] - _dot(H[a], H[b], b)) / H[b, b]
     return True
 
 
