@@ -42,7 +42,7 @@ TO_REGRESS = {
 }
 MOST_ROWS = 3000  # of a cell of the cross; they are drawn at random
 MOST_PEER_STEPS = 1_000_000  # for each machine
-NOTICEABLE_SECONDS = 0.1  # A cell that the peer fits sooner is left out of the mean and the worst.
+NOTICEABLE_SECONDS = 0.1  # A crossed cell that the peer fits sooner is left out of the summary.
 REPEAT_SECONDS = 0.4
 STEPS_TITLE = "Steps: scikit-learn; svmlab"
 
@@ -112,15 +112,15 @@ def side_by_side(task: Task) -> tuple[Fit, Fit]:
     return timed_fit(theirs, task), timed_fit(ours, task)
 
 
-def print_cells(cells: Cells) -> None:
-    """Print a row for each cell, and then the mean speed-up and the worst."""
+def print_cells(cells: Cells, least_seconds: float = 0.0) -> None:
+    """Print each cell. Then print the mean and the worst of those that take the peer this long."""
     print()
     print_head(["Cell", "scikit-learn's fit", "Speed-up", STEPS_TITLE], words=["Cell"])
     speed_ups = {}
     for name, task in cells:
         theirs, ours = side_by_side(task)
         speed_up = theirs.seconds / ours.seconds
-        if theirs.seconds > NOTICEABLE_SECONDS:
+        if theirs.seconds > least_seconds:
             speed_ups[name] = speed_up
         bound = "" if theirs.converged else "over "
         verdict = "" if ours.converged else ", not certified"
@@ -134,7 +134,7 @@ def print_cells(cells: Cells) -> None:
         print_row(row)
     worst = min(speed_ups, key=speed_ups.__getitem__)
     mean = statistics.geometric_mean(speed_ups.values())
-    counted = f"the {len(speed_ups)} over {NOTICEABLE_SECONDS} s"
+    counted = f"the {len(speed_ups)} over {least_seconds} s" if least_seconds else "all"
     print_row([f"Geometric mean of {counted}", "", f"{mean:.2f}", ""])
     print_row([f"Worst of those: {worst}", "", f"{speed_ups[worst]:.2f}", ""])
 
@@ -142,5 +142,6 @@ def print_cells(cells: Cells) -> None:
 def print_corners() -> None:
     """Print the three tables."""
     svmlab.SVC().fit(*svmlab.datasets.two_gaussians(500))  # This loads the compiled solver.
-    for cells in polynomial_cells(), crossed_cells(), awkward_cells():
-        print_cells(cells)
+    print_cells(polynomial_cells())
+    print_cells(crossed_cells(), least_seconds=NOTICEABLE_SECONDS)
+    print_cells(awkward_cells())
