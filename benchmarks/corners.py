@@ -92,7 +92,7 @@ def awkward_cells() -> Cells:
     X, y = load_breast_cancer(return_X_y=True)
     arguments = {"kernel": "poly", "degree": 5, "C": 100.0}
     yield "breast cancer, raw, degree 5, C = 100", Task(X, y, arguments)
-    for n_classes in 40, 150, 350:
+    for n_classes in 150, 350:
         X, y = make_blobs(10 * n_classes, n_features=64, centers=n_classes, random_state=0)
         yield f"{n_classes} classes of 10 rows", Task(X, y)
 
