@@ -1,7 +1,7 @@
 """Look for slow corners: cross the kernels with kinds of data, both machines and two values of C.
 
 Each library has its default `tol`, and the same arguments. A fit is repeated while it is quick,
-and the best time counts. LIBSVM needs hours for some cells, so its steps are limited. Where it
+and the best time counts. LIBSVM is very slow in some cells, so its steps are limited. Where it
 meets that limit, its time and the speed-up are marked as lower bounds.
 """
 
@@ -17,7 +17,7 @@ from sklearn.base import BaseEstimator
 from sklearn.datasets import load_breast_cancer, make_blobs
 from sklearn.preprocessing import scale
 from tables import print_head, print_row
-from tasks import MEDIUM_NAMES, Task, keel_table
+from tasks import MEDIUM_NAMES, WARM_UP_ROWS, Task, keel_table
 from timing import best_time
 
 import svmlab
@@ -141,7 +141,7 @@ def print_cells(cells: Cells, least_seconds: float = 0.0) -> None:
 
 def print_corners() -> None:
     """Print the three tables."""
-    svmlab.SVC().fit(*svmlab.datasets.two_gaussians(500))  # This loads the compiled solver.
+    svmlab.SVC().fit(*svmlab.datasets.two_gaussians(WARM_UP_ROWS))
     print_cells(polynomial_cells())
     print_cells(crossed_cells(), least_seconds=NOTICEABLE_SECONDS)
     print_cells(awkward_cells())

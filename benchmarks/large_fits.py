@@ -28,13 +28,12 @@ from gaps import worst_gap
 from sklearn.base import BaseEstimator
 from sklearn.model_selection import GridSearchCV
 from tables import print_head, print_row
-from tasks import GROUPS, Group, Task, gaussians
+from tasks import GROUPS, WARM_UP_ROWS, Group, Task, gaussians
 from timing import best_time
 
 PEER = "scikit-learn"
 MODULES = {PEER: "sklearn.svm", "intelex": "sklearnex.svm", "svmlab": "svmlab"}
 PREDICTED_ROWS = 4000
-WARM_UP_ROWS = 350  # More than svmlab gives to cvxopt, so that its compiled solver is loaded.
 LEAST_SECONDS = 1.0  # Quick work is repeated for this long.
 MEMORY_INTERVAL = 0.02  # seconds between two looks at a process's size
 MEGABYTE = 1e6

@@ -21,6 +21,7 @@ from svmlab import datasets
 from svmlab._support.arrays import Labels, Matrix, Points
 
 CACHE_MEGABYTES = 200
+WARM_UP_ROWS = 350  # More than svmlab gives to cvxopt, so that its compiled solver is loaded.
 _IMBALANCED = ["page-blocks0", "abalone19"]  # KEEL keeps these in a collection of their own.
 
 

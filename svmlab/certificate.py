@@ -28,7 +28,7 @@ _LABELS_RANGE = 2.0  # from −1 to +1
 _ORDINARY_SPREAD = 20  # times the median distance of a target from the median
 
 # Allowances for rounding, as shares of the sizes of the numbers that are added.
-_ROUNDING_OF_F = 8 * U
+ROUNDING_OF_F = 8 * U
 _ROUNDING_OF_RESIDUAL = 4 * U
 _ROUNDING_OF_BALANCE = 64 * U
 
@@ -168,7 +168,7 @@ def certify(claim: Claim) -> tuple[list[Certificate], Matrix]:
     highest_b = claim.intercept + np.where(b_unique, 0.0, rise)
 
     used = claim.C > 0
-    rounding_of_f = _ROUNDING_OF_F * _largest(claim.term_sizes / misses.yardstick, used)
+    rounding_of_f = ROUNDING_OF_F * _largest(claim.term_sizes / misses.yardstick, used)
     rounding = np.maximum(rounding_of_f, bounds.rounding)
     range_of_f = _largest(claim.Kc, used, -np.inf) - _smallest(claim.Kc, used)
     scale = np.minimum(misses.target_range, range_of_f)
@@ -232,7 +232,7 @@ def _measure_misses(claim: Claim) -> _Misses:
 
     # A miss within the rounding of f is no miss. Otherwise a large C would magnify it.
     terms_of_b = _largest(claim.term_sizes, claim.c != 0)[:, None]
-    noise_of_f = _ROUNDING_OF_F * (claim.term_sizes + terms_of_b)
+    noise_of_f = ROUNDING_OF_F * (claim.term_sizes + terms_of_b)
     last_digit = _ROUNDING_OF_RESIDUAL * (np.abs(b) + np.abs(y))
     noise = np.minimum(noise_of_f, MAX_ROUNDING * yardstick) + last_digit
     too_low[np.abs(too_low) <= noise] = 0.0

@@ -6,14 +6,12 @@ Of that answer, only c and b are believed.
 import numpy as np
 
 from svmlab._support.arrays import Matrix, U, Vector, padded
-from svmlab.certificate import Claim, certify
+from svmlab.certificate import ROUNDING_OF_F, Claim, certify
 from svmlab.kernels import RBF, Kernel, Linear
 from svmlab.models.machine import Machine, Vectors, expansion, weight_vector
 from svmlab.models.task import Job, Task
 from svmlab.solvers.answers import Answers
 from svmlab.solvers.large.gram import Gram
-
-_ROUNDING_OF_F = 8 * U  # of its terms' sizes
 
 
 def certified(
@@ -108,7 +106,7 @@ def _changes_of_b(task: Task, jobs: list[Job], form: Kernel | None, c: Matrix) -
 
 def _margins(task: Task, jobs: list[Job], claim: Claim) -> Vector:
     """Return each machine's 1/‖w‖, which is infinite if w is only rounding."""
-    noise = _ROUNDING_OF_F * np.vecdot(np.abs(claim.c), claim.term_sizes)
+    noise = ROUNDING_OF_F * np.vecdot(np.abs(claim.c), claim.term_sizes)
     norms_squared = np.vecdot(claim.c, claim.Kc)
     if type(task.kernel) is Linear:
         # Forming w before squaring it keeps twice the digits.

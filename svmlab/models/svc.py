@@ -164,15 +164,13 @@ class SVC(ClassifierMixin, Estimator):  # type: ignore[misc]
 
     def decision_function(self, X: Points) -> Vector:
         """Return f(x), of shape (M,); with more than two classes, a column a class or a pair."""
-        return np.concatenate(
-            [as_decision_function(self, f) for f in decision_columns(self, read_points(self, X))]
-        )
+        blocks = decision_columns(self, read_points(self, X))
+        return np.concatenate([as_decision_function(self, f) for f in blocks])
 
     def predict(self, X: Points) -> Labels:
         """Return the predicted label of each row of X, of shape (M,)."""
-        return np.concatenate(
-            [predicted_labels(self, f) for f in decision_columns(self, read_points(self, X))]
-        )
+        blocks = decision_columns(self, read_points(self, X))
+        return np.concatenate([predicted_labels(self, f) for f in blocks])
 
     def _has_probability(self) -> bool:
         # scikit-learn's own SVC has this word for its default, and arguments get copied from it.

@@ -146,9 +146,8 @@ class Task:
     def _quick_form(self) -> Kernel | None:
         if self.kernel is None:
             return None
-        return quick_form(
-            self.kernel, take(self.X, self.weighted_rows), origin_of(self.X, self.weighted_rows)
-        )
+        rows = self.weighted_rows
+        return quick_form(self.kernel, take(self.X, rows), origin_of(self.X, rows))
 
     @cached_property
     def shared_gram(self) -> Gram | None:
