@@ -111,4 +111,6 @@ class Course:
             grade.needs_manual_grade = False
 
     def files(self):
-        return {path: path.read_bytes() for path in self.root.rglob("*") if path.is_file()}
+        """Return what each file holds, and True for a folder, but not an interrupted draft."""
+        paths = [path for path in self.root.rglob("*") if ".draft" not in path.parts]
+        return {path: path.is_dir() or path.read_bytes() for path in paths}

@@ -6,11 +6,12 @@ mark.py                                 `svmlab mark`, which takes these steps:
     receipts.py, attempts.py            keep every file, and find the attempt that counts
     intake.py, reading.py               read it, and note what has changed since the last run
     matching.py, restore.py             put its answers back into the handout
-    grader.py, contained.py             have nbgrader run and score it
+    running.py, grader.py, contained.py have nbgrader run and score it
     results.py, table.py                the marks
     feedback.py, feedback_page.py       what the student gets back
     gradebooks.py, upload.py            what Moodle or Canvas takes back
 assignment.py                           where all that is kept
+draft.py, database.py                   either command succeeds, or changes nothing
 """
 
 from importlib.util import find_spec

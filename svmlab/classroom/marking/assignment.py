@@ -1,11 +1,15 @@
 """Where one assignment's files are, in the course folder. Most places are nbgrader's own."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from nbformat import NotebookNode
 
+from svmlab.classroom import UsageError
 from svmlab.classroom.files import read_notebook
+
+_STAMP = "marked.sha256"
 
 
 @dataclass(frozen=True)
@@ -14,6 +18,17 @@ class Homework:
 
     root: Path
     name: str
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[\w-]+", self.name):
+            raise UsageError(
+                f"nbgrader cannot use the name {self.name!r}. A homework's name, which is its "
+                "notebook's, may have letters, digits, - and _."
+            )
+        if re.search(r"[][*?%]", str(self.root)):
+            raise UsageError(
+                f"nbgrader cannot use {self.root}. Give a --course with none of []*?% in its path."
+            )
 
     @property
     def file_name(self) -> str:
@@ -55,7 +70,7 @@ class Homework:
 
     def stamp(self, key: str) -> Path:
         """Return the file that holds a hash of all that the student's marks came from."""
-        return self.autograded(key).with_name("marked.sha256")
+        return self.autograded(key).with_name(_STAMP)
 
     def feedback(self, key: str) -> Path:
         """Return the student's page of feedback."""
@@ -74,6 +89,23 @@ class Homework:
     def feedback_zip(self) -> Path:
         """The feedback for Moodle or Canvas."""
         return self.output("-feedback.zip")
+
+    def file_patterns(self) -> list[str]:
+        """Return patterns, from the root, for all the files that a command may read or remove."""
+        name = self.name
+        return [
+            f"source/{name}/**/*",
+            f"release/{name}/**/*",
+            f"earlier/{name}/*",
+            f"received/{name}/*/*",
+            f"submitted/*/{name}/**/*",
+            f"autograded/*/{name}/{self.file_name}",
+            f"autograded/*/{name}/{_STAMP}",
+            f"feedback/*/{name}/**/*",
+            f"{name}.*",
+            self.upload.name,
+            self.feedback_zip.name,
+        ]
 
     def remove_uploads(self) -> None:
         """Remove the files to upload, because the marks in them are about to be out of date."""

@@ -10,6 +10,7 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -19,8 +20,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_output
 from nbgrader.preprocessors import NbGraderPreprocessor
 from nbgrader.utils import is_grade
-from traitlets import Float
+from traitlets import Float, Unicode
 
+from svmlab.classroom.files import read_notebook
 from svmlab.classroom.kernel_client import manager_for
 from svmlab.classroom.marking.labels import UNREAD
 
@@ -152,6 +154,27 @@ class Contained(NbGraderPreprocessor):  # type: ignore[misc]
             elif cause := client.run_within(self.seconds, cell, index):
                 return _Fault(index, cause)
         return None
+
+
+class NotRun(Contained):
+    """Starts a kernel, which shows whether one can be started, and leaves every cell unrun."""
+
+    def _run_cells(self, client: _Client, _left_out: dict[int, str], _deadline: float) -> None:
+        client.nb.metadata[UNREAD] = True
+        for cell in client.nb.cells:
+            if cell.cell_type == "code":
+                _show_as_stopped(cell, "was not run")
+
+
+class RunEarlier(NbGraderPreprocessor):  # type: ignore[misc]
+    """Stands in for `Contained`, with the notebook at `path` that it has run already."""
+
+    path = Unicode().tag(config=True)
+
+    def preprocess(
+        self, _nb: NotebookNode, resources: NotebookNode
+    ) -> tuple[NotebookNode, NotebookNode]:
+        return read_notebook(Path(self.path)), resources
 
 
 def _hide_the_tests(cell: NotebookNode) -> None:

@@ -16,16 +16,16 @@ MARKS_TAG = "marks"  # of the cells that feedback adds
 INSTRUCTORS_TAG = "given"  # of the cells that the instructor wrote
 
 
-def annotated(name: str, result: Result, marked: NotebookNode) -> NotebookNode:
+def annotated(name: str, result: Result) -> NotebookNode:
     """Return the marked notebook without its secrets, and with a cell for each mark."""
-    cells = [_summary(name, result, marked)]
-    for cell in marked.cells:
+    cells = [_summary(name, result)]
+    for cell in result.notebook.cells:
         cells.append(_without_secrets(cell))
         verdict = _verdict(cell, result)
         if verdict:
             cells.append(_marks_cell(verdict))
     labels.number_ids(cells)
-    metadata = {"kernelspec": marked.metadata.kernelspec}
+    metadata = {"kernelspec": result.notebook.metadata.kernelspec}
     notebook: NotebookNode = new_notebook(cells=cells, metadata=metadata)
     return notebook
 
@@ -41,13 +41,13 @@ def _without_secrets(cell: NotebookNode) -> NotebookNode:
     return shown
 
 
-def _summary(name: str, result: Result, marked: NotebookNode) -> NotebookNode:
+def _summary(name: str, result: Result) -> NotebookNode:
     if result.total is None:
         lines = [f"# {name}: no total yet, as a part is {_STILL_TO_MARK}"]
     else:
         lines = [f"# {name}: {result.total:g} out of {result.out_of:g}"]
     lines += ["", "| Part | Marks |", "|---|---|"]
-    for cell in filter(labels.has_marks, marked.cells):
+    for cell in filter(labels.has_marks, result.notebook.cells):
         lines.append(f"| `{labels.name_of(cell)}` | {_marks(cell, result)} |")
     if result.penalty:
         lines.append(f"| Lateness | −{result.penalty:g} |")

@@ -15,6 +15,8 @@ _MOODLE_KEEPS = ["Identifier", "Full name", "Last modified (grade)"]
 _MOODLE_NAMES = "Full name", "Email address", "ID number", "Username"
 _CANVAS_NAMES = "Student", "SIS User ID", "SIS Login ID"
 _CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*) \(\d+\)")
+# Canvas takes a column with this in its title for a total, and does not import it.
+_CANVAS_TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade)")
 _CANVAS_TEST_STUDENT = "Student, Test", "Test Student"
 
 
@@ -131,6 +133,11 @@ def _canvas(
         )
     kept = header[: header.index("Section") + 1]
     marks_column = _assignment_column(header, homework, column)
+    if total := _CANVAS_TOTAL.search(marks_column):
+        raise UsageError(
+            f"Canvas imports no assignment with {total[0]!r} in its title. Rename {marks_column!r} "
+            "there, and export the gradebook again."
+        )
     maxima = [row[marks_column] for row in rows if row[header[0]] == "Points Possible"]
     entries = []
     for row in rows:

@@ -2,19 +2,25 @@
 
 import logging
 import os
+import shutil
 import sys
 import sysconfig
 import warnings
 from pathlib import Path
 
+from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 from nbgrader.converters import Autograde, GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
 from svmlab.classroom import UsageError
+from svmlab.classroom.files import read_notebook
 from svmlab.classroom.marking.assignment import Homework
+from svmlab.classroom.marking.contained import Contained, NotRun, RunEarlier
+from svmlab.classroom.marking.database import DATABASE_FILE, LONGEST_WAIT
 
 SETTINGS_FILE = "nbgrader_config.py"
 SETTINGS = """\
@@ -45,12 +51,10 @@ c.GenerateFeedback.preprocessors = [
 c.ClearSolutions.code_stub = {"python": "...  # Your answer goes here."}
 c.ClearSolutions.text_stub = "*Your answer goes here.*"
 """
-DATABASE_FILE = "gradebook.db"
-_DATABASE_WAIT = 120  # seconds, for another worker to finish writing
+_RUNNING_STEP = "svmlab.classroom.marking.contained.Contained"
 # svmlab runs its own variant of this step. The file keeps nbgrader's, for nbgrader's commands.
-_OWN_STEPS = {
-    "nbgrader.preprocessors.SaveAutoGrades": "svmlab.classroom.marking.hand_marks.SaveGrades"
-}
+_SAVING_STEP = "nbgrader.preprocessors.SaveAutoGrades"
+_OWN_SAVING_STEP = "svmlab.classroom.marking.hand_marks.SaveGrades"
 
 
 class GraderFailure(UsageError):
@@ -64,7 +68,7 @@ def settings_of(root: Path) -> Config:
     except Exception as error:  # It is the instructor's Python, and can raise anything.
         raise UsageError(f"{root / SETTINGS_FILE} cannot be read: {error}") from None
     config.CourseDirectory.root = str(root)
-    config.CourseDirectory.db_url = f"sqlite:///{root / DATABASE_FILE}?timeout={_DATABASE_WAIT}"
+    config.CourseDirectory.db_url = f"sqlite:///{root / DATABASE_FILE}?timeout={LONGEST_WAIT}"
     return config
 
 
@@ -81,18 +85,43 @@ def open_gradebook(root: Path) -> Gradebook:
     return Gradebook(directory.db_url, directory.course_id)
 
 
-def generate(homework: Homework) -> None:
-    """Record the source's cells in the gradebook, and write the handout."""
-    _run(GenerateAssignment, homework, settings_of(homework.root))
+def generate(homework: Homework) -> NotebookNode:
+    """Record the source's cells in the gradebook, and return the handout."""
+    config = settings_of(homework.root)
+    config.CourseDirectory.notebook_id = homework.name
+    # nbgrader empties the folder that it writes to, and copies the marker's files there.
+    output = homework.root / "generated"
+    config.CourseDirectory.release_directory = output.name
+    _run(GenerateAssignment, homework, config)
+    handout = read_notebook(output / homework.name / homework.file_name)
+    shutil.rmtree(output)
+    return handout
 
 
 def autograde(homework: Homework, key: str) -> None:
     """Run one student's notebook, and record its scores."""
+    _run(Autograde, homework, _settings_for(homework, key, Contained))
+
+
+def record_earlier_run(homework: Homework, key: str, notebook: Path) -> None:
+    """Record the scores of a student's notebook that has been run already."""
+    config = _settings_for(homework, key, RunEarlier)
+    config.RunEarlier.path = str(notebook)
+    _run(Autograde, homework, config)
+
+
+def record_without_running(homework: Homework, key: str) -> None:
+    """Record a student's notebook with every part left to the marker."""
+    _run(Autograde, homework, _settings_for(homework, key, NotRun))
+
+
+def _settings_for(homework: Homework, key: str, running_step: type[NbGraderPreprocessor]) -> Config:
     config = settings_of(homework.root)
     config.CourseDirectory.student_id = key
+    replacements = {_RUNNING_STEP: running_step, _SAVING_STEP: _OWN_SAVING_STEP}
     steps = config.Autograde.get("autograde_preprocessors", [])
-    config.Autograde.autograde_preprocessors = [_OWN_STEPS.get(step, step) for step in steps]
-    _run(Autograde, homework, config)
+    config.Autograde.autograde_preprocessors = [replacements.get(step, step) for step in steps]
+    return config
 
 
 class _FirstCause(logging.Handler):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from nbformat import NotebookNode
-from nbgrader.api import Grade, Gradebook, MissingEntry, SubmittedNotebook
+from nbgrader.api import Grade, Gradebook, MissingEntry, SubmittedNotebook, new_uuid
 from nbgrader.preprocessors import SaveAutoGrades
 
 from svmlab.classroom import UsageError
@@ -59,7 +59,10 @@ def ask_again(book: Gradebook, homework: Homework, key: str, names: set[str]) ->
     except MissingEntry:
         return
     for grade in submission.grades:
-        if grade.name in names and grade.manual_score is not None:
+        if grade.name not in names:
+            continue
+        grade.id = new_uuid()  # A page that still shows the old work cannot mark the new.
+        if grade.manual_score is not None:
             grade.needs_manual_grade = True
     book.db.commit()
 

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
 
 from svmlab._support.arrays import Unchecked
+from svmlab.classroom import UsageError
 from svmlab.classroom.archives import READ_ERRORS, File
 from svmlab.classroom.files import write_whole
 from svmlab.classroom.marking import download, owners
@@ -106,7 +107,10 @@ def read_receipts(homework: Homework) -> dict[str, Receipt]:
     """Return everyone's receipt, by key. One that has no files yet is for `adopt` to fill."""
     receipts = {}
     for path in sorted(homework.received.glob(f"*/{_RECEIPT}")):
-        fields = json.loads(path.read_bytes())
+        try:
+            fields = json.loads(path.read_bytes())
+        except ValueError as error:
+            raise UsageError(f"{path} is damaged ({error}). Put back a copy of it.") from None
         fields["files"] = [Kept(**file) for file in fields["files"]]
         receipts[fields["key"]] = Receipt(**fields)
     for key in homework.students():

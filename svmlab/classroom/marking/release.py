@@ -1,19 +1,16 @@
-"""`svmlab homework`: from a notebook with solutions, the files that students get.
-
-All the work is done in a draft of the course folder, which is copied back only if it succeeds.
-"""
+"""`svmlab homework`: from a notebook with solutions, the files that students get."""
 
 import copy
 import hashlib
 import re
 import shutil
-import sqlite3
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from nbformat import NotebookNode, from_dict
 from nbgrader.utils import determine_grade
+from traitlets.config import Config
 
 from svmlab._support.printing import say
 from svmlab.classroom import UsageError, secret_regions
@@ -21,6 +18,7 @@ from svmlab.classroom.files import notebook_bytes, read_notebook, write_whole
 from svmlab.classroom.marking import grader, hand_marks, labels
 from svmlab.classroom.marking.assignment import Homework
 from svmlab.classroom.marking.contained import Contained, why_it_failed
+from svmlab.classroom.marking.draft import draft_of
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _HARMLESS_METADATA = "nbgrader", "tags", "jupyter", "slideshow", "editable", "deletable"
@@ -28,93 +26,45 @@ _HARMLESS_METADATA = "nbgrader", "tags", "jupyter", "slideshow", "editable", "de
 
 def release(sources: list[Path], root: Path) -> None:
     """Make each homework's handout, and list its files. If one is refused, nothing is changed."""
-    homeworks = [_homework_for(source, root) for source in sources]
-    with TemporaryDirectory(prefix="svmlab-") as folder:
-        draft = Path(folder)
-        _copy_settings(root, draft)
-        notebooks = [
-            _checked_source(source, homework, draft)
-            for source, homework in zip(sources, homeworks, strict=True)
-        ]
-
-        gradebook_before = _gradebook_contents(root)
-        _copy_gradebook(root, draft)
-        for homework, notebook in zip(homeworks, notebooks, strict=True):
-            _make_draft(notebook, homework, Homework(draft, homework.name))
-        if _gradebook_contents(root) != gradebook_before:
-            raise UsageError("a mark was entered just now, so nothing was changed. Run this again.")
-
-        root.mkdir(parents=True, exist_ok=True)
-        _copy_gradebook(draft, root)
-        _copy_settings(draft, root)
-        for homework in homeworks:
-            _publish(Homework(draft, homework.name), homework)
+    homeworks = [Homework(root, source.stem) for source in sources]
+    patterns = [pattern for homework in homeworks for pattern in homework.file_patterns()]
+    with draft_of(root, [grader.SETTINGS_FILE, *patterns]) as draft:
+        if (root / grader.SETTINGS_FILE).exists():
+            settings = grader.settings_of(root)
+        else:
+            write_whole(draft.root / grader.SETTINGS_FILE, grader.SETTINGS.encode())
+            settings = grader.settings_of(draft.root)
+        for source, homework in zip(sources, homeworks, strict=True):
+            notebook = _labelled(source, homework.name, _previous_cells(homework))
+            _require_solutions_pass(notebook, source, homework, settings)
+            _make(Homework(draft.root, homework.name), notebook)
     for homework in homeworks:
         _list_files(homework)
-
-
-def _homework_for(source: Path, root: Path) -> Homework:
-    if not re.fullmatch(r"[\w-]+", source.stem) or re.search(r"[][*?%]", str(root)):
-        raise UsageError(
-            f"nbgrader cannot use {root / source.stem}. Name the notebook with letters, digits, - "
-            "and _, and choose a --course with none of []*?% in its path."
-        )
-    return Homework(root, source.stem)
-
-
-def _copy_settings(origin: Path, target: Path) -> None:
-    """Give a course folder with no settings those of another, or else the usual ones."""
-    settings = origin / grader.SETTINGS_FILE
-    if not (target / grader.SETTINGS_FILE).exists():
-        content = settings.read_bytes() if settings.exists() else grader.SETTINGS.encode()
-        write_whole(target / grader.SETTINGS_FILE, content)
-
-
-def _copy_gradebook(origin: Path, target: Path) -> None:
-    """SQLite's own copy is one transaction, and is safe while Formgrader has the file open."""
-    if (origin / grader.DATABASE_FILE).exists():
-        with (
-            closing(sqlite3.connect(origin / grader.DATABASE_FILE)) as old,
-            closing(sqlite3.connect(target / grader.DATABASE_FILE)) as new,
-        ):
-            old.backup(new)
-
-
-def _gradebook_contents(root: Path) -> list[str]:
-    if not (root / grader.DATABASE_FILE).exists():
-        return []
-    with closing(sqlite3.connect(root / grader.DATABASE_FILE)) as database:
-        return list(database.iterdump())
 
 
 def _previous_cells(homework: Homework) -> list[NotebookNode]:
     return list(read_notebook(homework.source).cells) if homework.source.exists() else []
 
 
-def _checked_source(source: Path, homework: Homework, draft_root: Path) -> NotebookNode:
-    """Return the instructor's notebook with its labels, or refuse it with the cause."""
-    notebook = _labelled(source, homework.name, _previous_cells(homework))
-    _require_solutions_pass(notebook, source, homework, draft_root)
-    return notebook
-
-
-def _make_draft(notebook: NotebookNode, homework: Homework, draft: Homework) -> None:
-    """Make the homework in the draft folder, or refuse with the cause."""
-    draft.source.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(draft.source, notebook_bytes(notebook))
+def _make(homework: Homework, notebook: NotebookNode) -> None:
+    """Write a homework's source and its handout, and record its cells in the gradebook."""
+    renamed = _renamed(_previous_cells(homework), notebook.cells)
+    homework.source.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(homework.source, notebook_bytes(notebook))
     try:
-        with hand_marks.carried_over(draft, _renamed(_previous_cells(homework), notebook.cells)):
-            grader.generate(draft)
+        with hand_marks.carried_over(homework, renamed):
+            handout = grader.generate(homework)
     except grader.GraderFailure as failure:
         raise UsageError(f"nbgrader could not make {homework.name}: {failure}") from None
 
-    handout = read_notebook(draft.handout)
     for cell in handout.cells:
         secret_regions.drop_unused_pictures(cell, shown=cell.source)
-    write_whole(draft.handout, notebook_bytes(handout))
-    for file in _files_for_students(homework, handout):
-        (draft.handout.parent / file).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(homework.source.parent / file, draft.handout.parent / file)
+    _write_handout(homework, notebook_bytes(handout))
+    _hand_out(homework, _files_for_students(homework, handout))
+    # The gradebook now has no automatic scores, so every submission must be run again.
+    for key in homework.students():
+        homework.stamp(key).unlink(missing_ok=True)
+    homework.remove_uploads()
 
 
 def _labelled(source: Path, name: str, previous: list[NotebookNode]) -> NotebookNode:
@@ -162,7 +112,7 @@ def _renamed(old: list[NotebookNode], new: list[NotebookNode]) -> dict[str, str]
 
 
 def _require_solutions_pass(
-    notebook: NotebookNode, source: Path, homework: Homework, draft_root: Path
+    notebook: NotebookNode, source: Path, homework: Homework, settings: Config
 ) -> None:
     """Refuse a test that the solutions fail, since it would cost every student its marks."""
     data_folder = homework.source.parent
@@ -171,7 +121,7 @@ def _require_solutions_pass(
         if data_folder.is_dir():
             shutil.copytree(data_folder, folder, dirs_exist_ok=True)
         where = from_dict({"metadata": {"path": folder}})
-        Contained(config=grader.settings_of(draft_root)).preprocess(trial, where)
+        Contained(config=settings).preprocess(trial, where)
 
     for number, cell in enumerate(trial.cells, 1):
         why = why_it_failed(cell) or _marks_lost_to_a_number(cell)
@@ -231,28 +181,22 @@ def _is_named(file: Path, text: str) -> bool:
     return any(re.search(pattern, text) for pattern in patterns)
 
 
-def _publish(draft: Homework, homework: Homework) -> None:
-    """Copy a finished draft's files into the course folder."""
-    # The gradebook now has no automatic scores, so every submission must be run again.
-    for key in homework.students():
-        homework.stamp(key).unlink(missing_ok=True)
-    homework.remove_uploads()
-    if homework.handout.exists() and homework.handout.read_bytes() != draft.handout.read_bytes():
+def _write_handout(homework: Homework, content: bytes) -> None:
+    """Write the handout, and keep the one that it replaces, which students may have."""
+    if homework.handout.exists() and homework.handout.read_bytes() != content:
         replaced = homework.handout.read_bytes()
         homework.earlier.mkdir(parents=True, exist_ok=True)
         write_whole(homework.earlier / f"{hashlib.sha256(replaced).hexdigest()}.ipynb", replaced)
-    homework.source.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(homework.source, draft.source.read_bytes())
-    _publish_handout(draft, homework)
+    homework.handout.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(homework.handout, content)
 
 
-def _publish_handout(draft: Homework, homework: Homework) -> None:
-    """Copy in the handout and its files, and remove those that it no longer names."""
+def _hand_out(homework: Homework, wanted: list[Path]) -> None:
+    """Put these files beside the handout, and remove those that it no longer names."""
     released = homework.handout.parent
-    wanted = [Path(homework.file_name), *_data_files(draft.handout.parent)]
     for file in wanted:
         (released / file).parent.mkdir(parents=True, exist_ok=True)
-        write_whole(released / file, (draft.handout.parent / file).read_bytes())
+        write_whole(released / file, (homework.source.parent / file).read_bytes())
     # A file that the instructor put here, and nowhere else, is not ours to remove.
     beside_the_source = {file.name for file in _data_files(homework.source.parent)}
     for file in _data_files(released):

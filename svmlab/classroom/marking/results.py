@@ -21,7 +21,7 @@ class Result:
 
     receipt: Receipt
     out_of: float
-    notebook: NotebookNode | None = None  # as it was run, unless nbgrader failed
+    notebook: NotebookNode  # as it was run
     scores: dict[str, float] = field(default_factory=dict)
     to_mark: list[str] = field(default_factory=list)
     comments: dict[str, str] = field(default_factory=dict)
@@ -32,7 +32,7 @@ class Result:
     @property
     def total(self) -> float | None:
         """The mark, or None while any part of it is not settled."""
-        if self.notebook is None or self.to_mark or self.receipt.undecided:
+        if self.to_mark or self.receipt.undecided:
             return None
         return round(sum(self.scores.values()) - self.penalty, _DECIMALS)
 
@@ -44,19 +44,20 @@ def parts_of(handout: NotebookNode) -> dict[str, float]:
 
 
 def read_results(
-    homework: Homework, book: Gradebook, receipts: list[Receipt], failures: dict[str, str]
+    homework: Homework, book: Gradebook, receipts: list[Receipt], not_run: dict[str, str]
 ) -> list[Result]:
-    """Return everyone's result. `failures` has the cause for each key that nbgrader failed on."""
+    """Return everyone's result. `not_run` has the cause for each key whose code was not run."""
     handout = read_notebook(homework.handout)
     out_of = sum(parts_of(handout).values())
     results = []
     for receipt in receipts:
-        result = Result(receipt=receipt, out_of=out_of, notes=list(receipt.notes))
-        if receipt.key in failures:
-            result.notes.append(f"NOT MARKED: {failures[receipt.key]}")
-        else:
-            _add_marks(result, homework, book, list(parts_of(handout)))
-            _add_what_the_run_shows(result, homework, handout)
+        notebook = read_notebook(homework.autograded(receipt.key))
+        result = Result(receipt=receipt, out_of=out_of, notebook=notebook)
+        result.notes += receipt.notes
+        if receipt.key in not_run:
+            result.notes.append(f"NOT RUN, since nbgrader failed on it: {not_run[receipt.key]}")
+        _add_marks(result, homework, book, list(parts_of(handout)))
+        _add_what_the_run_shows(result, handout)
         results.append(result)
 
     uses = Counter(result.student_id.casefold() for result in results)
@@ -84,8 +85,7 @@ def _add_marks(result: Result, homework: Homework, book: Gradebook, parts: list[
     }
 
 
-def _add_what_the_run_shows(result: Result, homework: Homework, handout: NotebookNode) -> None:
-    result.notebook = read_notebook(homework.autograded(result.receipt.key))
+def _add_what_the_run_shows(result: Result, handout: NotebookNode) -> None:
     result.student_id = labels.own_id_in(result.notebook.cells, handout)
     if result.notebook.metadata.get(labels.UNREAD):
         return  # Every test has failed, for the one reason that the notes give.

@@ -32,7 +32,7 @@ def table_of(homework: Homework, parts: list[str], results: list[Result]) -> lis
                 result.out_of,
                 *(result.scores.get(part, "") for part in parts),
                 " ".join(result.to_mark),
-                "" if result.notebook is None else feedback,
+                feedback,
                 " ".join(result.notes),
             ]
         )

@@ -21,6 +21,7 @@ from svmlab.classroom.marking.results import Result
 from svmlab.classroom.marking.table import Line, as_csv
 
 _SYSTEMS = Naming.MOODLE.name, Naming.CANVAS.name
+_CANVAS_HIDES_IT = "N/A"  # in place of a mark
 _DECIMALS = 2  # that both systems keep
 
 
@@ -105,6 +106,13 @@ def _obstacle(entry: Entry, results: list[Result]) -> str:
     (result,) = results
     if result.total is None:
         return "Left out, as their marking is not finished"
+    return _gradebooks_obstacle(entry, result)
+
+
+def _gradebooks_obstacle(entry: Entry, result: Result) -> str:
+    """Return why the gradebook would not take a finished total, or "" if it would."""
+    if entry.mark == _CANVAS_HIDES_IT:
+        return "Left out, as Canvas has not assigned it to them, or hides its marks until posted"
     new_mark = _mark_for(entry, result)
     if entry.mark and number_in(entry.mark) != new_mark:
         return "Left out, as the gradebook has another mark (empty that cell to replace it)"
@@ -137,11 +145,11 @@ def _add_feedback(
 
     # Canvas needs the numbers in the student's own file's name, and shows it under that name.
     file = result.receipt.used_file
-    if file is None or file.upload is None or result.notebook is None:
+    if file is None or file.upload is None:
         return False
     sent = PurePosixPath(file.sent_as)
     if sent.suffix.lower() == ".ipynb":
-        notebook = feedback.annotated(homework.name, result, result.notebook)
+        notebook = feedback.annotated(homework.name, result)
         archive.writestr(sent.name, notebook_bytes(notebook))
     else:
         archive.writestr(sent.with_suffix(".html").name, page)

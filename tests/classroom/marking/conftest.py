@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from classes import Course
 
-from svmlab.classroom.marking import mark
+from svmlab.classroom.marking import running
 
 
 @pytest.fixture(scope="session")
@@ -15,6 +15,6 @@ def first_course(tmp_path_factory):
 @pytest.fixture
 def course(first_course, tmp_path, monkeypatch):
     """Return a course whose homework is handed out. It is marked without starting a process."""
-    monkeypatch.setattr(mark, "ProcessPoolExecutor", lambda _jobs, **_: ThreadPoolExecutor(1))
+    monkeypatch.setattr(running, "ProcessPoolExecutor", lambda _jobs, **_: ThreadPoolExecutor(1))
     shutil.copytree(first_course.folder, tmp_path, dirs_exist_ok=True)
     return Course(tmp_path)

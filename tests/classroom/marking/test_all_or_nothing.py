@@ -1,14 +1,18 @@
 """A command succeeds, or changes nothing. Hand marks outlive any change of the tests."""
 
+import errno
 import random
+from functools import partial
+from pathlib import Path
 
 import nbformat
 import pytest
 from classes import SMALL_HOMEWORK, notebook_of, save
 
 from svmlab.classroom.cli import main
-from svmlab.classroom.marking import grader
+from svmlab.classroom.marking import contained, grader
 from svmlab.classroom.marking.contained import Contained
+from svmlab.classroom.marking.draft import draft_of
 
 
 def changed_tests(cells, rng):
@@ -50,24 +54,88 @@ def entries(course):
     return found
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_under_any_changes_hand_marks_stay_on_their_cells(seed, course, monkeypatch):
+@pytest.fixture
+def no_kernels(monkeypatch):
     monkeypatch.setattr(Contained, "preprocess", lambda _, notebook, where: (notebook, where))
+
+
+class Accidents:
+    """Makes one of a command's next moves of a file fail. Every file that is written is moved."""
+
+    def __init__(self, monkeypatch):
+        self.moves_left = None
+        self.error = None
+        replace = Path.replace
+
+        def move(path, target):
+            if self.moves_left == 0:
+                self.moves_left = None
+                raise self.error
+            if self.moves_left is not None:
+                self.moves_left -= 1
+            return replace(path, target)
+
+        monkeypatch.setattr(Path, "replace", move)
+
+    def after(self, moves, error):
+        self.moves_left = moves
+        self.error = error
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.usefixtures("no_kernels")
+def test_in_any_class_a_command_that_meets_an_accident_changes_nothing(seed, course, monkeypatch):
+    rng = random.Random(seed)
+    accidents = Accidents(monkeypatch)
+    cells = SMALL_HOMEWORK
+
+    def hand_in(number):
+        notebook = course.answered(f"s{number}", why=f"Attempt {rng.random()}.")
+        course.hand_in(f"s_{number}_assignsubmission_file/hw.ipynb", notebook)
+
+    for number in range(rng.randint(1, 2)):
+        hand_in(number)
+    course.mark()
+    course.mark_by_hand("s-0", "why", 1.5)
+    if rng.random() < 0.5:
+        hand_in(rng.randint(1, 2))
+        command = course.mark
+    else:
+        cells = cells | {"more": f"# 1 mark: more\nassert twice({seed}) >= 0"}
+        command = partial(course.set_homework, cells)
+
+    before = course.files()
+    full_disk = OSError(errno.ENOSPC, "No space left on device")
+    error, cause = rng.choice([(full_disk, "No space left"), (KeyboardInterrupt(), "stopped")])
+    accidents.after(rng.randrange(20 if command == course.mark else 9), error)
+    with pytest.raises(SystemExit, match=cause):
+        command()
+    assert course.files() == before
+
+    command()
+    assert entries(course) == {("s-0", "why"): (1.5, False)}
+    assert not (course.root / ".draft").exists()
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.usefixtures("no_kernels")
+def test_under_any_changes_hand_marks_stay_on_their_cells(seed, course):
     rng = random.Random(seed)
     cells = SMALL_HOMEWORK | {"unnamed": "# 1 mark\nassert twice(1) == 2"}
     course.set_homework(cells)
+    students = "abcde"[: rng.randint(1, 5)]
     with course.gradebook() as book:
-        for student in "abcd":
+        for student in students:
             book.add_student(student)
             book.add_submission("hw", student)
         book.find_comment("why", "hw", "hw", "a").manual_comment = "Say more."
-    for student in "abcd":
+    for student in students:
         for part in "twice", "why", "task1":
             course.mark_by_hand(student, part, rng.random())
     entered = entries(course)
-    assert len(entered) == 13
+    assert len(entered) == 3 * len(students) + 1
 
-    for _ in range(8):
+    for _ in range(3):
         changed = changed_tests(cells, rng)
         if {"why", "test"} <= changed.keys():
             course.set_homework(cells := changed)
@@ -117,7 +185,7 @@ def test_a_mark_that_is_entered_meanwhile_is_not_lost(course, monkeypatch):
 
     def while_someone_marks(homework):
         course.mark_by_hand("a", "why", 1)
-        generate(homework)
+        return generate(homework)
 
     monkeypatch.setattr(grader, "generate", while_someone_marks)
     with pytest.raises(SystemExit, match="a mark was entered just now"):
@@ -157,12 +225,83 @@ def test_nbgraders_own_cause_is_given(course):
         course.set_homework(notebook)
 
 
-def test_a_failure_on_one_student_is_named_and_the_others_are_marked(course):
+def test_a_notebook_that_nbgrader_fails_on_is_left_to_the_marker(course, capsys):
     course.set_homework(SMALL_HOMEWORK | {"test": "# 2 marks: twice\ntwice(1)"})
-    course.hand_in("Ann/hw.ipynb", course.answered(body="99"))
-    course.hand_in("Bob/hw.ipynb", course.answered("s2"))
-    with pytest.raises(SystemExit, match=r"1 of 2:\s+ann-\w+: ValueError: partial credit"):
+    course.hand_in("Ann_1_assignsubmission_file/hw.ipynb", course.answered(body="99"))
+    course.hand_in("Bob_2_assignsubmission_file/hw.ipynb", course.answered("s2"))
+    rows = course.mark()
+    assert "left to the marker (1):\n  ann-1: ValueError: partial credit" in capsys.readouterr().out
+    assert (rows["Ann"]["total"], rows["Ann"]["to_mark_by_hand"]) == ("", "twice why")
+    assert "partial credit" in rows["Ann"]["notes"]
+    assert rows["Bob"]["total"] == "2.0"
+
+    course.mark_by_hand("ann-1", "twice", 1)
+    course.mark_by_hand("ann-1", "why", 0)
+    assert course.mark()["Ann"]["total"] == "1.0"
+
+
+def test_a_fault_that_is_no_students_changes_nothing(course, monkeypatch):
+    def no_kernel(_notebook):
+        raise RuntimeError("There is no kernel.")
+
+    monkeypatch.setattr(contained, "manager_for", no_kernel)
+    course.hand_in("Ann/hw.ipynb", course.answered())
+    before = course.files()
+    with pytest.raises(SystemExit, match="nothing was changed: RuntimeError: There is no kernel"):
         course.mark()
-    text = (course.root / "hw.csv").read_text(encoding="utf-8-sig")
-    assert '"Ann","","","","",5.0' in text
-    assert '"Bob","","s2","",2.0,5.0' in text
+    assert course.files() == before
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "cause"),
+    [
+        ("gradebook.db", "text " * 99, "gradebook.db cannot be used: file is not a database"),
+        ("gradebook.db", None, "gradebook.db is missing"),
+        ("nbgrader_config.py", "c = (", "marking/nbgrader_config.py cannot be read"),
+        ("received/hw/bob/receipt.json", "{", "receipt.json is damaged"),
+        ("hw.xlsx/in the way", "", "cannot write .*marking/hw.xlsx, so nothing was changed"),
+    ],
+)
+@pytest.mark.usefixtures("no_kernels")
+def test_a_damaged_course_folder_is_named_and_left_as_it_is(file, content, cause, course):
+    path = course.root / file
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if content is None:
+        path.unlink()
+    else:
+        path.write_text(content)
+    course.hand_in("Ann/hw.ipynb", course.answered())
+    before = course.files()
+    with pytest.raises(SystemExit, match=cause):
+        course.mark()
+    assert course.files() == before
+
+
+@pytest.mark.usefixtures("no_kernels")
+def test_marks_are_entered_while_late_work_is_marked(course, monkeypatch):
+    for student in "Ann_1", "Bob_2":
+        course.hand_in(f"{student}_assignsubmission_file/hw.ipynb", course.answered(why="First."))
+    course.mark()
+    autograde = grader.autograde
+
+    def while_someone_marks(key):
+        def both(*arguments):
+            course.mark_by_hand(key, "why", 1)
+            autograde(*arguments)
+
+        monkeypatch.setattr(grader, "autograde", both)
+
+    course.hand_in("Bob_2_assignsubmission_file/hw.ipynb", course.answered(why="Second."))
+    while_someone_marks("bob-2")  # The marker is looking at Bob's first attempt.
+    with pytest.raises(SystemExit, match="a mark was entered just now"):
+        course.mark()
+    while_someone_marks("ann-1")
+    course.mark()
+    assert entries(course) == {("ann-1", "why"): (1, False), ("bob-2", "why"): (1, True)}
+
+
+def test_a_second_command_is_refused_while_one_is_at_work(course):
+    with draft_of(course.root, []) as draft:
+        with pytest.raises(SystemExit, match="another svmlab command is at work"):
+            course.set_homework()
+        assert draft.root.exists()

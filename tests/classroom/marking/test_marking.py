@@ -98,8 +98,9 @@ def test_a_class_is_marked_after_an_interruption_and_again_by_hand(tmp_path, cap
             archive.writestr(name, text)
     options = ["mark", "homework1", str(download), "--course", str(root)]
     with subprocess.Popen([sys.executable, "-m", "svmlab", *options, "--jobs=1"]) as first:
-        until(lambda: list(root.glob("autograded/*/*/marked.sha256")), 180)
+        until(lambda: list(root.glob(".draft/runs/*.ipynb")), 180)
         first.kill()
+    assert not (root / "autograded").exists()
     main(options)
     assert 0 < int(re.search(r"(\d+) were marked before", capsys.readouterr().out)[1]) < len(files)
 

@@ -109,7 +109,9 @@ def test_an_upload_adds_finished_marks_and_erases_nothing(system, form, tmp_path
         rng = random.Random(seed)
         numbers = rng.sample(range(1, 900), 14)
         enrolled, outsiders = numbers[:12], numbers[12:]
-        marks = {number: rng.choice(["", "", "", "7.50", "0.00", "EX"]) for number in enrolled}
+        marks = {
+            number: rng.choice(["", "", "", "7.50", "0.00", "EX", "N/A"]) for number in enrolled
+        }
         students = {number: (rng.choice(NAMES), marks[number]) for number in enrolled}
         totals = {number: rng.choice([0.0, 7.5, 20.0, None]) for number in numbers[2:]}
         maximum = rng.choice([20, 100])
@@ -164,6 +166,7 @@ def test_which_of_canvass_columns_is_the_homework(columns, wanted, found, tmp_pa
     ("lines", "cause"),
     [
         ([["ID", "Name", "Bewertung"], ["Teilnehmer/in1", "A", "1"]], "language set to English"),
+        ([["Student", "ID", "Section", "hw Final Grade (1)"]], "'Final Grade' in its title"),
         ([["Identifier", "Grade"], ["Participant 1", "1"]], "no column 'Last modified"),
         (gradebook_lines("MOODLE", {2: ("Bob", "")}, "5"), "nobody who has handed in"),
         (gradebook_lines("CANVAS", {1: ("Bob", "")}, "5"), "nobody who has handed in"),

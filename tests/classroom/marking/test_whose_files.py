@@ -71,6 +71,30 @@ def test_in_any_class_each_person_gets_all_their_files_and_no_others(naming, tmp
         assert len({person.key for person in download.files}) == len(owners)
 
 
+def test_on_any_hub_each_person_gets_their_own_homework_and_nothing_else(tmp_path):
+    homework = ["hw.ipynb", "hw-Copy1.ipynb", "hw (1).ipynb", "hw_1_2027_final.ipynb", "hw.pdf"]
+    other_work = ["hw2.ipynb", "02_primal.ipynb", "backups/1/hw.ipynb", "../hw.ipynb"]
+    logins = ["ann", "ann.lee", "ann-lee", "zoë", "王", "李", "007", "7", "a_1_2_b", "jupyter-hw"]
+    for seed in range(40):
+        rng = random.Random(seed)
+        homes = tmp_path / str(seed)
+        expected = {}
+        for login in rng.sample(logins, rng.randint(1, 6)):
+            own = rng.sample(homework, rng.randint(0, 3))
+            expected[login] = sorted(f"{login}/{name}".encode() for name in own)
+            for name in own + rng.sample(other_work, 2):
+                path = homes / login / "my-course" / name
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(f"{login}/{name}".encode())
+        (homes / "never logged in").mkdir()
+        download = read_download(homes, "hw")
+
+        assert download.naming is Naming.HUB
+        found = {who.name: sorted(f.read() for f in own) for who, own in download.files.items()}
+        assert found == expected
+        assert len({person.key for person in download.files}) == len(expected)
+
+
 @pytest.mark.parametrize(
     ("paths", "students"),
     [

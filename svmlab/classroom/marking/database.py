@@ -1,0 +1,67 @@
+"""nbgrader's gradebook as a file of SQLite's: copy it, and bring a copy's changes back."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from nbgrader.api import Base
+
+from svmlab.classroom import UsageError
+
+DATABASE_FILE = "gradebook.db"
+LONGEST_WAIT = 120  # seconds, for someone else to finish writing
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(sqlite3.connect(path, timeout=LONGEST_WAIT)) as connection:
+            yield connection
+    except sqlite3.Error as error:
+        raise UsageError(f"{path} cannot be used: {error}.") from None
+
+
+def copy(origin: Path, target: Path) -> None:
+    """SQLite's own copy is one transaction, and is safe while Formgrader has the file open."""
+    with _opened(origin) as old, closing(sqlite3.connect(target)) as new:
+        old.backup(new)
+
+
+def count_of_merges(path: Path) -> int:
+    """Return how often `merging` has changed a gradebook. It counts in the file's header."""
+    if not path.exists():
+        return 0
+    with _opened(path) as gradebook:
+        (count,) = gradebook.execute("PRAGMA user_version").fetchone()
+    return int(count)
+
+
+@contextmanager
+def merging(path: Path, old: Path, new: Path) -> Iterator[None]:
+    """Change a gradebook as `old` was changed into `new`, provided that the `with` block succeeds.
+
+    Whatever was entered in it meanwhile stays. If that is in a row that must change, refuse.
+    """
+    count = count_of_merges(path)
+    with _opened(path) as gradebook:
+        gradebook.execute("ATTACH ? AS old", [str(old)])
+        gradebook.execute("ATTACH ? AS new", [str(new)])
+        gradebook.execute("PRAGMA cache_spill = OFF")  # Others can read until the commit.
+        gradebook.execute("BEGIN IMMEDIATE")
+        for table in Base.metadata.tables:
+            _merge_table(gradebook, table)
+        gradebook.execute(f"PRAGMA user_version = {count + 1}")
+        yield
+        gradebook.commit()
+
+
+def _merge_table(gradebook: sqlite3.Connection, table: str) -> None:
+    old_rows = f"SELECT * FROM old.{table}"
+    new_rows = f"SELECT * FROM new.{table}"
+    rows_now = f"SELECT * FROM main.{table}"
+    outdated_rows = f"{old_rows} EXCEPT {new_rows}"
+    if gradebook.execute(f"{outdated_rows} EXCEPT {rows_now}").fetchone():
+        raise UsageError("a mark was entered just now, so nothing was changed. Run this again.")
+    gradebook.execute(f"DELETE FROM main.{table} WHERE id IN (SELECT id FROM ({outdated_rows}))")
+    gradebook.execute(f"INSERT INTO main.{table} {new_rows} EXCEPT {old_rows} EXCEPT {rows_now}")
