@@ -29,12 +29,12 @@ from svmlab.plots.page import frame
 from svmlab.plots.sample import Sample, classes, one_class, targets
 from svmlab.plots.style import FONT
 
-_TITLE_HEIGHT = 0.045  # of the figure. A title must leave the strip above it free for a note.
+_TITLE_HEIGHT = 0.045  # as a share of the figure. A panel is made this much shorter for its title.
 
 
 @dataclass(frozen=True, eq=False)
 class _DataAndSettings(Data, UsersState):
-    pass
+    """The points, their classes, and the values of the user's controls."""
 
 
 @dataclass
@@ -63,7 +63,7 @@ class AnyModel(DataFigure[_DataAndSettings]):
         self, makers: list[Maker], X: Unchecked, y: Unchecked, specs: Mapping[str, Unchecked]
     ) -> None:
         sample = _read_sample(makers[0], X, y)
-        super().__init__(X, y, sample, _alt(makers, sample), panels=len(makers))
+        super().__init__(X, y, sample, _alt_text(makers, sample), panels=len(makers))
         self.model: BaseEstimator | Function | None = None
         self._panels = [_Panel(maker) for maker in makers]
 
@@ -89,7 +89,7 @@ class AnyModel(DataFigure[_DataAndSettings]):
         return [Handles(ax, self._state.P) for ax in self._axes]
 
     def _solve(self) -> None:
-        # The first panel goes last, so that its error replaces any from the second.
+        # Only the latest error is shown, and the first panel's matters most, so it is fitted last.
         for panel in reversed(self._panels):
             panel.fit = None
             self._attempt(partial(self._refit, panel))
@@ -108,7 +108,7 @@ class AnyModel(DataFigure[_DataAndSettings]):
             warnings = self._fit_estimator(model, last=panel.model)
             fit = read_fit(model, self._present_sample())
         else:
-            model = self._call_users(self._run_function, maker.given, arguments)
+            model = self._call_guarded(self._run_function, maker.given, arguments)
             warnings = []
             fit = self._read_result(model, epsilon=arguments.get("epsilon"))
         panel.model = model
@@ -117,9 +117,9 @@ class AnyModel(DataFigure[_DataAndSettings]):
             self.message = note_about(fit, warnings)
 
     def _fit_estimator(self, model: BaseEstimator, last: BaseEstimator | None) -> list[str]:
-        """Fit it to the present points, and return its warnings."""
+        """Fit the model to the present points, and return the warnings that it gave."""
 
-        def work() -> list[str]:
+        def fit_and_collect() -> list[str]:
             with collected_warnings() as warnings:
                 if isinstance(model, SVC | SVR):
                     refit(model, self.X, self.y, last)
@@ -129,8 +129,8 @@ class AnyModel(DataFigure[_DataAndSettings]):
 
         parts = [model, *model.get_params().values()]
         if any(is_users_object(part) for part in parts):
-            return self._call_users(work)
-        return work()
+            return self._call_guarded(fit_and_collect)
+        return fit_and_collect()
 
     def _run_function(
         self, function: Callable[..., object], arguments: Mapping[str, object]
@@ -146,17 +146,17 @@ class AnyModel(DataFigure[_DataAndSettings]):
         sample = self._present_sample()
         if hasattr(result, "predict"):
             return read_fit(result, sample, fitted_to_sample=was_fitted_to(result, sample))
-        if callable(result):  # If it is not, `read_fit` says so.
-            result = partial(self._call_users, result)
+        if callable(result):  # `read_fit` refuses a result that cannot be called.
+            result = partial(self._call_guarded, result)
         fit = read_fit(result, sample)
         if sample.is_regression:
             return replace(fit, half_width=epsilon)
         return fit
 
-    def _call_users(
+    def _call_guarded(
         self, function: Callable[..., users_code.Answer], *arguments: object
     ) -> users_code.Answer:
-        # Only the first frame has a cell to print in.
+        """Call the user's code with a time limit. It may print only while its cell is running."""
         return users_code.call(partial(function, *arguments), may_print=not self._started)
 
     def _draw(self) -> str:
@@ -173,8 +173,8 @@ class AnyModel(DataFigure[_DataAndSettings]):
         return captions.readout(sample, *all_outputs)
 
     def _draw_fit(self, ax: Axes, panel: _Panel, sample: Sample) -> None:
-        """Draw the panel's fit, if it has one, and set its `outputs`. A user's f may raise."""
-        panel.outputs = None
+        """Draw the panel's fit, if it has one, and set the panel's `outputs`."""
+        panel.outputs = None  # They stay None if a user's f raises an error below.
         fit = panel.fit
         if fit is None:
             return
@@ -186,15 +186,15 @@ class AnyModel(DataFigure[_DataAndSettings]):
         panel.outputs = captions.Outputs(fit, f)
 
     def _add_legend(self) -> None:
-        """Add a legend of the marks that the first fits have."""
+        """Add the legend. It is made only once, from the fits of the first frame."""
         fits = [panel.fit for panel in self._panels if panel.fit is not None]
-        paired = len(self._panels) > 1
-        entries = captions.legend_entries(self._sample, fits, one_row=paired)
-        marks.legend(self._ax, entries, below=paired)
+        has_two_panels = len(self._panels) > 1
+        entries = captions.legend_entries(self._sample, fits, one_row=has_two_panels)
+        marks.legend(self._ax, entries, below=has_two_panels)
 
 
 def _read_sample(maker: Maker, X: Unchecked, y: Unchecked) -> Sample:
-    """Read the data as the kind that the maker learns from."""
+    """Read the data as classes, targets or unlabelled points, whichever suits the maker."""
     given = maker.given
     knows_its_kind = hasattr(given, "__sklearn_tags__")
     if y is None:
@@ -205,11 +205,12 @@ def _read_sample(maker: Maker, X: Unchecked, y: Unchecked) -> Sample:
         return classes(X, y)
     if knows_its_kind and is_regressor(given):
         return targets(X, y)
+    # A function does not say whether it classifies, so the shape of X decides.
     has_one_column = np.shape(X)[1:] == (1,)
     return targets(X, y) if has_one_column else classes(X, y)
 
 
-def _alt(makers: list[Maker], sample: Sample) -> str:
+def _alt_text(makers: list[Maker], sample: Sample) -> str:
     result = "curve" if sample.is_regression else "boundary"
     text = f"Points, and the {result} that {makers[0].name} fits"
     if len(makers) > 1:
@@ -252,7 +253,7 @@ def model(
     >>> figure.readout
     '4 of 7 right'
     """
-    n_arrays = 1 if y is None else 2
+    n_arrays = 1 if y is None else 2  # `fit` is given X alone, or X and y.
     makers = [Maker(fit, n_arrays)]
     if beside is not None:
         makers.append(Maker(beside, n_arrays))

@@ -1,20 +1,22 @@
-"""The read-out and the legend of `explore.model`, which depend on the kind of model that it got."""
+"""The read-out and the legend of `explore.model`, which depend on the kind of model."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 from svmlab._support.arrays import Labels
+from svmlab.plots.class_codes import predicted_codes
 from svmlab.plots.fits import Fit
 from svmlab.plots.machines import CLASSIFIER_KEY, REGRESSOR_KEY
 from svmlab.plots.marks import MOST_IN_ONE_ROW
 from svmlab.plots.sample import Sample
 
-_SAME_F = 0.001  # A smaller difference between two models is not worth a number.
+_SAME_F = 0.001  # If two models' f are closer than this, the read-out does not say how close.
 _OBVIOUS_MARKS = "target", "boundary"
 
 
-class Outputs(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Outputs:
     """A fit, and what its f gives at the figure's points, in shape (N,)."""
 
     fit: Fit
@@ -23,11 +25,11 @@ class Outputs(NamedTuple):
     @property
     def classes(self) -> Labels:
         """The class that a classifier gives each point, coded as in `Sample`."""
-        return self.f if self.fit.votes else np.where(self.f >= 0, 1, -1)
+        return predicted_codes(self.f, votes=self.fit.votes, tolerance=self.fit.tolerance)
 
 
 def readout(sample: Sample, first: Outputs, second: Outputs | None = None) -> str:
-    """Return how well the first model fits the points, and how far any second is from it."""
+    """Return how well the first model fits the points, and how much a second one differs."""
     items = [_score(sample, first)]
     if first.fit.rings:
         n_support = sum(len(rows) for rows in first.fit.rings.values())
@@ -38,14 +40,15 @@ def readout(sample: Sample, first: Outputs, second: Outputs | None = None) -> st
 
 
 def _score(sample: Sample, outputs: Outputs) -> str:
-    fit, f = outputs
+    fit = outputs.fit
+    f = outputs.f
     if sample.is_regression:
         return f"mean error {np.abs(sample.target - f).mean():.3g}"
     if not sample.unlabelled:
         return f"{np.count_nonzero(outputs.classes == sample.y)} of {len(f)} right"
     text = f"{np.count_nonzero(f < -fit.tolerance)} of {len(f)} outside"
     n_on_boundary = np.count_nonzero(np.abs(f) <= fit.tolerance)
-    if n_on_boundary and not fit.rings:  # Rings would show them.
+    if n_on_boundary and not fit.rings:  # Support vectors on the boundary have rings already.
         text += f", {n_on_boundary} on the boundary"
     return text
 
@@ -67,7 +70,8 @@ def legend_entries(sample: Sample, fits: list[Fit], *, one_row: bool) -> dict[st
         texts["free"] = "support vector"
     if any(fit.votes for fit in fits):
         texts["boundary"] = "boundary"
-    entries = sample.key | {name: text for name, text in texts.items() if name in drawn}
+    texts_of_drawn = {name: text for name, text in texts.items() if name in drawn}
+    entries = sample.key | texts_of_drawn
     if not one_row:
         return entries
     # One row has little room, so the marks that need no explaining are left out.

@@ -6,7 +6,7 @@ import ipywidgets as widgets
 
 from svmlab.plots.class_codes import CODES
 
-_SIGNS = dict(zip(CODES, "▲●▼✚★⬟", strict=True))  # The markers of style.py, by class code.
+_MARKER_SYMBOLS = dict(zip(CODES, "▲●▼✚★⬟", strict=True))  # as drawn by style.py
 _PLAIN_POINT = 1  # The code of a point in data that have no classes.
 
 
@@ -20,7 +20,7 @@ class Edit(Enum):
 
 
 class EditTool:
-    """The edits that suit data whose classes have these `codes`, of which there may be none.
+    """The buttons and keys that edit data. `codes` lists the classes' codes, and may be empty.
 
     Attributes
     ----------
@@ -53,7 +53,7 @@ class EditTool:
 
     @property
     def code_to_add(self) -> int:
-        """The class of the point that a press adds, while that is the chosen edit."""
+        """The class of the point that a press adds. Read it only while `chosen` is `Edit.ADD`."""
         return self._code_for_button[self.buttons.value]
 
     def for_key(self, key: str) -> Edit | None:
@@ -67,4 +67,4 @@ def _adding_buttons(codes: list[int]) -> dict[str, int]:
         return {"add": _PLAIN_POINT}
     if len(codes) == 2:
         codes = codes[::-1]  # Class +1 comes first, as in the legend.
-    return {f"add {_SIGNS[code]}": code for code in codes}
+    return {f"add {_MARKER_SYMBOLS[code]}": code for code in codes}

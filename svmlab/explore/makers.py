@@ -14,8 +14,9 @@ class Maker:
     Attributes
     ----------
     given : the estimator or the function itself.
-    name : what the figure calls it.
-    settings : the usual value of each setting that it takes, by its full name.
+    is_estimator : whether `given` is an estimator.
+    name : what the figure calls the maker.
+    settings : the value that each setting has when no control changes it, by its full name.
 
     Examples
     --------
@@ -61,7 +62,7 @@ class Maker:
         """Return the setting that a control's name means, such as svc__C for C, if there is one."""
         if name in self.settings or self._takes_any_setting:
             return name
-        found = [full for full in self.settings if full.endswith(f"__{name}")]
+        found = [setting for setting in self.settings if setting.endswith(f"__{name}")]
         if len(found) > 1:
             raise ValueError(f"{name!r} may mean {' or '.join(found)}. Give the whole name.")
         return found[0] if found else None

@@ -26,9 +26,9 @@ class _OwnState(UsersState):
 class Figure(LiveFigure[_OwnState]):
     """A live figure of your own: subclass it, and write `draw`.
 
-    `alt` describes it for those who cannot see it. `points`, of shape (N, 2), can be dragged.
-    With several `panels`, `ax` is a list of axes, and the points are in the first. `controls` are
-    as in `model`. It has the attributes and methods of every other live figure.
+    `alt` describes the figure for those who cannot see it. `points`, of shape (N, 2), can be
+    dragged. With several `panels`, `ax` is a list of axes, and the points are in the first.
+    `controls` are as in `model`. A `Figure` has the attributes and methods of every live figure.
 
     Examples
     --------
@@ -86,13 +86,13 @@ class Figure(LiveFigure[_OwnState]):
 
     def _draw(self) -> str:
         for ax in self._axes:
-            ax.set_prop_cycle(None)  # Or a line would change its colour with every frame.
+            ax.set_prop_cycle(None)  # Without this, each frame would get the next colours.
 
-        def work() -> str | None:
+        def draw_frame() -> str | None:
             return self.draw(self._axes_for_user(), self.points, **self._state.settings)
 
-        # Only the first frame has a cell to print in.
-        readout = users_code.call(work, may_print=not self._started)
+        # The user's code may print only in the first frame, while its cell is still running.
+        readout = users_code.call(draw_frame, may_print=not self._started)
         marks.mark(self._ax, "handle", self._state.P)
         return str(readout or "")
 

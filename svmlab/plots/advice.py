@@ -8,10 +8,11 @@ from svmlab._support.arrays import Matrix, Rows, Vector
 from svmlab.plots.sample import Sample
 from svmlab.plots.style import LOPSIDED
 
-_MOST_PROBES = 200  # rows
-_WIDE_TARGETS = 100  # Over a smaller span than this, the usual C = 1 is not far out.
+_RULING_COLUMN = 12  # A column that changes f this many times as much as the other rules the fit.
+_MOST_PROBES = 200  # The influence of a column is measured on at most this many rows.
+_WIDE_TARGETS = 100  # Over a smaller span than this, the usual C = 1 is large enough.
 _FLAT = 1 / 20  # An f that varies by less than this share of the targets' span is nearly flat.
-_ROUNDING = 1e-12  # of the targets' span
+_ROUNDING = 1e-12  # An f that varies by less than this share of the targets' span is constant.
 _LEAST_AGREEMENT = 0.05  # of the largest value that Σ cᵢ(f(xᵢ) − mean f) could have
 
 
@@ -26,17 +27,17 @@ def about_columns(f: Callable[[Matrix], Vector], sample: Sample, *, curved: bool
     narrow, wide = np.argsort(spreads)
     if spreads[narrow] == 0 or spreads[wide] <= LOPSIDED * spreads[narrow]:
         return ""
-    if LOPSIDED * _influence(f, sample.P, narrow) < _influence(f, sample.P, wide):
-        ruled = "the fit"
+    if _influence(f, sample.P, wide) > _RULING_COLUMN * _influence(f, sample.P, narrow):
+        what_it_rules = "the fit"
     elif curved:
-        ruled = "the kernel"
+        what_it_rules = "the kernel"
     else:
         return ""
     ratio = spreads[wide] / spreads[narrow]
     ratio_to_two_figures = float(f"{ratio:.2g}")
     return (
         f"{sample.names[wide]} spreads {ratio_to_two_figures:,.0f} times as wide, "
-        f"and rules {ruled}. Scale with StandardScaler."
+        f"and rules {what_it_rules}. Scale with StandardScaler."
     )
 
 
@@ -54,9 +55,9 @@ def about_targets(
 ) -> str:
     """Return advice if a regressor is flat because of C, and not because flat fits best.
 
-    c holds the support vectors' dual coefficients. If flat fits best, the terms of
-    Σ cᵢ(f(xᵢ) − mean f) cancel. If C is too small, their sum is clearly positive: cᵢ tends to be
-    positive where f is above its mean, and negative where it is below.
+    `support` (n,) holds the support vectors' rows, and c (n,) their dual coefficients. If a flat f
+    fits best, the terms of Σ cᵢ(f(xᵢ) − mean f) cancel. If C is too small, their sum is clearly
+    positive: cᵢ tends to be positive where f is above its mean, and negative where f is below it.
     """
     span = np.ptp(sample.target)
     if span <= _WIDE_TARGETS or epsilon >= _FLAT * span:

@@ -12,9 +12,9 @@ from svmlab.plots.style import COLOURS
 def arrow(
     start: ArrayLike, end: ArrayLike, ax: Axes, *, kind: str = "measure", both: bool = False
 ) -> Axes:
-    """Draw an arrow between two points of shape (2,), with a head at `both` ends for a length.
+    """Draw an arrow between two points of shape (2,), and return the axes.
 
-    `kind` is a key of `COLOURS`.
+    With `both`, it has a head at each end, as for marking a length. `kind` is a key of `COLOURS`.
     """
     require_choice("kind", kind, list(COLOURS))
     heads = "<|-|>" if both else "-|>"
@@ -30,9 +30,9 @@ def label(
     offset: tuple[float, float] = (0, 0),
     kind: str = "boundary",
 ) -> Axes:
-    """Write plain text on a spot of shape (2,), or `offset` points to the side.
+    """Write plain text at a position of shape (2,), and return the axes.
 
-    `kind` is a key of `COLOURS`.
+    `offset` moves the text right and up, in points of 1/72 inch. `kind` is a key of `COLOURS`.
     """
     require_choice("kind", kind, list(COLOURS))
     marks.label(ax, text, at, offset, COLOURS[kind])

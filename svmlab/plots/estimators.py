@@ -22,18 +22,19 @@ def steps_of(model: BaseEstimator) -> tuple[BaseEstimator, list[BaseEstimator]]:
         return steps_of(model.best_estimator_)
     if not isinstance(model, Pipeline):
         return model, []
+    # A step may be "passthrough" or None, which has no `transform` and does nothing.
     outer_steps = [step for _name, step in model.steps[:-1] if hasattr(step, "transform")]
     last, inner_steps = steps_of(model[-1])
     return last, outer_steps + inner_steps
 
 
 def is_svm(estimator: BaseEstimator) -> bool:
-    """Whether it has support vectors, as svmlab's machines and LIBSVM's do."""
+    """Whether the estimator has support vectors, as svmlab's machines and LIBSVM's do."""
     return hasattr(estimator, "support_vectors_")
 
 
 def parts_of(model: SVC | SVR) -> list[SVC | SVR]:
-    """Return the model's two-class machines if it has over two classes, or else the model."""
+    """Return the two-class models inside a model of many classes, or else the model alone."""
     return list(getattr(model, "estimators_", [model]))
 
 
@@ -79,7 +80,7 @@ def was_fitted_to(model: BaseEstimator, sample: Sample) -> bool:
 def _remembers_rows(svm: SVC | SVR, X: Matrix, sample: Sample) -> bool:
     """Whether every row has the target and the output that svmlab's machine noted for it."""
     machine = machine_of(svm)
-    used = machine.C > 0
+    used = machine.C > 0  # A row with no weight has C = 0, and took no part in the fit.
     rows = machine.rows[used]
     targets = machine.y[used]
     if isinstance(svm, SVC):
@@ -92,7 +93,11 @@ def _remembers_rows(svm: SVC | SVR, X: Matrix, sample: Sample) -> bool:
 
 
 def _support_has_these_labels(svm: BaseEstimator, sample: Sample) -> bool:
-    """LIBSVM keeps no targets. But a classifier's support vectors are listed class by class."""
+    """Whether the support vectors of a LIBSVM classifier have the same labels in the sample.
+
+    LIBSVM does not keep y, but it lists support vectors class by class, which gives their labels.
+    A regressor's targets cannot be found in that way, so they are taken to match.
+    """
     labels = getattr(svm, "classes_", None)
     if labels is None:
         return True

@@ -12,7 +12,7 @@ from svmlab.models.inputs import read_labels, read_numbers, read_training_points
 from svmlab.plots.class_codes import CODES, NO_CLASS
 from svmlab.plots.style import CLASSES
 
-_MOST_NAMED = 40  # columns, in a message
+_MOST_NAMED = 40  # An error message lists at most this many columns.
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Sample:
     y : shape (n,), the code of each point's class. See class_codes.py.
     labels : the caller's label for each class. A regression set has none.
     columns : the caller's columns, if the points came in a DataFrame.
-    unlabelled : whether they came with no labels. Then all are +1, and −1 is what is unlike them.
+    unlabelled : whether the points came with no labels. Then each is +1, and −1 means an outlier.
     """
 
     P: Matrix
@@ -43,17 +43,18 @@ class Sample:
 
     @property
     def X(self) -> Matrix:
-        """The model's inputs."""
+        """The model's inputs, of shape (n, 2), or (n, 1) in a regression set."""
         return self.P[:, :1] if self.is_regression else self.P
 
     @property
     def target(self) -> Labels:
-        """The numbers to predict, or the classes' codes."""
+        """The numbers to predict, or the classes' codes, of shape (n,)."""
         return self.P[:, 1] if self.is_regression else self.y
 
     def codes(self, labels: Labels) -> Labels:
-        """Return the codes of some labels, and `NO_CLASS` for any that is not known."""
-        matches = np.reshape(labels, (-1, 1)) == self.labels  # a row a label, a column a class
+        """Return the codes (n,) of some labels (n,), with `NO_CLASS` for any that is not known."""
+        # `matches` has a row for each label, and a column for each class.
+        matches = np.reshape(labels, (-1, 1)) == self.labels
         codes = np.full(len(matches), NO_CLASS)
         for code, is_member in zip(CODES, matches.T, strict=False):
             codes[is_member] = code
@@ -68,7 +69,7 @@ class Sample:
             texts = ["class −1", "class +1"]
         else:
             texts = [str(label) for label in self.labels]
-        if len(texts) == 2:
+        if len(texts) == 2:  # Class +1 is listed first.
             return {"positive": texts[1], "negative": texts[0]}
         return dict(zip(CLASSES, texts, strict=False))
 
@@ -76,7 +77,10 @@ class Sample:
 def classes(
     X: Unchecked, y: Unchecked, labels: Labels | None = None, most: int = len(CLASSES)
 ) -> Sample:
-    """Read X (n, 2) and its labels y (n,). Rows that have none of the given `labels` get y = 0."""
+    """Read X (n, 2) and its labels y (n,), of two to `most` classes.
+
+    The classes are `labels`, or else those in y. A row with any other label gets `NO_CLASS`.
+    """
     P = _read_points(X, n_columns=2)
     given = read_labels(BaseEstimator(), y, len(P))
     if labels is None:
@@ -94,7 +98,8 @@ def two_classes(X: Unchecked, y: Unchecked) -> Sample:
 
 def one_class(X: Unchecked) -> Sample:
     """Read points X (n, 2) that have no labels."""
-    all_positive = np.ones(len(X), dtype=int)
+    P = _read_points(X, n_columns=2)  # A sparse X has no `len`.
+    all_positive = np.ones(len(P), dtype=int)
     sample = classes(X, all_positive, labels=np.array([-1, 1]))
     return replace(sample, unlabelled=True)
 
@@ -122,25 +127,25 @@ def _names(X: Unchecked, usual: list[str]) -> tuple[str, ...]:
 def _read_points(X: Unchecked, n_columns: int) -> Matrix:
     points = dense(read_training_points(BaseEstimator(), X))
     if points.shape[1] != n_columns:
-        raise ValueError(_about_columns(X, has=points.shape[1], shows=n_columns))
+        raise ValueError(_wrong_columns_message(X, n_given=points.shape[1], n_shown=n_columns))
     return points.copy()
 
 
-def _about_columns(X: Unchecked, has: int, shows: int) -> str:
-    features = "1 feature" if shows == 1 else "2 features"
-    fault = f"This figure shows {features}, but X has {has}."
-    if has < shows:
+def _wrong_columns_message(X: Unchecked, n_given: int, n_shown: int) -> str:
+    features = "1 feature" if n_shown == 1 else "2 features"
+    fault = f"This figure shows {features}, but X has {n_given}."
+    if n_given < n_shown:
         return fault
     if hasattr(X, "columns"):
         names = list(X.columns)
-        example = f"X[{names[:shows]}]"
+        example = f"X[{names[:n_shown]}]"
     else:
-        names = list(range(has))
-        example = f"X[:, {names[:shows]}]"
+        names = list(range(n_given))
+        example = f"X[:, {names[:n_shown]}]"
     listed = ", ".join(repr(name) for name in names[:_MOST_NAMED])
-    if has > _MOST_NAMED:
+    if n_given > _MOST_NAMED:
         listed += ", …"
-    count = "one" if shows == 1 else "two"
+    count = "one" if n_shown == 1 else "two"
     return (
         f"{fault} Which {count} should it show? The columns are {listed}. "
         f"Pass, for example, {example}, and fit any model to those alone."

@@ -36,8 +36,8 @@ FONT = 12  # points
 WIDTH = 8.0  # inches
 HEIGHT = 4.4  # inches
 POINTS_AN_INCH = 72
-DPI = 100  # CSS pixels an inch, as a figure is shown
-SHARP = 2  # The density, in pixels a CSS pixel, of a picture that must suit any screen.
+DPI = 100  # A figure is shown at this many CSS pixels to the inch.
+SHARP = 2  # A stored picture has this many pixels to a CSS pixel, so it is sharp on any screen.
 LOPSIDED = 12  # If one column is this many times as wide as the other, the axes are not equal.
 CLASSES = "negative", "positive", "third", "fourth", "fifth", "sixth"  # the names of their marks
 NOTE: Style = {"boxstyle": "round,pad=0.4", "facecolor": CREAM, "edgecolor": GREY}
@@ -64,8 +64,10 @@ def _stroke(colour: str, *, width: float, dashes: str = "-", layer: int = 3) -> 
     return {"color": colour, "lw": width, "ls": dashes, "zorder": layer}
 
 
-_UNCLIPPED: Style = {"clip_on": False}  # It stays whole at the edge of the axes.
+_UNCLIPPED: Style = {"clip_on": False}  # The edge of the axes does not cut such a marker.
 
+# "free" and "bound" go around support vectors, and "island" stands for a region too small to see.
+# "beyond" is a chevron that points out of the view. marks.py gives it a shape for each direction.
 MARKS = {
     "negative": _data_point("^", size=8.5, colour=ORANGE),
     "positive": _data_point("o", size=8, colour=BLUE),
@@ -93,7 +95,7 @@ MARKS = {
     "faint": _stroke(PALE, width=1.1, layer=2),
 }
 
-_VEIL = "#1B1F2314"  # The class tints show through it.
+_VEIL = "#1B1F2314"  # This is INK, almost transparent, so that the class tints show through.
 SHADES = {
     "negative side": "#FDF1E8",
     "positive side": "#E6F1F8",

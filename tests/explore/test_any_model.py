@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from figures import IRIS, SPECIES, drag, drawn, example, send, sliders, spot, tap, type_key
 from numpy.testing import assert_allclose
+from scipy import sparse
 from sklearn import svm
 from sklearn.linear_model import LinearRegression
 from sklearn.neighbors import KNeighborsClassifier
@@ -379,3 +380,20 @@ def test_a_log_slider_has_round_ends(spec, ends):
     for position, end in zip((slider.min, slider.max), ends, strict=True):
         slider.value = 10**position
         assert figure.model.gamma == end
+
+
+def test_a_point_on_the_boundary_agrees_with_a_model_that_puts_it_inside():
+    def leftmost_just_below_zero(X):
+        return lambda P: P[:, 0] - X[:, 0].min() - 1e-9
+
+    def all_inside(X):
+        return lambda P: np.ones(len(P), dtype=int)
+
+    figure = explore.model(leftmost_just_below_zero, X, beside=all_inside)
+    assert figure.readout.startswith("0 of 7 outside")
+    assert figure.readout.endswith("the two disagree on 0")
+
+
+def test_a_novelty_detector_takes_sparse_points():
+    figure = explore.model(svm.OneClassSVM(), sparse.csr_array(X))
+    assert_allclose(figure.X, X)

@@ -47,10 +47,12 @@ class Bumps(LiveFigure[_BumpsState]):
         left = self._x.min() - overhang
         right = self._x.max() + overhang
         self._grid = np.linspace(left, right, _CURVE_POINTS)
-        top = _HEADROOM * max(_LEAST_HEIGHT, self.model.alpha_.max() + abs(self._b))
+        tallest_bump = self.model.alpha_.max()
+        top = _HEADROOM * max(_LEAST_HEIGHT, tallest_bump + abs(self._b))
         self._ax.set(xlim=(left, right), ylim=(-top, top), ylabel="f")
         self._ax.set_xlabel(sample.names[0], parse_math=False)
-        marks.strokes(self._ax, "guide", [[(left, f), (right, f)] for f in (-1, 0, 1)])
+        level_lines = [[(left, f), (right, f)] for f in (-1, 0, 1)]
+        marks.strokes(self._ax, "guide", level_lines)
         key = {
             "positive": "class +1",
             "negative": "class −1",
@@ -71,7 +73,8 @@ class Bumps(LiveFigure[_BumpsState]):
         """Return a row for each bump that is on, with its height at each x."""
         rows = self._rows_on()
         K = self._kernel(self._x[rows, None], x[:, None])
-        return np.asarray(machine_of(self.model).c[rows, None] * K)
+        signed_alpha = machine_of(self.model).c[rows]  # α y
+        return np.asarray(signed_alpha[:, None] * K)
 
     def _solve(self) -> None:
         self.f = self._b + self._bumps_at(self._x).sum(axis=0)

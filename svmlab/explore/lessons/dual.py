@@ -16,14 +16,15 @@ from svmlab.plots.page import frame
 from svmlab.plots.planes import band, draw_hulls, hull, line_across, nearest_in, number
 from svmlab.plots.sample import two_classes
 
-_BARS_TOP = 1.4  # times the largest optimal α
-_FIRST_TOTAL = 1 / 4  # of that top. Each class's multipliers start with this sum.
-_GAUGE_TOP = 2.5  # times the optimum
+_BARS_TOP = 1.4  # The panel of bars reaches this many times the largest optimal α.
+_FIRST_TOTAL = 1 / 4  # Each class's multipliers start with a sum of this share of that height.
+_GAUGE_TOP = 2.5  # The gauge, which shows the two bounds, reaches this many times the optimum.
 _ROOM_FOR_A_CHEVRON = 18  # points
-_LARGEST_BOUND = 1e4  # times the top of its panel. A larger upper bound is shown as ∞.
-_FAR_ABOVE = 1e300  # It stands for ∞ where matplotlib needs a number.
+_LARGEST_BOUND = 1e4  # An upper bound above this many times the gauge's top is shown as ∞.
+_FAR_ABOVE = 1e300  # This stands for ∞ where matplotlib needs a number.
 _CLOSED = 0.05  # A gap below this share of the lower bound counts as closed.
-_NEAR_ENOUGH = 0.95  # a bisector's margin, as a share of half the segment
+_NEAR_ENOUGH = 0.95  # A bisector whose margin is this share of half ‖A − B‖ counts as the SVM.
+_HANDLE_OF_A = 0  # The other handle is B's.
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +45,12 @@ class DualByHand(LiveFigure[_Multipliers]):
         self._sample = sample
         N = len(sample.y)
         best = hard_margin().fit(sample.P, sample.y)
-        top = _BARS_TOP * best.alpha_.max()
+        bars_top = _BARS_TOP * best.alpha_.max()
         self._gauge_top = _GAUGE_TOP * best.certificate_.dual
 
         data, bars, gauge = self._axes
         frame(data, sample.P, sample.names, equal=True)
-        bars.set(xlim=(-0.6, N - 0.4), ylim=(-0.06 * top, top), xticks=range(N))
+        bars.set(xlim=(-0.6, N - 0.4), ylim=(-0.06 * bars_top, bars_top), xticks=range(N))
         bars.set(xlabel="point", ylabel="α")
         gauge.set(xlim=(0, 1), ylim=(0, self._gauge_top), xticks=[])
         gauge.set_xlabel("bounds", labelpad=_ROOM_FOR_A_CHEVRON)
@@ -63,7 +64,7 @@ class DualByHand(LiveFigure[_Multipliers]):
 
         n_positive = np.count_nonzero(sample.y > 0)
         class_sizes = np.where(sample.y > 0, n_positive, N - n_positive)
-        alpha = _FIRST_TOTAL * top / class_sizes
+        alpha = _FIRST_TOTAL * bars_top / class_sizes
         self._start(_Multipliers(alpha, proportions=1 / class_sizes))
 
     def _solve(self) -> None:
@@ -96,9 +97,10 @@ class DualByHand(LiveFigure[_Multipliers]):
         alpha[handle] = max(0.0, height)
         # The other class is scaled to the same total, which keeps Σαy = 0.
         same_class = self._sample.y == self._sample.y[handle]
-        others = self._state.proportions[~same_class]
-        alpha[~same_class] = others * alpha[same_class].sum() / others.sum()
-        if not alpha.any():
+        total = alpha[same_class].sum()
+        proportions = self._state.proportions[~same_class]
+        alpha[~same_class] = proportions * total / proportions.sum()
+        if not alpha.any():  # Zeros have no proportions, so the old ones are kept.
             return replace(self._state, alpha=alpha)
         return _Multipliers(alpha, proportions=alpha)
 
@@ -115,7 +117,8 @@ class DualByHand(LiveFigure[_Multipliers]):
 
     def _draw_line_and_points(self, ax: Axes) -> None:
         if self._functional_margin > 0:
-            band(ax, self._w, self._b, self._functional_margin / np.linalg.norm(self._w))
+            geometric_margin = self._functional_margin / np.linalg.norm(self._w)
+            band(ax, self._w, self._b, geometric_margin)
         if self._w.any():
             marks.mark(ax, "boundary", line_across(ax, self._w, self._b))
         marks.classes(ax, self._sample.P, self._sample.y)
@@ -126,17 +129,18 @@ class DualByHand(LiveFigure[_Multipliers]):
         marks.mark(ax, "guide", [(0.5, low), (0.5, high)], lw=2)
         marks.mark(ax, "measure", [(0, low), (1, low)], clip_on=False)
         marks.mark(ax, "rival", [(0, high), (1, high)], clip_on=False)
-        marks.beyond(ax, np.array([(0.5, self.lower), (0.5, min(self.upper, _FAR_ABOVE))]))
+        finite_upper = min(self.upper, _FAR_ABOVE)
+        marks.beyond(ax, np.array([(0.5, self.lower), (0.5, finite_upper)]))
 
 
 @dataclass(frozen=True, eq=False)
 class _Segment(State):
     A: Vector  # in the positive class's hull
-    B: Vector  # in the negative class's
+    B: Vector  # in the negative class's hull
 
 
 class HullSegment(LiveFigure[_Segment]):
-    """See `hull_segment`. `A` and `B` are the ends, and `margin` is their bisector's."""
+    """See `hull_segment`. `A` and `B` are the ends, and `margin` is the bisector's margin."""
 
     def __init__(self, X: Unchecked, y: Unchecked) -> None:
         alt = "A segment between the convex hulls of two classes, and its bisector."
@@ -171,7 +175,7 @@ class HullSegment(LiveFigure[_Segment]):
         return [Handles(self._ax, np.array([self._state.A, self._state.B]))]
 
     def _drag(self, handle: int, to: Vector) -> _Segment:
-        if handle == 0:
+        if handle == _HANDLE_OF_A:
             return replace(self._state, A=nearest_in(self._positive_hull, to))
         return replace(self._state, B=nearest_in(self._negative_hull, to))
 
@@ -193,8 +197,8 @@ class HullSegment(LiveFigure[_Segment]):
         marks.label(ax, "B", self.B, offset=(-9, -7))
         half = self._length / 2
         verdict = "the SVM!" if self.margin > _NEAR_ENOUGH * half else ""
-        margin = f"the bisector's margin = {self.margin:.2f}"
-        return f"half of ‖A − B‖ = {half:.2f}     {margin}     {verdict}"
+        margin_text = f"the bisector's margin = {self.margin:.2f}"
+        return f"half of ‖A − B‖ = {half:.2f}     {margin_text}     {verdict}"
 
 
 def dual_by_hand(X: Unchecked, y: Unchecked) -> DualByHand:

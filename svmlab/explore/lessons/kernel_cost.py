@@ -28,7 +28,7 @@ class _CostState(Data):
     kernel: str
     degree: int
     gamma: float
-    d: float  # The bars are for data with this many inputs, rounded. The picture has two.
+    d: float  # The bars suppose data with round(d) inputs. The points that are drawn have two.
 
 
 class KernelCost(FittedClassifier[_CostState]):
@@ -70,14 +70,15 @@ class KernelCost(FittedClassifier[_CostState]):
             self.cost = d + state.degree - 1  # The power takes degree − 1 more products.
         else:
             self.features = math.inf
-            self.cost = d + 1  # The one more is the product with γ.
+            self.cost = d + 1  # Multiplying by γ takes one more product.
         super()._solve()
 
     def _machine(self) -> SVC:
         if self._state.kernel == "rbf":
             return SVC(C=_C, kernel=kernels.RBF(self._state.gamma))
         # On the picture's scale (1 + x·v)⁷ would reach 1e8, so γ shrinks the dot products.
-        mean_square = float((self._sample.P**2).sum(axis=1).mean())
+        squared_lengths = (self._sample.P**2).sum(axis=1)
+        mean_square = float(squared_lengths.mean())
         return SVC(C=_C, kernel=kernels.Polynomial(self._state.degree, gamma=1 / mean_square))
 
     def _draw(self) -> str:
@@ -86,19 +87,20 @@ class KernelCost(FittedClassifier[_CostState]):
         if self.model is None:
             return "no solution"
         n_wrong = np.count_nonzero(self.model.slack_ > 1)
-        fit = f"{len(self.model.support_)} support vectors, {n_wrong} misclassified"
-        return f"{fit}      bars for d = {round(self._state.d)}"
+        counts = f"{len(self.model.support_)} support vectors, {n_wrong} misclassified"
+        return f"{counts}      bars for d = {round(self._state.d)}"
 
     def _draw_bars(self, ax: Axes) -> None:
         tops = []
         for x, count in enumerate([self.features, self.cost]):
-            top = x, min(math.log10(count), _TALLEST_BAR)
+            height = min(math.log10(count), _TALLEST_BAR)
+            top = (x, height)
             tops.append(top)
-            marks.label(ax, _written(count), top, offset=(0, 3))
+            marks.label(ax, _format_count(count), top, offset=(0, 3))
         marks.bars(ax, "measure", tops, width=34)
 
 
-def _written(count: float) -> str:
+def _format_count(count: float) -> str:
     """Return a count as 1,234 or 5.7e08 or ∞."""
     if count < _MOST_IN_FULL:
         return f"{count:,}"

@@ -29,7 +29,7 @@ _L_LIMITS = -3, 8
 _SHADE_LEVELS = 0, 0.3, 1, 2, 3.5, 6  # in L, each way from its saddle value
 _SHADE_OPACITY = 0.17  # of the layer that each level adds
 _KEY_OPACITY = 0.45  # a middling shade, for the legend
-_DASHES = "--"  # The slice along α has them, on the map and in its own panel.
+_DASHES = "--"  # The slice along α is dashed, both on the map and in its own panel.
 # A hand cannot find the saddle exactly. Slopes of L, and an α, below these count as zero.
 _FLAT_IN_W = 0.12
 _FLAT_IN_ALPHA = 0.2
@@ -65,8 +65,9 @@ class Saddle(LiveFigure[_SaddleState]):
         along_w.set(xlim=w_limits, ylim=_L_LIMITS, xlabel="w, with α fixed", ylabel="L")
         along_alpha.set(xlim=(0, top_alpha), ylim=_L_LIMITS, xlabel="α, with w fixed")
         along_alpha.set_xticks([0, 1, 2])
-        for colour, meaning in (GREEN, "L above its saddle value"), (GREY, "below it"):
-            chart.fill([], [], color=colour, alpha=_KEY_OPACITY, lw=0, label=meaning)
+        # These two empty patches are only there to appear in the legend.
+        chart.fill([], [], color=GREEN, alpha=_KEY_OPACITY, lw=0, label="L above its saddle value")
+        chart.fill([], [], color=GREY, alpha=_KEY_OPACITY, lw=0, label="below it")
         marks.legend(chart, {"handle": "drag", "guide": "2w = r"}, below=True)
         state = _SaddleState(w=0.5, alpha=1.6, r=4.0)
         self._start(state, {"r": controls.slider("r", state.r, low=-2.0, high=7.0, step=0.1)})
@@ -127,7 +128,8 @@ def _shade_by_height(ax: Axes, heights: Matrix, colour: str) -> None:
     """Shade the map of L wherever `heights` is positive, and more darkly where it is greater."""
     contours = contour_generator(_W_GRID, _ALPHA_GRID, heights, fill_type="OuterCode")
     fill = to_rgba(colour, _SHADE_OPACITY)
-    # Layers that overlap have half the outline of separate bands, which keeps a recording small.
+    # Each level adds a see-through layer over all that is higher. A band between two levels would
+    # have two edges and not one, which would double the size of a recorded figure.
     for level in _SHADE_LEVELS:
         outlines, codes = cast(tuple[list[Matrix], list[Vector]], contours.filled(level, np.inf))
         if outlines:
@@ -144,9 +146,11 @@ class Forces(FittedClassifier[Data]):
         alt = "A hard margin with an arrow for each support vector's force, beside the KKT table."
         super().__init__(X, y, alt, panels=2)
         sample = self._sample
-        first = hard_margin().fit(sample.P, sample.y)
-        self._longest = _LONGEST_FORCE * np.ptp(view(self._ax), axis=0).min()
-        self._length_per_alpha = self._longest / first.alpha_.max()
+        first_model = hard_margin().fit(sample.P, sample.y)
+        low, high = view(self._ax)
+        shorter_side = min(high - low)
+        self._first_longest = _LONGEST_FORCE * shorter_side
+        self._length_per_alpha = self._first_longest / first_model.alpha_.max()
 
         table = self._axes[1]
         table.set_axis_off()
@@ -174,7 +178,7 @@ class Forces(FittedClassifier[Data]):
         unit_normal = model.coef_[0] * model.margin_  # The margin is 1/‖w‖.
         lengths = self._length_per_alpha * model.alpha_
         # The arrows shrink together, which keeps them in proportion.
-        lengths *= min(1.0, _MOST_GROWTH * self._longest / lengths.max())
+        lengths *= min(1.0, _MOST_GROWTH * self._first_longest / lengths.max())
         for row in model.support_:
             towards_boundary = -self._state.y[row] * unit_normal
             marks.pull(self._ax, self._state.P[row], lengths[row] * towards_boundary, GREEN)
@@ -183,7 +187,8 @@ class Forces(FittedClassifier[Data]):
         """List the points that are nearest the boundary."""
         alpha = model.alpha_
         beyond_margin = model.kkt_table()["yf"].to_numpy() - 1
-        rows = np.sort(np.argsort(beyond_margin)[:_TABLE_ROWS])
+        nearest_first = np.argsort(beyond_margin)
+        rows = np.sort(nearest_first[:_TABLE_ROWS])
         columns = [
             [str(row) for row in rows],
             [f"{alpha[row]:.3f}" for row in rows],

@@ -20,20 +20,20 @@ from svmlab.plots.style import BLUE, GREY, ORANGE, POINTS_AN_INCH, Style
 _PLANE_REACH = 1.5  # along x₁ and x₂, each way
 _PLANE_CORNERS = _PLANE_REACH * np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
 _AXIS_TIPS = {"x₁": (2.0, 0, 0), "x₂": (0, 1.8, 0), "height": (0, 0, 1.3)}
-_SHORTEST_NAMED_AXIS = 0.3  # on the page. Seen end-on, an axis has no length.
+_SHORTEST_NAMED_AXIS = 0.3  # An axis that looks shorter than this on the page is left unnamed.
 _NET_LINES = 4  # each way, in each quarter of the square
-_DEGREES_A_UNIT = 40  # A drag of one unit on the page turns the view this far.
+_DEGREES_PER_UNIT = 40  # A drag of one unit on the page turns the view this far.
 
 _PANEL = 0.01, 0.01, 0.79, 0.89  # left, bottom, width and height, as shares of the figure
 _VIEW = 2.42, 1.5  # The page reaches this far across and up, each way.
-_HIGHEST = 1.39  # on the page. It leaves room for a marker.
+_HIGHEST = 1.39  # Nothing is drawn higher on the page than this, which leaves room for a marker.
 _MARKER_SIZE = 21  # points
 
-# The eye is never below the plane, so what is below it is always drawn first.
+# The view is never from below, so whatever is below the plane is always drawn first.
 _BELOW_LAYER = 1
 _PLANE_LAYER = 2
 _ABOVE_LAYER = 3
-_PLANE_TINT = "#9FDCC699"  # What lies behind it shows through.
+_PLANE_TINT = "#9FDCC699"  # The last two digits make the plane see-through.
 _FADED = 0.6  # the opacity of what is below the plane
 
 # The placing of an axis's name. All are in points.
@@ -60,7 +60,7 @@ class Lift(LiveFigure[_LiftState]):
         self._ax.set_position(_PANEL)
         self._ax.set(xlim=(-across, across), ylim=(-up, up), aspect="equal")
         self._ax.set_axis_off()
-        self._flat, self.y = datasets.xor()
+        self._corners, self.y = datasets.xor()
         key = {
             "negative": "class −1,\nraised",
             "positive": "class +1,\nlowered",
@@ -79,10 +79,11 @@ class Lift(LiveFigure[_LiftState]):
 
     def _raised(self, P: Matrix) -> Matrix:
         """Return points of the plane (n, 2) with their heights, in shape (n, 3)."""
-        return np.column_stack([P, self._state.lift * P[:, 0] * P[:, 1]])
+        heights = self._state.lift * P[:, 0] * P[:, 1]
+        return np.column_stack([P, heights])
 
     def _seen(self, P: ArrayLike) -> Matrix:
-        """Project points in space on the page."""
+        """Return where points in space (n, 3) appear on the page, in shape (n, 2)."""
         turn = np.radians(self._state.turn)
         tilt = np.radians(self._state.tilt)
         right = [np.cos(turn), -np.sin(turn), 0]
@@ -90,7 +91,7 @@ class Lift(LiveFigure[_LiftState]):
         return np.asarray(self._zoom() * np.asarray(P) @ np.transpose([right, up]))
 
     def _zoom(self) -> float:
-        """Return the scale, at most 1, at which all fits at this tilt, for any turn and lift."""
+        """Return the scale, at most 1, at which the scene fits the page for any turn and lift."""
         tilt = np.radians(self._state.tilt)
         # A corner is highest on the page when it is turned away from the eye, and fully lifted.
         to_corner = np.sqrt(2)  # from the origin to (1, 1)
@@ -99,25 +100,30 @@ class Lift(LiveFigure[_LiftState]):
         return float(_HIGHEST / max(_HIGHEST, top_of_points, top_of_plane))
 
     def _solve(self) -> None:
-        self.X = self._raised(self._flat)
+        self.X = self._raised(self._corners)
         self.model = hard_margin().fit(self.X, self.y) if self._state.lift > 0 else None
 
     def _press(self, pointer: Pointer, handle: int | None) -> None:
-        """Start to turn the view. The offset makes `to`, in `_drag`, the move since this press."""
+        """Start to turn the view, wherever the press is."""
+        # With this offset, `_drag` is given the pointer's move since the press, not its position.
         self._grip = Grip(handle=0, ax=self._ax, press=pointer, offset=pointer.position(self._ax))
         self._at_press = self._state
 
     def _drag(self, handle: int, to: Vector) -> _LiftState:
-        across, up = _DEGREES_A_UNIT * to
+        across, up = _DEGREES_PER_UNIT * to
         turn = round(self._at_press.turn + across)
         tilt = round(self._at_press.tilt - up)
-        turn_within_ends = (turn + 180) % 360 - 180
-        return replace(self._state, turn=turn_within_ends, tilt=int(np.clip(tilt, 0, 90)))
+        # Both must stay within their sliders' ends: the turn wraps around, and the tilt stops.
+        turn = (turn + 180) % 360 - 180
+        tilt = int(np.clip(tilt, 0, 90))
+        return replace(self._state, turn=turn, tilt=tilt)
 
     def _draw(self) -> str:
-        below = {} if self.model is None else {"alpha": _FADED, "zorder": _BELOW_LAYER}
-        self._draw_class("positive", self._flat[self.y > 0], BLUE, below)
-        self._draw_class("negative", self._flat[self.y < 0], ORANGE, {})
+        below_plane: Style = {}
+        if self.model is not None:
+            below_plane = {"alpha": _FADED, "zorder": _BELOW_LAYER}
+        self._draw_class("positive", self._corners[self.y > 0], BLUE, changes=below_plane)
+        self._draw_class("negative", self._corners[self.y < 0], ORANGE, changes={})
         self._draw_axes()
         if self.model is None:
             return "height = 0      no plane separates the points"
@@ -125,20 +131,23 @@ class Lift(LiveFigure[_LiftState]):
         height = f"height = {self._state.lift:.2f} x₁x₂"
         return f"{height}      a plane fits, with margin {self.model.margin_:.2f}"
 
-    def _draw_class(self, name: str, corners: Matrix, colour: str, depth: Style) -> None:
+    def _draw_class(self, name: str, corners: Matrix, colour: str, changes: Style) -> None:
         """Draw a class's lifted points, each with its quarter of the square and a stalk.
 
-        `depth` holds the changes of style for a class that is below the plane, and otherwise none.
+        `changes` are changes to the usual style. They fade a class that is below the plane.
         """
-        net = [self._seen(self._raised(line)) for corner in corners for line in _net(corner)]
-        net_style: Style = {"color": colour, "zorder": _ABOVE_LAYER} | depth
+        net = []
+        for corner in corners:
+            for line in _net(corner):
+                net.append(self._seen(self._raised(line)))
+        net_style: Style = {"color": colour, "zorder": _ABOVE_LAYER} | changes
         marks.strokes(self._ax, "faint", net, **net_style)
         points = self._raised(corners)
-        feet = points * [1, 1, 0]
+        feet = points * [1, 1, 0]  # the same points, at height 0
         stalks = [self._seen([point, foot]) for point, foot in zip(points, feet, strict=True)]
-        marks.strokes(self._ax, "guide", stalks, color=colour, lw=2.6, **depth)
+        marks.strokes(self._ax, "guide", stalks, color=colour, lw=2.6, **changes)
         marks.mark(self._ax, "dot", self._seen(feet), ms=4, mfc=GREY, mec=GREY, zorder=4)
-        marks.mark(self._ax, name, self._seen(points), ms=_MARKER_SIZE, **depth)
+        marks.mark(self._ax, name, self._seen(points), ms=_MARKER_SIZE, **changes)
 
     def _draw_axes(self) -> None:
         for name, tip in _AXIS_TIPS.items():
@@ -155,6 +164,7 @@ class Lift(LiveFigure[_LiftState]):
         half_size = np.array([_HALF_LETTER_WIDTH * len(name), _HALF_LETTER_HEIGHT])
 
         def clearance(offset: tuple[float, float]) -> float:
+            """Return how far the name's box is from the nearest point, up to what is enough."""
             middle = offset + np.sign(offset) * half_size
             gaps = (np.abs(obstacles - middle) - half_size).max(axis=1)
             return min(_ENOUGH_CLEARANCE, float(gaps.min()))

@@ -19,11 +19,11 @@ from svmlab.plots.planes import band, line_across, read_normal
 from svmlab.plots.sample import two_classes
 from svmlab.plots.style import GREEN
 
-_CENTRE = 0  # This handle shifts the line. The other, at the tip of w's arrow, turns it.
-_ARM = 1 / 4  # of the view's shorter side, between the two handles
-_LEAST_ARM = 1 / 3  # of the arm. The centre stays this far inside the view, so some arm shows.
-_ARROW = 0.88  # of the arm, so that its head is clear of the handle
-_NEAR_ENOUGH = 0.02  # The share of the widest margin by which the reader's may fall short.
+_CENTRE_HANDLE = 0  # This handle shifts the line. The other, at the tip of w's arrow, turns it.
+_ARM = 1 / 4  # The arm between the two handles is this share of the view's shorter side.
+_LEAST_ARM = 1 / 3  # The centre stays this share of the arm inside the view, so some arm shows.
+_ARROW = 0.88  # The arrow covers this share of the arm, so that its head is clear of the handle.
+_NEAR_ENOUGH = 0.02  # The reader's margin may fall short of the widest by this share.
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class LineByHand(LiveFigure[_Line]):
         super().__init__(alt, X=X)
         sample = two_classes(X, y)
         self._sample = sample
-        self._widest = hard_margin().fit(sample.P, sample.y).margin_
+        self._widest_margin = hard_margin().fit(sample.P, sample.y).margin_
         frame(self._ax, sample.P, sample.names, equal=True)
         key = {
             "boundary": "your line",
@@ -57,7 +57,9 @@ class LineByHand(LiveFigure[_Line]):
         length = np.linalg.norm(w)
         self._rival_margin = (sample.y * (sample.P @ w + b)).min() / length
         self._rival_line = line_across(self._ax, w, b)
-        self._arm = _ARM * np.ptp(view(self._ax), axis=0).min()
+        low, high = view(self._ax)
+        shorter_side = min(high - low)
+        self._arm_length = _ARM * shorter_side
         self._start(_Line(centre=self._rival_line.mean(axis=0), w=w / length))
 
     def _solve(self) -> None:
@@ -70,16 +72,17 @@ class LineByHand(LiveFigure[_Line]):
     def _tip(self) -> Vector:
         """Return the end of the arm, which is cut short at the edge of the view."""
         centre = self._state.centre
-        arm = self._arm * self._state.w
-        return np.asarray(centre + marks.room(self._ax, centre, arm) * arm)
+        arm = self._arm_length * self._state.w
+        share_in_view = marks.room(self._ax, centre, arm)
+        return np.asarray(centre + share_in_view * arm)
 
     def _handles(self) -> list[Handles]:
         return [Handles(self._ax, np.array([self._state.centre, self._tip()]))]
 
     def _drag(self, handle: int, to: Vector) -> _Line:
-        if handle == _CENTRE:
+        if handle == _CENTRE_HANDLE:
             low, high = view(self._ax)
-            room = _LEAST_ARM * self._arm
+            room = _LEAST_ARM * self._arm_length
             return replace(self._state, centre=np.clip(to, low + room, high - room))
         direction = to - self._state.centre
         if not direction.any():
@@ -106,7 +109,7 @@ class LineByHand(LiveFigure[_Line]):
         marks.mark(ax, "handle", [centre, tip])
         marks.label(ax, "w", tip)
         margins = f"your margin {self.margin:.2f}      perceptron {self._rival_margin:.2f}"
-        is_near = self.margin > (1 - _NEAR_ENOUGH) * self._widest
+        is_near = self.margin > (1 - _NEAR_ENOUGH) * self._widest_margin
         verdict = f"within {_NEAR_ENOUGH:.0%} of the widest!" if is_near else ""
         return f"{margins}      {verdict}"
 
@@ -114,7 +117,7 @@ class LineByHand(LiveFigure[_Line]):
 @dataclass(frozen=True, eq=False)
 class _DistanceState(State):
     x: Vector
-    k: float  # It multiplies w and b.
+    k: float  # Both w and b are multiplied by k.
 
 
 class Distance(LiveFigure[_DistanceState]):
@@ -141,8 +144,8 @@ class Distance(LiveFigure[_DistanceState]):
         k = self._state.k
         self.x = self._state.x.copy()
         self.f = float(k * (self._w @ self.x + self._b))
-        self._length = k * float(np.linalg.norm(self._w))
-        self.distance = self.f / self._length
+        self._norm_of_w = k * float(np.linalg.norm(self._w))
+        self.distance = self.f / self._norm_of_w
 
     def _handles(self) -> list[Handles]:
         return [Handles(self._ax, np.array([self._state.x]))]
@@ -154,7 +157,7 @@ class Distance(LiveFigure[_DistanceState]):
         ax = self._ax
         w = self._state.k * self._w
         b = self._state.k * self._b
-        foot = self.x - self.distance * w / self._length
+        foot = self.x - self.distance * w / self._norm_of_w
         draw_plane(ax, w, b)
         marks.mark(ax, "measure", [self.x, foot])
         marks.mark(ax, "dot", foot)
@@ -163,9 +166,8 @@ class Distance(LiveFigure[_DistanceState]):
         marks.label(ax, "foot", foot, offset=(-10, -4))
         midway = (self.x + foot) / 2
         marks.label(ax, typeset(f"{self.distance:.2f}"), midway, offset=(-6, 6), colour=GREEN)
-        return (
-            f"f(x) = {self.f:.2f}     ‖w‖ = {self._length:.2f}     f(x)/‖w‖ = {self.distance:.2f}"
-        )
+        f_and_norm = f"f(x) = {self.f:.2f}     ‖w‖ = {self._norm_of_w:.2f}"
+        return f"{f_and_norm}     f(x)/‖w‖ = {self.distance:.2f}"
 
 
 def line_by_hand(X: Unchecked, y: Unchecked, rival: tuple[ArrayLike, float]) -> LineByHand:

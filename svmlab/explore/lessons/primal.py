@@ -15,7 +15,7 @@ from svmlab.plots.page import frame
 from svmlab.plots.planes import clip, corners, line_across, number, on_unit_circle
 from svmlab.plots.style import GREEN, INK
 
-_LEAST_RISE = 2  # in w·(x₊ − x₋). Between the two margins, f rises from −1 to +1.
+_LEAST_RISE = 2  # w·(x₊ − x₋) must reach this, since f rises from −1 to +1 between the margins.
 _REACH = 1.15  # The right panel extends this many times ‖w‖ each way from the first w.
 _MOST_NUMBERED = 10  # More points would be hidden by their numbers.
 _ROUNDING = 1e-9  # in w·(x₊ − x₋)
@@ -25,7 +25,7 @@ _UNIT_CIRCLE = on_unit_circle(np.linspace(0, 2 * np.pi, 120))
 class WeightPlane(FittedClassifier[Data]):
     """See `weight_plane`."""
 
-    _most_rows = 500  # It draws a line for every pair.
+    _most_rows = 500  # The right panel has a line for every pair of points.
 
     def __init__(self, X: Unchecked, y: Unchecked) -> None:
         alt = "Left, points and their widest margin. Right, the feasible w, and the one nearest 0."
@@ -66,8 +66,10 @@ def _differences(data: Data) -> Matrix:
     """Return x₊ − x₋ for every pair, leaving out any difference that is zero."""
     positives = data.P[data.y > 0]
     negatives = data.P[data.y < 0]
-    differences = (positives[:, None] - negatives).reshape(-1, 2)
-    return np.asarray(differences[differences.any(axis=1)])
+    by_pair = positives[:, None] - negatives  # shape (positives, negatives, 2)
+    differences = by_pair.reshape(-1, 2)
+    is_nonzero = differences.any(axis=1)
+    return np.asarray(differences[is_nonzero])
 
 
 def _limits(ax: Axes, differences: Matrix) -> list[Matrix]:
@@ -89,7 +91,8 @@ def _draw_shortest_w(ax: Axes, w: Vector) -> None:
     marks.mark(ax, "guide", np.linalg.norm(w) * _UNIT_CIRCLE, lw=1.6)
     tip = marks.pull(ax, np.zeros(2), w, INK)
     is_in_view = np.allclose(tip, w)
-    marks.label(ax, "w", tip, offset=(5, 7) if is_in_view else (-9, -14), colour=GREEN)
+    offset = (5, 7) if is_in_view else (-9, -14)  # At the edge of the view, the label moves inward.
+    marks.label(ax, "w", tip, offset=offset, colour=GREEN)
 
 
 def weight_plane(X: Unchecked, y: Unchecked) -> WeightPlane:

@@ -27,7 +27,8 @@ _LABELLINGS = np.array(
     ]
 )
 _DISC_SPACING = np.array([2.7, -3.3])  # to the next column, and down to the next row
-_DISC_CENTRES = _DISC_SPACING * [(column, row) for row in range(2) for column in range(4)]
+_COLUMN_AND_ROW = [(0, 0), (1, 0), (2, 0), (3, 0), (0, 1), (1, 1), (2, 1), (3, 1)]
+_DISC_CENTRES = _DISC_SPACING * _COLUMN_AND_ROW
 _DISC_RADIUS = 1.2
 _UNIT_CIRCLE = on_unit_circle(np.linspace(0, 2 * np.pi, 61))
 _DISC = _DISC_RADIUS * _UNIT_CIRCLE
@@ -64,7 +65,7 @@ def _widest_split(P: Matrix, y: Labels) -> _Split:
 
 
 class Shatter(LiveFigure[_ShatterState]):
-    """See `shatter`. `margins` are the labellings' widest, and `count` is how many are ≥ Δ."""
+    """See `shatter`. `margins` has each labelling's widest margin, and `count` of them are ≥ Δ."""
 
     def __init__(self) -> None:
         alt = "Three points in a circle, and which labellings have the margin."
@@ -75,7 +76,7 @@ class Shatter(LiveFigure[_ShatterState]):
         marks.mark(circle, "guide", _UNIT_CIRCLE)
         board.set(xlim=(-1.3, 9.4), ylim=(-5.2, 1.3), aspect="equal")
         board.set_axis_off()
-        board.set_position((0.36, 0.14, 0.63, 0.76))  # With no axis, it can fill its margins.
+        board.set_position((0.36, 0.14, 0.63, 0.76))  # It needs no room for ticks or labels.
         marks.strokes(board, "faint", [centre + _DISC for centre in _DISC_CENTRES])
         key = {"band": "a margin of Δ", "wrong": "no room", "guide": "radius R = 1"}
         marks.legend(circle, key, below=True)
@@ -96,7 +97,8 @@ class Shatter(LiveFigure[_ShatterState]):
 
     def _drag(self, handle: int, to: Vector) -> _ShatterState:
         P = self._state.P.copy()
-        P[handle] = to / max(1.0, float(np.linalg.norm(to)))  # It stays in the unit circle.
+        radius = float(np.linalg.norm(to))
+        P[handle] = to / max(1.0, radius)  # A point outside the unit circle is brought back to it.
         return replace(self._state, P=P)
 
     def _draw(self) -> str:
@@ -105,10 +107,10 @@ class Shatter(LiveFigure[_ShatterState]):
         margin = self._state.margin
         marks.mark(circle, "handle", P)
         lines = []
-        for centre, split, possible in zip(
-            _DISC_CENTRES, self._splits, self._possible, strict=True
-        ):
-            if possible and np.isfinite(split.margin):
+        for labelling, split in enumerate(self._splits):
+            has_a_line = np.isfinite(split.margin)
+            if self._possible[labelling] and has_a_line:
+                centre = _DISC_CENTRES[labelling]
                 _draw_band(board, centre, split, margin)
                 lines.append(centre + _chord(split))
         marks.strokes(board, "boundary", lines, lw=1.6)

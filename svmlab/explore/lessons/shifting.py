@@ -18,7 +18,7 @@ from svmlab.plots import marks
 from svmlab.plots.style import GREY
 from svmlab.refine import shift_images
 
-_REACH = 2.0  # pixels of the image, each way
+_REACH = 2.0  # The image can be moved this many of its own pixels each way.
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,8 @@ class ShiftImage(LiveFigure[_ShiftState]):
     ) -> None:
         alt = "An image to move, and two machines' outputs for each class."
         super().__init__(alt, panels=3, X=X)
-        self._X = shift_images(read_points(before, X), shape)  # With no shift, it only checks them.
+        points = read_points(before, X)
+        self._X = shift_images(points, shape)  # With no shift, this checks that they are images.
         self._y = read_labels(before, y, len(self._X))
         read_points(after, X)  # This only checks that X suits the second model too.
         if len(before.classes_) < 3 or not np.array_equal(before.classes_, after.classes_):
@@ -69,9 +70,8 @@ class ShiftImage(LiveFigure[_ShiftState]):
         self.verdicts = []
         self._worst_outputs = []
         for model in self._models:
-            pair_outputs = next(
-                svc.decision_columns(model, self.image)
-            )  # One image makes only one block.
+            # The outputs come in blocks of rows. One image makes one block, with one row.
+            pair_outputs = next(svc.decision_columns(model, self.image))
             self.verdicts.append(svc.predicted_labels(model, pair_outputs)[0])
             self._worst_outputs.append(_worst_of_each_class(pair_outputs[0], len(self._classes)))
 
@@ -101,13 +101,16 @@ class ShiftImage(LiveFigure[_ShiftState]):
             _draw_bars(chart, outputs, is_true=self._classes == label)
 
         right, down = self._state.shift
-        before, after = self.verdicts
+        verdict_before, verdict_after = self.verdicts
         moved = f"moved {right:z.1f} right and {down:z.1f} down"
-        return f"class {label}, {moved}     read as {before}, then as {after}"
+        return f"class {label}, {moved}     read as {verdict_before}, then as {verdict_after}"
 
 
 def _worst_of_each_class(pair_outputs: Vector, n_classes: int) -> Vector:
-    """Return each class's lowest f against any other. A pair's f is positive for its first."""
+    """Return each class's lowest f against any other class.
+
+    `pair_outputs` has an f for each pair of classes, which is positive if the first of them wins.
+    """
     worst = np.full(n_classes, np.inf)
     for (first, second), f in zip(combinations(range(n_classes), 2), pair_outputs, strict=True):
         worst[first] = min(worst[first], f)

@@ -60,7 +60,9 @@ class SoftMargin(FittedClassifier[_SoftState]):
         number(self._state.P, self._ax)
         chart = self._axes[1]
         machine = machine_of(model)
-        spots = np.column_stack([machine.y * machine.f, model.alpha_ / model.C])
+        functional_margins = machine.y * machine.f
+        shares_of_C = model.alpha_ / model.C
+        spots = np.column_stack([functional_margins, shares_of_C])
         marks.classes(chart, spots, self._state.y)
 
         row = self._state.last_dragged

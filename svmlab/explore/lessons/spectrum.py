@@ -76,8 +76,9 @@ class Spectrum(FittedClassifier[_TanhState]):
 
 
 def _set_up_chart(ax: Axes, N: int) -> None:
-    # No entry of K exceeds 1, so no eigenvalue exceeds N. On this scale a small one shows too.
+    # The scale is logarithmic on each side of 0, so that small eigenvalues show too.
     ax.set_yscale("symlog", linthresh=1e-3, linscale=0.5)
+    # No entry of K exceeds 1, so no eigenvalue exceeds N.
     ax.set(xlim=(-0.6, N - 0.4), ylim=(-2 * N, 2 * N), xticks=[])
     ax.set_yticks([-1, -0.01, 0, 0.01, 1], ["−1", "−0.01", "0", "0.01", "1"])
     ax.minorticks_off()

@@ -19,14 +19,15 @@ from svmlab.plots.sample import two_classes
 from svmlab.solvers.problem import dual_problem
 
 _STEPS_SHOWN = 30  # in the plot of the gap
-_STEPS_A_TICK = 10
-_TICKS = range(0, _STEPS_SHOWN + 1, _STEPS_A_TICK)
+_STEPS_PER_TICK = 10
+_TICKS = range(0, _STEPS_SHOWN + 1, _STEPS_PER_TICK)
 _MOST_BAR_TICKS = 9
 _CLOSED = 1e-3  # A gap below this share of the first gap counts as solved.
-_LEAST_CURVATURE = 1e-300  # Two equal points have none, and step as far as the bounds allow.
-# Heights in the plot of the gap, as multiples of its floor.
-_NUMBERS_AT = 1.001  # A label that is not inside the axes is not drawn.
-_LOWEST_DOT = 1.3
+# Two equal points have no curvature. Dividing by this instead sends their step to a bound.
+_LEAST_CURVATURE = 1e-300
+# Heights in the plot of the gap, as multiples of the height of its bottom edge.
+_NUMBERS_AT = 1.001  # Step numbers hang from here, since a label outside the axes is not drawn.
+_LOWEST_DOT = 1.3  # A smaller gap is drawn here, so that its dot stays in view.
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,11 +69,13 @@ class Stepper(LiveFigure[_Progress]):
         data, bars, curve = self._axes
         frame(data, sample.P, sample.names, equal=True)
         bars.set(xlim=(-0.6, N - 0.4), ylim=(-0.04 * C, 1.1 * C), xlabel="point", title="α")
-        bars.set_xticks(range(0, N, 1 + N // _MOST_BAR_TICKS))
+        bars_per_tick = 1 + N // _MOST_BAR_TICKS
+        bars.set_xticks(range(0, N, bars_per_tick))
         bars.axhline(C, color="grey", ls=":")
         curve.set(xlim=(-1, _STEPS_SHOWN + 1), xlabel="step", title="gap", yscale="log")
         curve.set_ylim(first_gap * _CLOSED / 10, 3 * first_gap)
-        curve.set_xticks(_TICKS, [" " for _ in _TICKS])  # Their numbers move with the steps.
+        # The ticks' numbers change as the steps go on, so `_draw_gaps` writes them.
+        curve.set_xticks(_TICKS, [" " for _ in _TICKS])
         key = {
             "free": "first of your pair",
             "bound": "the last pair",
@@ -83,7 +86,7 @@ class Stepper(LiveFigure[_Progress]):
         self._start(_Progress(c=np.zeros(N), gaps=(first_gap,)), buttons={"Step": self.step})
 
     def step(self, pair: tuple[int, int] | None = None) -> None:
-        """Optimise two multipliers: these rows', or by default the pair that disagrees most."""
+        """Optimise the multipliers of a pair of rows: by default, the pair that disagrees most."""
         i, j = pair or self._most_violating_pair()
         self._change(self._after_step(i, j))
         self._publish()
@@ -107,23 +110,26 @@ class Stepper(LiveFigure[_Progress]):
         Kc = self._problem.K @ c
         f = Kc + self._intercept(c)
         slack = np.maximum(0, 1 - y * f)
-        # c·Kc is ‖w‖², which is both halves together, and y·c is Σα.
-        return float(c @ Kc + self._C * slack.sum() - y @ c)
+        w_squared = c @ Kc  # The gap has ½‖w‖² twice: from the primal, and from the dual.
+        sum_of_alpha = y @ c
+        return float(w_squared + self._C * slack.sum() - sum_of_alpha)
 
     def _after_step(self, i: int, j: int) -> _Progress:
         """Return the state after the best step that changes only these two rows."""
         c = self._state.c.copy()
-        r = self._residuals(c)
-        rising, falling = (i, j) if r[i] >= r[j] else (j, i)
+        residuals = self._residuals(c)
+        # Σc must stay 0, so one c rises as the other falls. The larger residual's should rise.
+        rising, falling = (i, j) if residuals[i] >= residuals[j] else (j, i)
         P = self._sample.P
         curvature = np.sum((P[i] - P[j]) ** 2)  # Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ, for the linear kernel
-        best_step = (r[rising] - r[falling]) / max(curvature, _LEAST_CURVATURE)
+        best_step = (residuals[rising] - residuals[falling]) / max(curvature, _LEAST_CURVATURE)
         room_to_rise = self._problem.hi[rising] - c[rising]
         room_to_fall = c[falling] - self._problem.lo[falling]
         step = min(best_step, room_to_rise, room_to_fall)
         c[rising] += step
         c[falling] -= step
-        return _Progress(c, gaps=(*self._state.gaps, self._gap(c)), last_pair=(rising, falling))
+        gaps = (*self._state.gaps, self._gap(c))
+        return _Progress(c, gaps, last_pair=(rising, falling))
 
     def _handles(self) -> list[Handles]:
         return [Handles(self._ax, self._sample.P)]
@@ -168,7 +174,7 @@ class Stepper(LiveFigure[_Progress]):
         """Plot the latest gaps. When they no longer fit, the plot moves on by whole ticks."""
         steps = len(self.gaps) - 1
         overflow = max(0, steps - _STEPS_SHOWN)
-        first_step = _STEPS_A_TICK * math.ceil(overflow / _STEPS_A_TICK)
+        first_step = _STEPS_PER_TICK * math.ceil(overflow / _STEPS_PER_TICK)
         floor, ceiling = ax.get_ylim()
         for tick in _TICKS:
             marks.label(ax, str(first_step + tick), (tick, _NUMBERS_AT * floor), offset=(0, -7))

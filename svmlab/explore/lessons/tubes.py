@@ -18,21 +18,22 @@ from svmlab.plots.page import view
 from svmlab.plots.style import GREEN
 
 _KEY = {name: text for name, text in REGRESSOR_KEY.items() if name != "slack"}
-_LONGEST_PULL = 1 / 6  # of the view's height. It is the arrow of a multiplier at C.
+_LONGEST_PULL = 1 / 6  # The arrow of a multiplier at C is this share of the view's height.
 _LARGEST_C = 1e6  # A larger C starts at this value, because a slider cannot show ∞.
 
 
 class Outlier(FittedRegressor[Data]):
-    """See `outlier`. `least_squares` is the other line's slope and intercept."""
+    """See `outlier`. `least_squares` is the slope and intercept of the least-squares line."""
 
     def __init__(self, X: Unchecked, y: Unchecked, model: SVR) -> None:
         alt = "A straight tube and the least-squares line, through the same points."
         super().__init__(X, y, alt)
-        self._given = model.fit(X, y)
+        self._given = model.fit(X, y)  # This fit checks the arguments.
         # The view is doubled, so that there is somewhere to drag a point away to.
         low, high = view(self._ax)
         left, bottom = low
-        right, top = 2 * high - low  # as far beyond `high` as that is from `low`
+        size = high - low
+        right, top = high + size
         self._ax.set(xlim=(left, right), ylim=(bottom, top))
         marks.legend(self._ax, _KEY | {"measure": "least squares"})
         self._start(Data(self._sample.P, self._sample.y))
@@ -49,8 +50,9 @@ class Outlier(FittedRegressor[Data]):
     def _draw(self) -> str:
         usual_readout = super()._draw()
         slope, intercept = self.least_squares
-        ends = view(self._ax)[:, 0]
-        marks.mark(self._ax, "measure", np.column_stack([ends, slope * ends + intercept]))
+        left_and_right = view(self._ax)[:, 0]
+        heights = slope * left_and_right + intercept
+        marks.mark(self._ax, "measure", np.column_stack([left_and_right, heights]))
         if self.model is None:
             return usual_readout
         tube_slope = self.model.coef_[0, 0]
@@ -70,10 +72,10 @@ class TubeForces(FittedRegressor[_TubeState]):
 
     def __init__(self, X: Unchecked, y: Unchecked, model: SVR) -> None:
         super().__init__(X, y, "A curved tube, with an arrow for each support vector's pull.")
-        self._given = model.fit(X, y)
+        self._given = model.fit(X, y)  # This fit checks the arguments.
         bottom, top = view(self._ax)[:, 1]
-        self._longest = _LONGEST_PULL * (top - bottom)
-        self._ax.set_ylim(bottom - self._longest / 2, top + self._longest / 2)
+        self._longest_arrow = _LONGEST_PULL * (top - bottom)
+        self._ax.set_ylim(bottom - self._longest_arrow / 2, top + self._longest_arrow / 2)
         marks.legend(self._ax, _KEY | {"measure": "pull, (α − α*)/C"})
 
         sample = self._sample
@@ -96,7 +98,7 @@ class TubeForces(FittedRegressor[_TubeState]):
         if model is None:
             return usual_readout
         P = self._state.P
-        pulls = self._longest * machine_of(model).c / model.C
+        pulls = self._longest_arrow * machine_of(model).c / model.C  # c is α − α*.
         for row in model.support_:
             marks.pull(self._ax, P[row], np.array([0, pulls[row]]), GREEN)
         count = f"{len(model.support_)} of {len(P)} points are support vectors"

@@ -21,8 +21,9 @@ from svmlab.plots.style import FONT, INK
 
 _FOLDS = 5
 # The map's colour scale, in units of accuracy. The best cell stays light enough for black text.
-_WHITE_BELOW_BEST = 0.12
-_WHITE_TO_DARKEST = 0.21
+_WHITE_BELOW_BEST = 0.12  # A cell that is this far below the best is white.
+_WHITE_TO_DARKEST = 0.21  # The darkest green is this far above white.
+# A cell reaches 0.5 each way from its centre. The chosen one is outlined just inside that.
 _CELL_OUTLINE = 0.47 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
 
 
@@ -43,8 +44,8 @@ class TuningMap(FittedClassifier[_Choice]):
     def __init__(
         self, X: Unchecked, y: Unchecked, Cs: Sequence[float], gammas: Sequence[float]
     ) -> None:
-        _require_some_positive("Cs", Cs)
-        _require_some_positive("gammas", gammas)
+        _require_positive_values("Cs", Cs)
+        _require_positive_values("gammas", gammas)
         alt = "Two classes and an RBF boundary, beside a map of accuracy against C and gamma."
         super().__init__(X, y, alt, panels=(1.1, 1))
         sample = self._sample
@@ -71,9 +72,16 @@ class TuningMap(FittedClassifier[_Choice]):
         # A cell stays white unless it beats always guessing the larger class.
         share_positive = float(np.mean(self._sample.y > 0))
         by_guessing = max(share_positive, 1 - share_positive)
-        white = max(by_guessing, self.scores.max() - _WHITE_BELOW_BEST)
-        darkest = white + _WHITE_TO_DARKEST
-        ax.imshow(self.scores, "Greens", origin="lower", aspect="auto", vmin=white, vmax=darkest)
+        white_score = max(by_guessing, self.scores.max() - _WHITE_BELOW_BEST)
+        darkest_score = white_score + _WHITE_TO_DARKEST
+        ax.imshow(
+            self.scores,
+            "Greens",
+            origin="lower",
+            aspect="auto",
+            vmin=white_score,
+            vmax=darkest_score,
+        )
         ax.set_xticks(range(len(self.gammas)), [f"{gamma:g}" for gamma in self.gammas])
         ax.set_yticks(range(len(self.Cs)), [f"{C:g}" for C in self.Cs])
         ax.set(xlabel="γ", ylabel="C")
@@ -117,7 +125,7 @@ class TuningMap(FittedClassifier[_Choice]):
         )
 
 
-def _require_some_positive(name: str, values: Sequence[float]) -> None:
+def _require_positive_values(name: str, values: Sequence[float]) -> None:
     require_positive(f"The number of {name}", len(values))
     for value in values:
         require_positive(f"Each of {name}", value)
