@@ -1,35 +1,42 @@
-"""From a file to a grid of text. Libraries find its encoding and its delimiter."""
+"""Read a CSV, TSV or xlsx file into a grid of text, finding its encoding and its delimiter."""
 
 import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from svmlab._support.user_warnings import warn
 from svmlab.datasets.limits import MAX_BYTES, MAX_CELLS, QUOTED_CHARACTERS, require_small
-from svmlab.datasets.workbook import choose_a_sheet, read_sheets
+from svmlab.datasets.workbook import read_sheets, which_sheet_error
 
+TextArray: TypeAlias = NDArray[np.object_]  # Each entry is the text of a cell.
+
+# The first bytes of an old .xls workbook, and those of an .xlsx one, which is a zip archive.
 _XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _ZIP_SIGNATURE = b"PK\x03\x04"
 _INVISIBLE = "\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}"
 
 # A short file fits dozens of encodings, so only these are tried. The likeliest comes first.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
-_MAX_MESS = 0.6  # On charset-normalizer's scale. Its default of 0.2 is meant for prose.
+# charset-normalizer rejects an encoding if the text looks more garbled than this, from 0 to 1.
+# Its default of 0.2 is meant for prose, and a table has far more digits and punctuation.
+_MAX_GARBLED = 0.6
 _ENCODING_REMEDY = 'save it as "CSV UTF-8", or name its own, as in encoding="cp1250".'
 _NOT_TEXT = f"This is not text in a usual encoding. If it is a table, {_ENCODING_REMEDY}"
 _NON_ASCII_WORD = re.compile(r"\w{0,20}[^\0-~]\w{0,20}")
 
 _DELIMITERS = ["\t", ";", ",", "|"]
-_SAMPLE_CHARACTERS = 20_000
+_SAMPLE_CHARACTERS = 20_000  # The delimiter is judged from this much of the file.
 
-# Comments and blank lines, and then "@relation".
+# An ARFF file starts with comments and blank lines, and then "@relation".
 _ARFF = re.compile(r"([ \t]*(%.*)?\r?\n)*+\s*@relation\s", re.IGNORECASE)
-# Comments, and then a line such as "+1 1:0.5 3:1".
+# A LIBSVM file starts with comments, and then a line such as "+1 1:0.5 3:1".
 _LIBSVM = re.compile(r"(#.*\n)*[-+\d.,e]+( +(qid|\d+):[-+\d.e]+)+ *(#.*)?\r?\n")
 
 
@@ -38,8 +45,8 @@ def read_cells(
 ) -> tuple[pd.DataFrame, str]:
     """Return a file's cells as text, and its delimiter, which is "" for a workbook.
 
-    The grid has the shape (rows, columns), without those that are empty. Its index is each row's
-    number as a spreadsheet shows it, from 1.
+    The grid has the shape (rows, columns), without empty rows or columns. Its index is each
+    row's number as a spreadsheet shows it, from 1.
     """
     if not path.is_file():
         raise FileNotFoundError(f"There is no file {str(path)!r}, looking from {Path.cwd()}.")
@@ -75,7 +82,7 @@ def _decode(data: bytes, encoding: str) -> str:
 def _detect_and_decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MAX_MESS)
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MAX_GARBLED)
     textual = [match for match in matches if "\0" not in str(match)]
     if not textual:
         raise ValueError(_NOT_TEXT)
@@ -84,11 +91,13 @@ def _detect_and_decode(data: bytes) -> str:
     lost_its_lines = b"\n" in data and "\n" not in text
     if lost_its_lines:
         raise ValueError(_NOT_TEXT)
-    if best.encoding == "cp1252" and (word := _NON_ASCII_WORD.search(text)):
-        warn(
-            f"The encoding was taken as Windows-1252, giving {word[0]!r}. "
-            f"If wrong, {_ENCODING_REMEDY}"
-        )
+    if best.encoding == "cp1252":  # Almost any bytes fit this encoding, so it is only a guess.
+        word = _NON_ASCII_WORD.search(text)
+        if word:
+            warn(
+                f"The encoding was taken as Windows-1252, giving {word[0]!r}. "
+                f"If wrong, {_ENCODING_REMEDY}"
+            )
     return text
 
 
@@ -107,7 +116,9 @@ def _text_rows(text: str, delimiter: str) -> Iterator[list[str]]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     for number, row in enumerate(reader, start=1):
         for cell in row:
-            if "\n" in cell and _holds_rows(cell, delimiter, len(row), unpaired=unpaired_quote):
+            if "\n" not in cell:
+                continue
+            if _has_swallowed_rows(cell, delimiter, len(row), unpaired=unpaired_quote):
                 raise ValueError(
                     f"Row {number} opens a quote and does not close it, so the rows below run "
                     f"into one cell: {cell[:QUOTED_CHARACTERS]!r}… Remove the quote, or close it."
@@ -115,11 +126,11 @@ def _text_rows(text: str, delimiter: str) -> Iterator[list[str]]:
         yield [cell.strip().strip(_INVISIBLE) for cell in row]
 
 
-def _holds_rows(cell: str, delimiter: str, row_length: int, *, unpaired: bool) -> bool:
+def _has_swallowed_rows(cell: str, delimiter: str, row_length: int, *, unpaired: bool) -> bool:
     """Whether an unclosed quote seems to have joined the rows below to a cell of several lines.
 
     A quoted cell may rightly have several lines. A line is taken for a row if it has as many
-    delimiters as one, and either it has a digit or the file has an `unpaired` quote.
+    delimiters as a row has, and either it has a digit or the file has an `unpaired` quote.
     """
     row_delimiters = max(1, row_length - 1)
     further_lines = cell.split("\n")[1:]
@@ -131,7 +142,7 @@ def _workbook_grid(data: bytes, sheet: str | None) -> pd.DataFrame:
     grids = {title: _grid(rows) for title, rows in read_sheets(data, sheet).items()}
     filled = [title for title, grid in grids.items() if not grid.empty]
     if len(filled) > 1:
-        raise choose_a_sheet(filled)
+        raise which_sheet_error(filled)
     return grids[filled[0]] if filled else pd.DataFrame()
 
 

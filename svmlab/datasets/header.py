@@ -1,58 +1,63 @@
 """Find where a table starts in a grid of text, and whether its first row is a header."""
 
-from collections.abc import Collection
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 import numpy as np
 
-from svmlab._support.arrays import Labels, Mask
+from svmlab._support.arrays import Mask
 from svmlab._support.user_warnings import warn
-from svmlab.datasets.numbers import MISSING, count_numbers, is_number, readings
+from svmlab.datasets.cells import TextArray
+from svmlab.datasets.number_text import MISSING, count_numbers, is_number, readings
 from svmlab.datasets.spellings import name_key
 
 _TITLE_ROWS = 50  # A table starts within this many rows that are not empty.
 _SAMPLE_ROWS = 200  # These are enough to tell which columns hold numbers.
-_QUOTED_CELLS = 8  # of a row, in a message
+_FEWEST_COLUMNS = 2  # A row with fewer filled cells is taken for a title.
+_QUOTED_CELLS = 8  # A message quotes this many cells of a row.
 
 
 class TopRow(NamedTuple):
-    """The position in the grid of a table's first row, and whether it has a known column name."""
+    """The first row of a table."""
 
-    position: int
-    has_known_name: bool
+    position: int  # in the grid
+    has_expected_name: bool
 
 
-def top_row(grid: Labels, known_names: Collection[str]) -> TopRow:
+def top_row(grid: TextArray, expected_name: str | None) -> TopRow:
     """Return the table's first row, which is below any titles.
 
-    `grid` has the shape (rows, columns). The names are as `name_key` gives them.
+    `grid` has the shape (rows, columns). `expected_name` is a name that a header should have.
     """
     filled = np.count_nonzero(grid != "", axis=1)
-    # The usual number of filled cells in a row. The lower half of the grid has no titles.
-    usual = int(np.median(filled[len(filled) // 2 :]))
-    is_full = filled >= usual
-    candidates = [row for row in range(min(len(grid), _TITLE_ROWS)) if filled[row] >= 2]
-    wide_rows = [row for row in candidates if _is_wide(grid[row], usual)]
+    lower_half = filled[len(filled) // 2 :]  # It has no titles.
+    usually_filled = int(np.median(lower_half))
+    # A *full* row fills as many cells as usual. A *wide* one may fill fewer, but is no title.
+    is_full = filled >= usually_filled
+    first_rows = range(min(len(grid), _TITLE_ROWS))
+    candidates = [row for row in first_rows if filled[row] >= _FEWEST_COLUMNS]
+    wide_rows = [row for row in candidates if _is_wide(grid[row], usually_filled)]
     if not wide_rows:
         wide_rows = [0]
 
+    expected_key = None if expected_name is None else name_key(expected_name)
     for row in candidates:
-        has_known_name = any(name_key(cell) in known_names for cell in grid[row])
+        has_name = any(name_key(cell) == expected_key for cell in grid[row])
         # A title may mention the name, so a short row counts only if the wide ones start with data.
-        if has_known_name and (row in wide_rows or _is_data_row(grid, wide_rows[0])):
-            return TopRow(row, has_known_name=True)
-        if is_full[row] and not _is_words(grid[row, 1:]):
+        if has_name and (row in wide_rows or _is_data_row(grid, wide_rows[0])):
+            return TopRow(row, has_expected_name=True)
+        if is_full[row] and _has_number(grid[row, 1:]):
             break  # The data have begun, so from here on the name would be a label.
-    return TopRow(_first_below_titles(grid, wide_rows, is_full), has_known_name=False)
+    return TopRow(_first_below_titles(grid, wide_rows, is_full), has_expected_name=False)
 
 
-def _first_below_titles(grid: Labels, wide_rows: list[int], is_full: Mask) -> int:
-    """Return the first wide row, unless a full row of words, the header, comes before the numbers.
+def _first_below_titles(grid: TextArray, wide_rows: list[int], is_full: Mask) -> int:
+    """Return the position of the table's first row, when no row has the expected name.
 
-    In that case the shorter rows of words above the header are titles.
+    If a full row of words comes before the numbers, it is the header, and the rows above it are
+    titles. Otherwise the table starts at the first wide row.
     """
-    rows_of_words = list(takewhile(lambda row: _is_words(grid[row]), wide_rows))
+    rows_of_words = list(takewhile(lambda row: not _has_number(grid[row]), wide_rows))
     numbers_follow = len(rows_of_words) < len(wide_rows)
     if numbers_follow:
         for row in rows_of_words:
@@ -61,26 +66,29 @@ def _first_below_titles(grid: Labels, wide_rows: list[int], is_full: Mask) -> in
     return wide_rows[0]
 
 
-def _is_wide(row: Labels, usual: int) -> bool:
-    """Whether a row fills too many cells for a title. A header may leave an index unnamed."""
+def _is_wide(row: TextArray, usually_filled: int) -> bool:
+    """Whether a row fills too many cells for a title.
+
+    A header has no name above a saved index, so one gap is allowed, or any number at the left.
+    """
     filled = np.flatnonzero(row != "")
     only_leading_gaps = len(filled) == len(row) - filled[0]
-    return bool(len(filled) >= usual - 1 or only_leading_gaps)
+    return bool(len(filled) >= usually_filled - 1 or only_leading_gaps)
 
 
-def _is_words(row: Labels) -> bool:
-    return not any(map(is_number, row))
+def _has_number(row: TextArray) -> bool:
+    return any(map(is_number, row))
 
 
-def _is_data_row(grid: Labels, position: int) -> bool:
+def _is_data_row(grid: TextArray, position: int) -> bool:
     """Whether a row holds a number, or a label that comes again lower in the same column."""
     row = grid[position]
-    if not _is_words(row):
+    if _has_number(row):
         return True
     return bool(_comes_again(row, grid[position + 1 :]).any())
 
 
-def _comes_again(row: Labels, below: Labels) -> Mask:
+def _comes_again(row: TextArray, below: TextArray) -> Mask:
     """Return, for each cell of a row, whether its column has the same text again."""
     # A header that is repeated whole, as in files that were joined, is no sign of data.
     same = below == row
@@ -88,7 +96,7 @@ def _comes_again(row: Labels, below: Labels) -> Mask:
     return np.asarray(same[~is_whole_repeat].any(axis=0) & (row != ""))
 
 
-def first_data_row(grid: Labels, top: int) -> int:
+def first_data_row(grid: TextArray, top: int) -> int:
     """Return where a table with no header starts: short rows above `top` may be data with gaps."""
     for row in range(top):
         indented = grid[row, 0] == ""
@@ -97,31 +105,31 @@ def first_data_row(grid: Labels, top: int) -> int:
     return top
 
 
-def is_header(table: Labels, row_number: int) -> bool:
+def is_header(table: TextArray, row_number: int) -> bool:
     """Whether the first row has words above the columns of numbers. Raises if it is unclear.
 
     `table` has the shape (rows, columns), and `row_number` is its first row's number in the file.
     """
     first = table[0]
     below = table[1:_SAMPLE_ROWS]
-    columns = below.T.tolist()
-    is_numeric = np.array([count_numbers(column) > len(column) / 2 for column in columns])
+    is_numeric = np.array([_is_mostly_numbers(column) for column in below.T.tolist()])
     comes_again = _comes_again(first, below)
     label_comes_again = comes_again[~is_numeric].any()
 
-    # The first row's cells in the numeric columns, without gaps, and those that are numbers too.
+    # The first row's cells in the numeric columns, without gaps.
     above_numbers = [cell for cell in first[is_numeric] if cell.casefold() not in ("", *MISSING)]
+    # The values of those cells that are numbers themselves.
     values = [min(readings(cell).values()) for cell in above_numbers if is_number(cell)]
     doubt = f"Row {row_number} could be a header or data: {', '.join(first[:_QUOTED_CELLS])}."
     remedy = "Say which, with header=True or header=False."
 
     if is_numeric.any() and not above_numbers:
-        return False  # It is a row of gaps.
+        return False  # The row has only gaps above the numbers.
     if not values:
-        if label_comes_again:  # It has a label, as data do, but no number.
+        if label_comes_again:  # The row has a label, as data do, but no number.
             raise ValueError(f"{doubt} {remedy}")
         return True
-    if len(values) < len(above_numbers):  # It has both words and numbers above the numbers.
+    if len(values) < len(above_numbers):  # The row has both words and numbers above the numbers.
         raise ValueError(f"{doubt} {remedy}")
 
     # The row has numbers above the numbers. They may still name the columns, as years or
@@ -137,6 +145,10 @@ def is_header(table: Labels, row_number: int) -> bool:
     if not is_surely_data:
         warn(f"{doubt} It was read as data. {remedy}")
     return False
+
+
+def _is_mostly_numbers(texts: list[str]) -> bool:
+    return count_numbers(texts) > len(texts) / 2
 
 
 def _is_in_order(values: list[float]) -> bool:

@@ -10,8 +10,8 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from svmlab._support.arrays import Labels
 from svmlab._support.user_warnings import warn
+from svmlab.datasets.cells import TextArray
 from svmlab.datasets.header import first_data_row, is_header, top_row
 from svmlab.datasets.row_names import could_be_row_names, saved_index
 from svmlab.datasets.spellings import name_key
@@ -21,9 +21,12 @@ Column: TypeAlias = str | int
 
 @dataclass(frozen=True)
 class Table:
-    """The rows of a file below its title and header, still as text."""
+    """The rows of a file below its title and header, still as text.
 
-    cells: Labels  # of the shape (len(rows), len(names))
+    A *saved index* is a column of row names or row numbers, such as pandas and R write.
+    """
+
+    cells: TextArray  # of the shape (len(rows), len(names))
     rows: list[int]  # each row's number in the file
     names: list[str]  # of every column, a saved index included
     index_columns: list[int]  # the positions of the columns that hold a saved index
@@ -64,7 +67,7 @@ class Table:
         return []
 
     def find(self, argument: str, wanted: object) -> str:
-        """Return the name of the column that the user's `argument` means by `wanted`."""
+        """Return the name of the `wanted` column. An error names the `argument` that gave it."""
         matches = self.matches(wanted)
         if len(matches) == 1:
             return matches[0]
@@ -75,27 +78,32 @@ class Table:
         )
 
 
-def unnamed(position: int) -> str:
+def default_name(position: int) -> str:
     """Return the name that is given to a column with none."""
     return f"column {position}"
 
 
 def find_table(
-    grid: pd.DataFrame, *, landmark: Column | None, asked_for: Sequence[Column], header: bool | None
+    grid: pd.DataFrame,
+    *,
+    expected_column: Column | None,
+    asked_for: Sequence[Column],
+    header: bool | None,
 ) -> Table:
     """Return the table in a grid from `read_cells`.
 
-    `landmark` is a column that the header should name. Columns that are `asked_for` by name are
-    not taken for a saved index. With `header=None`, the first row shows whether it is a header.
+    The header should name `expected_column`, which helps to tell it from a title. Columns that are
+    `asked_for` by name are not taken for a saved index. With `header=None`, the first row shows
+    whether it is a header.
     """
     if len(grid) < 2:
         raise ValueError("The file holds no table: it has fewer than two rows that are not empty.")
     cells = grid.to_numpy()
     rows = grid.index.tolist()
-    known_names = {name_key(landmark)} if isinstance(landmark, str) else set()
-    top, has_landmark = top_row(cells, known_names)
+    expected_name = expected_column if isinstance(expected_column, str) else None
+    top, has_expected_name = top_row(cells, expected_name)
     if header is None:
-        header = has_landmark or is_header(cells[top:], rows[top])
+        header = has_expected_name or is_header(cells[top:], rows[top])
     if not header:
         return without_header(grid.iloc[first_data_row(cells, top) :])
     if top == len(rows) - 1:
@@ -104,31 +112,34 @@ def find_table(
     cells = _used_columns(cells[top:])
     body = cells[1:]
     body_rows = rows[top + 1 :]
-    given = [" ".join(name.split()) for name in cells[0]]
-    given = _align_short_header(given, body)
-    _refuse_overhang(given, body, body_rows)
+    header_names = [" ".join(name.split()) for name in cells[0]]
+    header_names = _align_short_header(header_names, body)
+    _refuse_long_rows(header_names, body, body_rows)
 
-    names = [name or unnamed(position) for position, name in enumerate(given)]
+    names = [name or default_name(position) for position, name in enumerate(header_names)]
     asked_keys = {name_key(name) for name in asked_for if isinstance(name, str)}
     asked_positions = {k for k, name in enumerate(names) if name_key(name) in asked_keys}
-    index_columns = saved_index(given, body, asked_positions)
-    _refuse_repeats([name for k, name in enumerate(names) if k not in index_columns], rows[top])
-    return Table(cells=body, rows=body_rows, names=names, index_columns=index_columns, header=given)
+    index_columns = saved_index(header_names, body, asked_positions)
+    data_names = [name for k, name in enumerate(names) if k not in index_columns]
+    _refuse_repeated_names(data_names, rows[top])
+    return Table(
+        cells=body, rows=body_rows, names=names, index_columns=index_columns, header=header_names
+    )
 
 
 def without_header(grid: pd.DataFrame) -> Table:
     """Return the table in which every row of the grid is data."""
     cells = _used_columns(grid.to_numpy())
-    names = [unnamed(position) for position in range(cells.shape[1])]
+    names = [default_name(position) for position in range(cells.shape[1])]
     return Table(cells=cells, rows=grid.index.tolist(), names=names, index_columns=[], header=None)
 
 
-def _used_columns(cells: Labels) -> Labels:
+def _used_columns(cells: TextArray) -> TextArray:
     """Return the columns that are not empty. A title may have reached beyond the table."""
     return cells[:, (cells != "").any(axis=0)]
 
 
-def _align_short_header(names: list[str], body: Labels) -> list[str]:
+def _align_short_header(names: list[str], body: TextArray) -> list[str]:
     """Return the names, moved one to the right if R has left its row names out of the header."""
     only_last_is_unnamed = all(names[:-1]) and not names[-1]
     last_is_full = (body[:, -1] != "").all()
@@ -143,9 +154,10 @@ def _align_short_header(names: list[str], body: Labels) -> list[str]:
     return names
 
 
-def _refuse_overhang(names: list[str], body: Labels, rows: list[int]) -> None:
+def _refuse_long_rows(names: list[str], body: TextArray, rows: list[int]) -> None:
     """Raise if a row goes on beyond the last name, unless every row does so by one cell."""
-    last_named = max((position for position, name in enumerate(names) if name), default=0)
+    named_positions = [position for position, name in enumerate(names) if name]
+    last_named = max(named_positions, default=0)
     beyond = body[:, last_named + 1 :]
     too_long = np.flatnonzero((beyond != "").any(axis=1))
     one_unnamed_column = beyond.shape[1] == 1 and len(too_long) == len(body)
@@ -158,7 +170,7 @@ def _refuse_overhang(names: list[str], body: Labels, rows: list[int]) -> None:
         )
 
 
-def _refuse_repeats(names: list[str], header_row: int) -> None:
+def _refuse_repeated_names(names: list[str], header_row: int) -> None:
     for name, count in Counter(names).items():
         if count > 1:
             raise ValueError(

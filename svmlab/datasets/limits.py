@@ -2,7 +2,7 @@
 
 MAX_BYTES = 50_000_000
 MAX_CELLS = 5_000_000
-QUOTED_CHARACTERS = 40  # of one cell
+QUOTED_CHARACTERS = 40  # A message quotes this much of a cell.
 
 
 def require_small(size: int, limit: int, unit: str) -> None:

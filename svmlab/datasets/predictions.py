@@ -15,16 +15,16 @@ from svmlab._support.arrays import Labels
 from svmlab.datasets import spellings, summaries
 from svmlab.datasets.cells import read_cells
 from svmlab.datasets.columns import ColumnReader
-from svmlab.datasets.layout import Table, find_table, unnamed, without_header
+from svmlab.datasets.layout import Table, default_name, find_table, without_header
 from svmlab.datasets.limits import MAX_CELLS, require_small
-from svmlab.datasets.numbers import MISSING
+from svmlab.datasets.number_text import MISSING
 from svmlab.datasets.table import missing_words
 from svmlab.datasets.workbook import SHEET_COLUMNS, SHEET_ROWS, TypedCell, write_sheet
 
 _FAR_DEVIATIONS = 6  # A value this many standard deviations from the training mean gets a note.
 _LEADING_ZERO = re.compile(r"0\d")
 _EXCEL_DIGITS = 15  # Excel rounds a number to this many digits.
-_ADDED_COLUMNS = 3  # the row's number, the prediction and the note
+_ADDED_COLUMNS = 3  # The workbook adds the row's number, the prediction and the note.
 
 
 class Predictor(Protocol):
@@ -77,21 +77,23 @@ def predict_file(
 
     grid, delimiter = read_cells(path, encoding=encoding, delimiter=delimiter, sheet=sheet)
     unnamed_columns = training_options.get("unnamed_columns", 0)
-    table, sources = _locate(grid, features, header=header, unnamed_columns=unnamed_columns)
+    table, file_columns = _find_table_and_features(
+        grid, features, header=header, unnamed_columns=unnamed_columns
+    )
     every_row = range(table.rows[0], table.rows[-1] + 1)
     _require_fits_sheet(len(every_row), len(table.names))
 
     reader = ColumnReader(
         table,
-        sources.values(),
+        file_columns.values(),
         missing=missing_words(missing),
         decimal=decimal,
         delimiter=delimiter,
         decimal_if_unclear=training_options.get("decimal"),
     )
-    X = _read_features(reader, sources, like, merge=training_options.get("merge_spellings"))
+    X = _read_features(reader, file_columns, like, merge=training_options.get("merge_spellings"))
 
-    reasons = _reasons_for_no_prediction(reader, X, sources, every_row)
+    reasons = _reasons_for_no_prediction(reader, X, file_columns, every_row)
     usable = X.drop(index=list(reasons), errors="ignore")
     predictions = {}
     if len(usable) > 0:
@@ -108,12 +110,12 @@ def predict_file(
         dtype=object,
     )
     workbook = path.with_name(f"{path.stem}-predictions.xlsx")
-    _write(workbook, table, X.rename(columns=sources), results, target)
+    _write_workbook(workbook, table, X.rename(columns=file_columns), results, target)
     results.attrs["file"] = str(workbook)
     return results
 
 
-def _locate(
+def _find_table_and_features(
     grid: pd.DataFrame, features: list[str], *, header: bool | None, unnamed_columns: int
 ) -> tuple[Table, dict[str, str]]:
     """Return the table, and the name that each feature has in it.
@@ -126,20 +128,20 @@ def _locate(
     if grid.empty:
         raise ValueError("The file holds no table: it is empty.")
     if header:
-        table = find_table(grid, landmark=features[0], asked_for=features, header=True)
+        table = find_table(grid, expected_column=features[0], asked_for=features, header=True)
     else:
         table = without_header(grid)  # No row is taken for a title, since it might be data.
 
     if header and training_had_header:
-        return table, _sources_by_name(table, features)
+        return table, _match_by_name(table, features)
     if training_had_header:
         training_columns = features
     else:
-        training_columns = [unnamed(position) for position in range(unnamed_columns)]
-    return table, _sources_by_order(table, features, training_columns)
+        training_columns = [default_name(position) for position in range(unnamed_columns)]
+    return table, _match_by_order(table, features, training_columns)
 
 
-def _sources_by_name(table: Table, features: list[str]) -> dict[str, str]:
+def _match_by_name(table: Table, features: list[str]) -> dict[str, str]:
     """Return each feature's column in the table, where both files have a header."""
     lacking = [name for name in features if len(table.matches(name)) != 1]
     if lacking:
@@ -151,10 +153,13 @@ def _sources_by_name(table: Table, features: list[str]) -> dict[str, str]:
     return {name: table.matches(name)[0] for name in features}
 
 
-def _sources_by_order(
+def _match_by_order(
     table: Table, features: list[str], training_columns: list[str]
 ) -> dict[str, str]:
-    """Return each feature's column in a table of all the training columns, or just the features."""
+    """Return each feature's column in the table, where one of the files has no header.
+
+    The table must have all the training file's columns, or just the features, in their order.
+    """
     if len(table.columns) == len(training_columns):
         order = training_columns
     elif len(table.columns) == len(features):
@@ -178,33 +183,35 @@ def _require_fits_sheet(rows: int, columns: int) -> None:
 
 
 def _read_features(
-    reader: ColumnReader, sources: dict[str, str], like: pd.DataFrame, *, merge: bool | None
+    reader: ColumnReader, file_columns: dict[str, str], like: pd.DataFrame, *, merge: bool | None
 ) -> pd.DataFrame:
     """Return the features, with the names, the types and the spellings that `like` has."""
     quantities = set(like.select_dtypes("number"))
     advice = 'If it means a gap, list it in "missing".'
     rows = reader.table.rows
     columns = {}
-    for name, source in sources.items():
+    for name, file_column in file_columns.items():
         if name in quantities:
-            columns[name] = reader.values(source, allow_gaps=True, advice=advice)
+            columns[name] = reader.numbers(file_column, allow_gaps=True, advice=advice)
         else:
-            words = reader.words(source, allow_gaps=True)
+            words = reader.words(file_column, allow_gaps=True)
             trained_on = like[name].dropna().unique()
-            known = spellings.match(filter(None, words), trained_on, merge=merge)
+            present = [word for word in words if word is not None]
+            known = spellings.match(present, trained_on, merge=merge)
             respelt = [np.nan if word is None else known.get(word, word) for word in words]
             columns[name] = pd.Series(respelt, index=rows, dtype=object)
     return pd.DataFrame(columns, index=rows)
 
 
 def _reasons_for_no_prediction(
-    reader: ColumnReader, X: pd.DataFrame, sources: dict[str, str], every_row: range
+    reader: ColumnReader, X: pd.DataFrame, file_columns: dict[str, str], every_row: range
 ) -> dict[int, str]:
+    """Return why each row that gets no prediction gets none, by the row's number."""
     table = reader.table
     quantities = X.select_dtypes("number")
-    categories = {source for name, source in sources.items() if name not in quantities}
+    categories = {file_columns[name] for name in file_columns if name not in quantities}
 
-    # Where a row has several reasons, the later one is the more telling.
+    # A later reason replaces an earlier one for the same row, because it is more specific.
     reasons = {row: f"Row {row} is empty." for row in every_row if row not in X.index}
     for row in X.index[X.isna().all(axis=1)]:
         reasons[row] = f"Row {row} has no value for any feature."
@@ -217,12 +224,12 @@ def _reasons_for_no_prediction(
 def _cautions(X: pd.DataFrame, like: pd.DataFrame) -> dict[int, str]:
     """Return a note for each row whose prediction deserves less trust, by the row's number."""
     notes = defaultdict(list)
-    for row, name in _places(X.isna()):
+    for row, name in _flagged_cells(X.isna()):
         notes[row].append(f"{name!r} has a gap.")
 
     quantities = like.select_dtypes("number")
     distance = (X[quantities.columns] - quantities.mean()).abs()
-    for row, name in _places(distance > _FAR_DEVIATIONS * quantities.std()):
+    for row, name in _flagged_cells(distance > _FAR_DEVIATIONS * quantities.std()):
         notes[row].append(f"{name!r} is far from the training data.")
 
     for name in like.columns.difference(quantities.columns):
@@ -232,14 +239,19 @@ def _cautions(X: pd.DataFrame, like: pd.DataFrame) -> dict[int, str]:
     return {row: " ".join(sentences) for row, sentences in notes.items()}
 
 
-def _places(flags: pd.DataFrame) -> list[tuple[int, str]]:
+def _flagged_cells(flags: pd.DataFrame) -> list[tuple[int, str]]:
     """Return the row's number and the column's name of each cell that is True."""
     rows, columns = np.nonzero(flags.to_numpy())
     return list(zip(flags.index[rows], flags.columns[columns], strict=True))
 
 
-def _write(path: Path, table: Table, X: pd.DataFrame, results: pd.DataFrame, target: str) -> None:
-    """Write the file's own cells beside the results. Those that X read as numbers become so."""
+def _write_workbook(
+    path: Path, table: Table, X: pd.DataFrame, results: pd.DataFrame, target: str
+) -> None:
+    """Write the file's own cells, and the results beside them.
+
+    X has the file's names for its columns. A cell that X holds as a number is written as a number.
+    """
     cells = table.cells.copy()
     for name, values in X.select_dtypes("number").items():
         position = table.positions[name]
@@ -253,10 +265,10 @@ def _write(path: Path, table: Table, X: pd.DataFrame, results: pd.DataFrame, tar
     for row, prediction, note in results.itertuples():
         lines.append([row, *own_cells.get(row, empty_row), prediction, note])
     header = [
-        _unused("row", table.names),
+        _unused_name("row", table.names),
         *table.names,
-        _unused(f"predicted {target}", table.names),
-        _unused("note", table.names),
+        _unused_name(f"predicted {target}", table.names),
+        _unused_name("note", table.names),
     ]
     write_sheet(path, header, lines)
 
@@ -267,8 +279,8 @@ def _may_become_number(text: str) -> bool:
     return not (isinstance(text, TypedCell) or _LEADING_ZERO.match(text) or is_long_integer)
 
 
-def _unused(name: str, taken: list[str]) -> str:
-    """Return the name, marked if the file has a column of its own that is called so."""
+def _unused_name(name: str, taken: list[str]) -> str:
+    """Return the name, with " (added)" after it if the file already has a column of that name."""
     keys = {spellings.name_key(other) for other in taken}
     while spellings.name_key(name) in keys:
         name += " (added)"

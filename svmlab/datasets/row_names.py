@@ -6,9 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from svmlab._support.arrays import Labels, Vector
+from svmlab._support.arrays import Vector
 from svmlab._support.user_warnings import warn
-from svmlab.datasets.numbers import count_numbers, readings
+from svmlab.datasets.cells import TextArray
+from svmlab.datasets.number_text import count_numbers, readings
 
 # What pandas and readr call a saved index, when they read it back as a column.
 _FORMER_INDEX = re.compile(r"unnamed: 0(\.\d+)*(_[xy])?|__index_level_\d+__|\.\.\.1")
@@ -16,15 +17,17 @@ _FORMER_INDEX = re.compile(r"unnamed: 0(\.\d+)*(_[xy])?|__index_level_\d+__|\.\.
 _NO_NAME = re.compile(r"|unnamed: \d+(\.\d+)*|\.\.\.\d+")
 # A measurement might have one of these names too, so the values must agree.
 _INDEX_NAME = re.compile(r"index|#|row[._]?names?")
-_LEVEL_NAME = re.compile(r"level_\d+")
+_LEVEL_NAME = re.compile(r"level_\d+")  # pandas calls the levels of a MultiIndex this.
 
 _IDENTIFIER_WORD = re.compile(r"(\b|_)id(\b|_)|^(name|no|nr|index)\.?$", re.IGNORECASE)
 _IDENTIFIER_SUFFIX = re.compile(r"[a-z]I[Dd]$")  # PatientID, but not acid
 _ENOUGH_ROWS = 10  # Fewer measurements can be distinct, or in order, by chance.
-_MOSTLY = 0.7  # The share of steps that are +1, in a count that starts again now and then.
+# A column is taken for a count, which may start again now and then, if more than this share of
+# its steps are +1.
+_COUNTING_SHARE = 0.7
 
 
-def saved_index(names: list[str], cells: Labels, asked_for: Collection[int]) -> list[int]:
+def saved_index(names: list[str], cells: TextArray, asked_for: Collection[int]) -> list[int]:
     """Return the positions of the columns that hold a saved index.
 
     `names` has "" for a column with no name, `cells` has the shape (rows, len(names)), and the
@@ -83,7 +86,10 @@ def _counts_and_restarts(values: list[float]) -> bool:
 
 
 def _has_fractions(texts: Sequence[str]) -> bool:
-    return any(value % 1 != 0 for text in texts for value in readings(text).values())
+    values: list[float] = []
+    for text in texts:
+        values += readings(text).values()
+    return any(value % 1 != 0 for value in values)
 
 
 def could_be_row_names(name: str, texts: list[str]) -> bool:
@@ -106,5 +112,5 @@ def is_identifier(name: str, values: Vector) -> bool:
     steps = np.diff(values)
     rising = (steps > 0).all()
     shuffled_count = (np.diff(np.sort(values)) == 1).all()
-    mostly_counting = np.count_nonzero(steps == 1) > _MOSTLY * len(steps)
+    mostly_counting = np.count_nonzero(steps == 1) > _COUNTING_SHARE * len(steps)
     return bool(rising or shuffled_count or mostly_counting)

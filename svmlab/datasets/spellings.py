@@ -1,4 +1,12 @@
-"""Decide which spellings of a label or a category mean the same thing."""
+"""Decide which spellings of a label or a category mean the same thing.
+
+Each of these functions ignores more differences than the one before it:
+
+tidy            Unicode form, character width and spacing. Labels that agree here are always one.
+_bare           closing punctuation, and the ".0" of a whole number
+_label_key      letter case. Labels that agree here are one, if `merge_spellings` allows.
+_lookalike_key  accents, hyphens and leading zeros. Labels that agree only here get a warning.
+"""
 
 import re
 import unicodedata
@@ -6,7 +14,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 
 from svmlab._support.user_warnings import warn
-from svmlab.datasets.numbers import readings
+from svmlab.datasets.number_text import readings
 
 # Dashes and curly quotes become plain ones, and invisible characters are deleted.
 _TYPOGRAPHIC = str.maketrans("−–‐‑’‘“”", "----''\"\"", "\u200b\u200e\u200f\u2060\ufeff\xad")
@@ -16,7 +24,7 @@ _BETWEEN_LETTERS = re.compile(r"(?<=[^\W\d])[-_. ]+(?=\w)")
 _LETTERS = re.compile(r"[^\W\d_]+")
 # In a code of up to this many letters, case can matter: Aa and aa, Co and CO.
 _CODE_LETTERS = 2
-_SHORT_WORDS = {"no", "ok", "up", "on", "ja", "sí"}
+_SHORT_WORDS = {"no", "ok", "up", "on", "ja", "sí"}  # These are as short, but are not codes.
 
 
 def tidy(text: str) -> str:
@@ -46,14 +54,15 @@ def _bare(label: str) -> str:
     return whole[1] if whole else label
 
 
-def _key(label: str) -> str:
+def _label_key(label: str) -> str:
     return _bare(label).casefold()
 
 
-def _loose_key(label: str) -> str:
+def _lookalike_key(label: str) -> str:
     """Return a key that is shared by labels which may be one: café and cafe, 07 and 7."""
-    label = _key(label)
-    if values := readings(label):
+    label = _label_key(label)
+    values = readings(label)
+    if values:
         return str(min(values.values()))
     decomposed = unicodedata.normalize("NFD", label)
     unaccented = "".join(part for part in decomposed if not unicodedata.combining(part))
@@ -67,11 +76,12 @@ def _case_may_matter(spellings: Iterable[str]) -> bool:
         return False
     for form in forms:
         words = _LETTERS.findall(form)
-        if len("".join(words)) <= _CODE_LETTERS and form.casefold() not in _SHORT_WORDS:
+        is_short = len("".join(words)) <= _CODE_LETTERS
+        if is_short and form.casefold() not in _SHORT_WORDS:
             return True
         for word in words:
             if word not in (word.lower(), word.upper(), word.capitalize()):
-                return True
+                return True  # Mixed case, as in mRNA, is deliberate.
     return False
 
 
@@ -88,7 +98,8 @@ def unify(labels: list[str], column: str, *, merge: bool | None) -> dict[str, st
     `merge` is `read_table`'s `merge_spellings`, and `column` is named in the messages.
     """
     counts = Counter(labels)
-    groups = _groups(counts, tidy if merge is False else _key)
+    key = tidy if merge is False else _label_key
+    groups = _groups(counts, key)
     chosen = {}
     merged = []
     for spellings in groups.values():
@@ -123,7 +134,7 @@ def _commonest(spellings: list[str], counts: Counter[str]) -> str:
 
 
 def _warn_of_lookalikes(labels: Iterable[str], column: str) -> None:
-    alike = [str(group) for group in _groups(labels, _loose_key).values() if len(group) > 1]
+    alike = [str(group) for group in _groups(labels, _lookalike_key).values() if len(group) > 1]
     if alike:
         warn(
             f"Column {column!r} has values that look alike, and were kept apart: "
@@ -132,12 +143,12 @@ def _warn_of_lookalikes(labels: Iterable[str], column: str) -> None:
 
 
 def match(labels: Iterable[str], known: Iterable[str], *, merge: bool | None) -> dict[str, str]:
-    """Return the known spelling of each label that plainly means a known one."""
+    """Return the `known` spelling that each label means. Labels that match none are left out."""
     known_by_form = _groups(known, tidy)
-    known_by_key = _groups(known_by_form, _key)
+    known_by_key = _groups(known_by_form, _label_key)
     matched = {}
     for label in set(labels):
-        candidates = known_by_key.get(_key(label), [])
+        candidates = known_by_key.get(_label_key(label), [])
         if tidy(label) in known_by_form:
             matched[label] = known_by_form[tidy(label)][0]
         elif len(candidates) == 1 and _may_merge(label, candidates[0], merge=merge):

@@ -16,7 +16,7 @@ _TOTAL = re.compile(r"\b((sub-?)?totals?|sum)\b", re.IGNORECASE)
 _MEAN = re.compile(r"\b(mean|average|avg)\b", re.IGNORECASE)
 _ANY_SUMMARY = re.compile(rf"{_TOTAL.pattern}|{_MEAN.pattern}|\bmedian\b", re.IGNORECASE)
 _LAST_ROWS = 3  # Summaries are looked for in this many rows at the end, and in the first row.
-_LEAST_TERMS = 2
+_LEAST_TERMS = 2  # A summary covers at least this many rows.
 # With no word to mark it, a total needs this many columns, and rows to sum, to rule out chance.
 _UNMARKED_COLUMNS = 2
 _UNMARKED_TERMS = 4
@@ -71,11 +71,12 @@ def summary_rows(table: Table, values: Matrix, categories: Collection[str]) -> d
 def _is_total(row: Vector, others: Matrix, *, marked: bool) -> bool:
     """Whether the row holds the sums of the others. It is `marked` if it has a word for "total"."""
     least_terms = _LEAST_TERMS if marked else _UNMARKED_TERMS
+    # A column says nothing if the row has a gap there, or too few of the others are nonzero.
     terms = np.count_nonzero(np.nan_to_num(others), axis=0)
-    telling = ~np.isnan(row) & (terms >= least_terms)
+    compared = ~np.isnan(row) & (terms >= least_terms)
     agrees = np.isclose(row, np.nansum(others, axis=0), rtol=_ROUNDING, atol=0)
-    agreeing = np.count_nonzero(telling & agrees)
-    differing = np.count_nonzero(telling & ~agrees)
+    agreeing = np.count_nonzero(compared & agrees)
+    differing = np.count_nonzero(compared & ~agrees)
     if marked:  # A row of totals may hold a mean or a count in some of its columns.
         return bool(agreeing > 0 and agreeing >= differing)
     return bool(agreeing >= _UNMARKED_COLUMNS and differing == 0)
@@ -84,13 +85,13 @@ def _is_total(row: Vector, others: Matrix, *, marked: bool) -> bool:
 def _is_mean(row: Vector, others: Matrix) -> bool:
     """Whether the row holds the others' mean, perhaps rounded, in each column where they vary."""
     varies = np.fmax.reduce(others) > np.fmin.reduce(others)  # These two pass over NaN.
-    telling = ~np.isnan(row) & varies
-    if not telling.any():
+    compared = ~np.isnan(row) & varies
+    if not compared.any():
         return False
-    shown = row[telling]
-    means = np.nanmean(others[:, telling], axis=0)
+    shown = row[compared]
+    means = np.nanmean(others[:, compared], axis=0)
     close = np.isclose(shown, means, rtol=_ROUNDING, atol=0)
-    rounded = (shown == means.round(1)) | (shown == means.round(2))
+    rounded = (shown == means.round(decimals=1)) | (shown == means.round(decimals=2))
     return bool((close | rounded).all())
 
 
@@ -113,7 +114,10 @@ def warn_of_doubtful_rows(
 def _summary_words(
     table: Table, position: int, pattern: re.Pattern[str], categories: Collection[str]
 ) -> list[str]:
-    """Return a row's cells that match the pattern, unless they are categories or come again."""
+    """Return a row's cells that match the pattern, and so may mark it as a summary.
+
+    A cell does not count if its column is one of the `categories`, or has the same text again.
+    """
     if not pattern.search(" ".join(table.cells[position])):
         return []
     words = []

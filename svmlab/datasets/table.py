@@ -16,7 +16,7 @@ from svmlab.datasets.cells import read_cells
 from svmlab.datasets.columns import ColumnReader
 from svmlab.datasets.layout import Column, Table, find_table
 from svmlab.datasets.limits import QUOTED_CHARACTERS
-from svmlab.datasets.numbers import MISSING, is_date
+from svmlab.datasets.number_text import MISSING, is_date
 from svmlab.datasets.row_names import is_identifier
 
 _MAX_CATEGORIES = 100
@@ -73,8 +73,8 @@ def read_table(
         require_choice("decimal", decimal, (".", ","))
     path = Path(path).expanduser()
     missing = missing_words(missing)
-    categories = _listed(categories)
-    columns = None if columns is None else _listed(columns)
+    categories = _as_list(categories)
+    columns = None if columns is None else _as_list(columns)
     features_only = raw and target is None
 
     grid, delimiter = read_cells(path, encoding=encoding, delimiter=delimiter, sheet=sheet)
@@ -83,8 +83,8 @@ def read_table(
     asked_for = [*(columns or []), *categories]
     if target is not None:
         asked_for.insert(0, target)
-    landmark = asked_for[0] if asked_for else None
-    table = find_table(grid, landmark=landmark, asked_for=asked_for, header=header)
+    expected_column = asked_for[0] if asked_for else None
+    table = find_table(grid, expected_column=expected_column, asked_for=asked_for, header=header)
 
     target_name = None if features_only else _find_target(table, target)
     categories = [table.find("categories", wanted) for wanted in categories]
@@ -97,9 +97,9 @@ def read_table(
     faults |= summaries.repeated_headers(table)
     faults |= summaries.summary_rows(table, quantities.to_numpy(), categories)
     if faults and not drop_incomplete:
-        raise ValueError(_complaint(faults))
+        raise ValueError(_describe_faults(faults))
     if len(faults) == len(table.rows):
-        raise ValueError(f"Every row is incomplete. {_complaint(faults)}")
+        raise ValueError(f"Every row is incomplete. {_describe_faults(faults)}")
     summaries.warn_of_doubtful_rows(table, categories, left_out=faults)
 
     dropped_rows = sorted(faults)
@@ -109,15 +109,16 @@ def read_table(
         if raw and name in categories:
             # pandas writes 2 as 2.0, but only in a file with gaps.
             words[name] = words[name].str.replace(_WHOLE_WITH_POINT, r"\1", regex=True)
-        usual = spellings.unify(words[name].dropna().tolist(), name, merge=merge_spellings)
-        words[name] = words[name].map(usual)
+        labels = words[name].dropna().tolist()
+        chosen_spellings = spellings.unify(labels, name, merge=merge_spellings)
+        words[name] = words[name].map(chosen_spellings)
     values = pd.concat([quantities, words], axis=1)
     if not raw:
         values = values.reset_index(drop=True)
     if columns is None:
         _warn_of_identifiers(quantities.loc[:, quantities.columns != target_name])
 
-    X = _encoded(values[features], categories, raw=raw)
+    X = _encode_categories(values[features], categories, raw=raw)
     X.attrs = {
         "file": str(path),
         "first_row": table.rows[0],
@@ -139,10 +140,10 @@ def read_table(
 
 def missing_words(missing: Collection[str]) -> list[str]:
     """Return the argument `missing` as a list of text. A user may give a number, such as −9."""
-    return [str(word) for word in _listed(missing)]
+    return [str(word) for word in _as_list(missing)]
 
 
-def _listed(items: Column | Iterable[Column]) -> list[Column]:
+def _as_list(items: Column | Iterable[Column]) -> list[Column]:
     """Return the items as a list. A single name or number stands for a list of one."""
     if isinstance(items, str | int | Real):
         return [items]
@@ -203,10 +204,10 @@ def _read_columns(
             words[name] = reader.words(name, allow_gaps=may_have_gaps)
         elif first_word:
             row, text = first_word
-            raise ValueError(_not_numbers(name, row, text))
+            raise ValueError(_not_numbers_message(name, row, text))
         else:
             advice = f"If the values are names, pass categories=[{name!r}]."
-            quantities[name] = reader.values(name, allow_gaps=may_have_gaps, advice=advice)
+            quantities[name] = reader.numbers(name, allow_gaps=may_have_gaps, advice=advice)
 
     rows = reader.table.rows
     shape = len(quantities), len(rows)  # NumPy cannot tell it if there are no such columns.
@@ -217,7 +218,7 @@ def _read_columns(
     )
 
 
-def _not_numbers(name: str, row: int, text: str) -> str:
+def _not_numbers_message(name: str, row: int, text: str) -> str:
     fault = f"not numbers: row {row} has {text!r}."
     leave = "Leave it out by listing the others in columns=[...]"
     if is_date(text):
@@ -228,8 +229,8 @@ def _not_numbers(name: str, row: int, text: str) -> str:
     )
 
 
-def _complaint(faults: dict[int, str]) -> str:
-    """Return the first fault, and the ways out."""
+def _describe_faults(faults: dict[int, str]) -> str:
+    """Return a message with the first fault, the rows of the next few, and what to do."""
     first, *others = sorted(faults)
     sentences = [faults[first]]
     if others:
@@ -252,7 +253,7 @@ def _warn_of_identifiers(quantities: pd.DataFrame) -> None:
             warn(f"{name!r} looks like an identifier, but was kept. Choose with columns=[...].")
 
 
-def _encoded(X: pd.DataFrame, categories: list[str], *, raw: bool) -> pd.DataFrame:
+def _encode_categories(X: pd.DataFrame, categories: list[str], *, raw: bool) -> pd.DataFrame:
     """Return X with each column of categories as text if `raw`, or else as 0/1 columns."""
     for name in dict.fromkeys(categories):
         if name not in X:

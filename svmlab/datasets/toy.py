@@ -13,7 +13,7 @@ def _seed_number(seed: int | str) -> int:
     return seed
 
 
-def _scatter(n: int, noise: float, seed: int | str) -> Matrix:
+def _gaussian_noise(n: int, noise: float, seed: int | str) -> Matrix:
     """Return Gaussian noise of the shape (n, 2), whose standard deviation is `noise`."""
     require_integer("n", n, at_least=2)
     require_number("noise", noise, at_least=0)
@@ -35,7 +35,7 @@ def blobs(n: int = 40, *, noise: float = 0.7, seed: int | str = 0) -> tuple[Matr
 
     X has the shape (n, 2), and y the shape (n,).
     """
-    scatter = _scatter(n, noise, seed)
+    scatter = _gaussian_noise(n, noise, seed)
     y = _two_classes(n)
     centres = np.outer(y, [2.0, 1.0])
     return centres + scatter, y
@@ -46,7 +46,7 @@ def moons(n: int = 60, *, noise: float = 0.25, seed: int | str = 0) -> tuple[Mat
 
     X has the shape (n, 2), and y the shape (n,).
     """
-    scatter = _scatter(n, noise, seed)
+    scatter = _gaussian_noise(n, noise, seed)
     y = _two_classes(n)
 
     def upper_moon(size: int) -> Matrix:
@@ -64,7 +64,7 @@ def rings(n: int = 60, *, noise: float = 0.2, seed: int | str = 0) -> tuple[Matr
 
     X has the shape (n, 2), and y the shape (n,).
     """
-    scatter = _scatter(n, noise, seed)
+    scatter = _gaussian_noise(n, noise, seed)
     y = _two_classes(n)
     angle = 4 * np.pi * np.arange(n) / n  # One full turn for each class.
     radius = np.where(y > 0, 1.0, 2.5)
@@ -77,10 +77,11 @@ def two_gaussians(n: int = 500, *, seed: int | str = 0) -> tuple[Matrix, Labels]
     X has the shape (n, 2), and y the shape (n,). The rows come in random order.
     No rule can be right more than 81.5% of the time.
     """
-    X = _scatter(n, noise=1.0, seed=seed)
-    rng = np.random.default_rng(_seed_number(seed) + 1)
+    X = _gaussian_noise(n, noise=1.0, seed=seed)
+    rng = np.random.default_rng(_seed_number(seed) + 1)  # The order must not depend on the noise.
     y = rng.permutation(_two_classes(n))
-    X[y > 0] = 2 * X[y > 0] + [2.0, 0.0]
+    positive = y > 0
+    X[positive] = 2 * X[positive] + [2.0, 0.0]
     return X, y
 
 
@@ -89,7 +90,7 @@ def wave(n: int = 40, *, noise: float = 0.15, seed: int | str = 0) -> tuple[Matr
 
     X has the shape (n, 1), and y the shape (n,).
     """
-    scatter = _scatter(n, noise, seed)
+    scatter = _gaussian_noise(n, noise, seed)
     x = np.linspace(0.0, 6.0, n)
     y = np.sin(x) + scatter[:, 0]
     return x[:, None], y

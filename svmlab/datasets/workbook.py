@@ -40,27 +40,28 @@ def read_sheets(data: bytes, sheet: str | None) -> dict[str, Iterator[list[str]]
     try:
         parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
         require_small(sum(part.file_size for part in parts), MAX_BYTES, "bytes, unpacked")
-        with warnings.catch_warnings(action="ignore"):  # They are about styles.
+        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles that it lacks.
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     except (zipfile.BadZipFile, KeyError, OSError, SyntaxError) as error:
         raise ValueError(f"This is no readable .xlsx ({error}). Save it as .xlsx or CSV.") from None
 
-    pages = book.worksheets
+    worksheets = book.worksheets
     if sheet is not None:
-        pages = [page for page in pages if page.title.casefold() == str(sheet).casefold()]
-    if not pages:
-        raise choose_a_sheet(book.sheetnames)
-    return {page.title: _rows(page) for page in pages}
+        wanted = str(sheet).casefold()
+        worksheets = [each for each in worksheets if each.title.casefold() == wanted]
+    if not worksheets:
+        raise which_sheet_error(book.sheetnames)
+    return {worksheet.title: _rows(worksheet) for worksheet in worksheets}
 
 
-def choose_a_sheet(titles: list[str]) -> ValueError:
+def which_sheet_error(titles: list[str]) -> ValueError:
     """Return the error that asks which of these sheets is meant."""
     return ValueError(f"The workbook has the sheets {titles}. Choose one: sheet={titles[0]!r}.")
 
 
-def _rows(page: "Worksheet") -> Iterator[list[str]]:
-    page.reset_dimensions()  # Some programs record them wrongly.
-    for row in page.iter_rows():
+def _rows(worksheet: "Worksheet") -> Iterator[list[str]]:
+    worksheet.reset_dimensions()  # Some programs record the sheet's size wrongly.
+    for row in worksheet.iter_rows():
         texts = []
         for cell in row:
             if cell.value is None:
@@ -79,10 +80,10 @@ def write_sheet(path: Path, header: list[str], rows: Iterable[Iterable[object]])
     from openpyxl.utils import get_column_letter
 
     book = openpyxl.Workbook()
-    page = book.active
+    worksheet = book.active
     for row_number, row in enumerate([header, *rows], start=1):
         for column_number, value in enumerate(row, start=1):
-            cell = page.cell(row_number, column_number)
+            cell = worksheet.cell(row_number, column_number)
             if isinstance(value, TypedCell):
                 cell.value = value.value
                 cell.number_format = value.number_format
@@ -95,6 +96,6 @@ def write_sheet(path: Path, header: list[str], rows: Iterable[Iterable[object]])
 
     for column_number, name in enumerate(header, start=1):
         letter = get_column_letter(column_number)
-        page.column_dimensions[letter].width = max(_COLUMN_WIDTH, len(name))
-    page.freeze_panes = "A2"
+        worksheet.column_dimensions[letter].width = max(_COLUMN_WIDTH, len(name))
+    worksheet.freeze_panes = "A2"
     book.save(path)

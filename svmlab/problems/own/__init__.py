@@ -1,18 +1,33 @@
-"""Work a user's own small data set by hand.
+"""Turn a user's own small data set into a problem with a worked solution.
 
-reading.py      turns X, y and a model into the `Task` of task.py, in fractions
-optimum.py      solves it, with lemke.py, and finds any other optima
-conflicts.py    explains why a hard margin or a hard tube does not exist
-posing.py       writes the question, the primal, the Lagrangian and the dual
-active_set.py   writes the active set and its equations; ties.py explains what is unusual
-machine.py      writes w, b and f
-proving.py      writes the KKT conditions and the gap
-symbols.py      has the TeX that those share, and drawing.py the pictures
+First the problem is solved, in fractions:
+
+reading.py           checks X, y and the model, and makes the `Setup` of training_setup.py
+optimum.py           finds the optimum, with the solver in lemke.py, and any other optima
+no_solution.py       explains why there is no hard margin or hard tube, if that is so
+
+Then its text is written:
+
+introduction.py      the data and the machine to train
+primal_and_dual.py   parts (a) and (b): the primal, the Lagrangian and the dual
+active_set.py        part (c): the multipliers, with the notes on special cases from remarks.py
+weights_and_bias.py  part (d): w, b and f
+kkt_and_gap.py       part (e): the KKT conditions and the duality gap
+
+Those files take their TeX from symbols.py, and their pictures from drawing.py.
 """
 
 from svmlab._support.arrays import Unchecked
 from svmlab.models import SVC, SVR
-from svmlab.problems.own import active_set, conflicts, machine, posing, proving, reading
+from svmlab.problems.own import (
+    active_set,
+    kkt_and_gap,
+    no_solution,
+    primal_and_dual,
+    reading,
+    weights_and_bias,
+)
+from svmlab.problems.own.introduction import introduction
 from svmlab.problems.own.optimum import find_optimum
 from svmlab.problems.problem import Problem
 
@@ -44,16 +59,16 @@ def from_data(X: Unchecked, y: Unchecked, model: SVC | SVR | None = None) -> Pro
     ✓ w is right.
     ✗ b has the wrong sign.
     """
-    task = reading.read_task(X, y, model)
-    optimum = find_optimum(task)
+    setup = reading.read_setup(X, y, model)
+    optimum = find_optimum(setup)
     if optimum is None:
-        raise conflicts.explain(task)
+        raise no_solution.explain(setup)
     reading.require_short("The answer", [*optimum.c, *optimum.w, optimum.b])
     parts = [
-        posing.primal(task),
-        posing.dual(task),
-        active_set.multipliers(optimum),
-        machine.weights_and_bias(optimum),
-        proving.proof(optimum),
+        primal_and_dual.primal_part(setup),
+        primal_and_dual.dual_part(setup),
+        active_set.part(optimum),
+        weights_and_bias.part(optimum),
+        kkt_and_gap.part(optimum),
     ]
-    return Problem(posing.setting(task), parts, task.X, task.y, task.given)
+    return Problem(introduction(setup), parts, setup.X, setup.y, setup.C_and_epsilon)

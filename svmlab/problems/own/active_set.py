@@ -1,11 +1,11 @@
-"""Write the third part: the guess of the active set, its equations, and their solution."""
+"""Write part (c): guess the active set, write its equations, and solve them."""
 
 from dataclasses import dataclass
 from fractions import Fraction
 
 from svmlab.problems import exact
 from svmlab.problems.exact import Exact, Rational
-from svmlab.problems.own import symbols, ties
+from svmlab.problems.own import remarks, symbols
 from svmlab.problems.own.optimum import Optimum
 from svmlab.problems.problem import Part
 from svmlab.problems.writing import F_I, MARGIN_I, displayed, joined, listed, tex, total
@@ -13,7 +13,7 @@ from svmlab.problems.writing import F_I, MARGIN_I, displayed, joined, listed, te
 
 @dataclass(frozen=True, eq=False)
 class _Equation:
-    """Σ factor · unknown = right, over the free points' unknowns."""
+    """A linear equation in the free points' unknowns: factors · unknowns = right."""
 
     factors: Exact
     right: Rational
@@ -28,45 +28,53 @@ class _Equation:
         return f"{total(self.factors, names)} = {tex(self.right)}"
 
     def in_tex_with_b(self, names: list[str]) -> str:
-        """Return the same, with b added on the left."""
+        """Return the equation in TeX, with b added to its left side."""
         left = total([*self.factors, 1], [*names, "b"])
         return f"{left} = {tex(self.right)}"
 
 
-def multipliers(optimum: Optimum) -> Part:
-    """Guess the active set, and solve its equations."""
-    task = optimum.task
-    letter = symbols.letter(task)
-    name = "c" if task.is_regression else "alpha"
-    result = f"In all,{displayed(f'{letter} = {tex(optimum.unknowns)}.')}"
+def part(optimum: Optimum) -> Part:
+    """Return the part that finds the multipliers."""
+    setup = optimum.setup
+    letter = symbols.letter_of_unknowns(setup)
+    name = "c" if setup.is_regression else "alpha"
+    result = "In all," + displayed(f"{letter} = {tex(optimum.unknowns)}.")
+    paragraphs = [_guess(optimum), _equations(optimum), result, *remarks.paragraphs(optimum)]
     return Part(
-        lesson=task.lesson,
+        lesson=setup.lesson,
         scheme={"The active set": 1, "Its equations": 2, "Their solution": 2},
         ask=f"Decide which constraints are active, and find every ${letter}_i$.",
-        working="\n\n".join([_guess(optimum), _equations(optimum), result, *ties.remarks(optimum)]),
+        working="\n\n".join(paragraphs),
         answer={name: optimum.unknowns},
         nearest={name: optimum.nearest_unknowns},
     )
 
 
 def _guess(optimum: Optimum) -> str:
-    task = optimum.task
-    groups = _groups_of_a_tube(optimum) if task.is_regression else _groups_of_a_margin(optimum)
-    groups[f"${symbols.letter(task)}_i = 0$"] = exact.rows_where(optimum.c == 0)
-    lines = [f"- {listed(rows).capitalize()}: {claim}." for claim, rows in groups.items() if rows]
-    terms = ""
-    if task.C is not None:
-        terms = "A support vector is *bound* if its multiplier is $C$, and *free* if it is less. "
+    setup = optimum.setup
+    groups = _groups_of_a_tube(optimum) if setup.is_regression else _groups_of_a_margin(optimum)
+    letter = symbols.letter_of_unknowns(setup)
+    groups[f"${letter}_i = 0$"] = exact.rows_where(optimum.c == 0)
+    lines = []
+    for claim, rows in groups.items():
+        if rows:
+            lines.append(f"- {listed(rows).capitalize()}: {claim}.")
+    definitions = ""
+    if setup.C is not None:
+        definitions = (
+            "A support vector is *bound* if its multiplier is $C$, and *free* if it is less. "
+        )
     return (
         "**The active set.** Once we know which constraints are active, the KKT conditions are "
         "linear equations. So we guess, from a sketch or by trial, and mend the guess until it "
-        f"passes the checks of part (e), as in section 3.6. {terms}This guess passes:\n\n"
+        f"passes the checks of part (e), as in section 3.6. {definitions}This guess passes:\n\n"
     ) + "\n".join(lines)
 
 
 def _groups_of_a_margin(optimum: Optimum) -> dict[str, list[int]]:
+    """Return the rows of each kind of support vector, by what the guess claims of that kind."""
     on_margin = f"on the margin, with ${MARGIN_I} = 1$"
-    C = optimum.task.C
+    C = optimum.setup.C
     if C is None:
         return {on_margin: optimum.free}
     return {
@@ -76,14 +84,15 @@ def _groups_of_a_margin(optimum: Optimum) -> dict[str, list[int]]:
 
 
 def _groups_of_a_tube(optimum: Optimum) -> dict[str, list[int]]:
+    """Return the rows of each kind of support vector, by what the guess claims of that kind."""
     c = optimum.c
-    C = optimum.task.C
-    free = "" if C is None else "free, and "
-    if optimum.task.epsilon == 0:
-        groups = {f"{free}fitted exactly, with ${F_I} = y_i$": optimum.free}
+    C = optimum.setup.C
+    prefix = "" if C is None else "free, and "
+    if optimum.setup.epsilon == 0:
+        groups = {f"{prefix}fitted exactly, with ${F_I} = y_i$": optimum.free}
     else:
-        upper = rf"{free}on the upper edge, with $c_i > 0$ and ${F_I} = y_i - \varepsilon$"
-        lower = rf"{free}on the lower edge, with $c_i < 0$ and ${F_I} = y_i + \varepsilon$"
+        upper = rf"{prefix}on the upper edge, with $c_i > 0$ and ${F_I} = y_i - \varepsilon$"
+        lower = rf"{prefix}on the lower edge, with $c_i < 0$ and ${F_I} = y_i + \varepsilon$"
         groups = {
             upper: [i for i in optimum.free if c[i] > 0],
             lower: [i for i in optimum.free if c[i] < 0],
@@ -97,59 +106,67 @@ def _groups_of_a_tube(optimum: Optimum) -> dict[str, list[int]]:
 def _equations(optimum: Optimum) -> str:
     """Write the free points' equations, with the bound points' terms moved to the right.
 
-    There is never just one free point, since the others' c would add up to a multiple of C.
+    There is never exactly one free point. Every other cᵢ is 0 or ±C, so Σc = 0 would make its
+    cᵢ a multiple of C too, and it would not be free.
     """
-    task = optimum.task
+    setup = optimum.setup
     free = optimum.free
     if not free:
         return "That gives every multiplier already, so there are no equations to solve."
-    names = [symbols.unknowns(task)[i] for i in free]
-    known = optimum.c.copy()
-    known[free] = 0
+    names = [symbols.unknowns(setup)[i] for i in free]
+    bound_c = optimum.c.copy()
+    bound_c[free] = 0
 
-    on_edges = []  # Each of these also has b on its left side.
+    on_edges = []  # Each says that a free point is on its edge. The b on its left is not stored.
     for i in free:
-        factors = task.signs[free] * task.K[i, free]
-        on_edges.append(_Equation(factors, right=optimum.f[i] - task.K[i] @ known))
-    balance = _Equation(task.signs[free], right=-known.sum())
+        factors = setup.signs[free] * setup.K[i, free]
+        on_edges.append(_Equation(factors, right=optimum.f[i] - setup.K[i] @ bound_c))
+    sum_is_zero = _Equation(setup.signs[free], right=-bound_c.sum())
 
     lines = [equation.in_tex_with_b(names) for equation in on_edges]
-    coefficient = "c_j" if task.is_regression else r"\alpha_jy_j"
-    balance_name = rf"$\sum_j{coefficient} = 0$"
+    coefficient = "c_j" if setup.is_regression else r"\alpha_jy_j"
+    sum_in_tex = rf"$\sum_j{coefficient} = 0$"
     moved = ", with the bound points' terms moved to the right" if optimum.bound else ""
     text = (
         rf"**Its equations.** By stationarity, ${F_I} = \sum_j{coefficient}K_{{ij}} + b$. "
-        f"Write that out for {listed(free)}, and then {balance_name}{moved}:"
-        f"{displayed(*lines, balance.in_tex(names))}"
+        f"Write that out for {listed(free)}, and then {sum_in_tex}{moved}:"
+        f"{displayed(*lines, sum_is_zero.in_tex(names))}"
     )
 
     without_b = [equation.minus(on_edges[0]) for equation in on_edges[1:]]
     others = "the second" if len(without_b) == 1 else "each of the others that has $b$"
     text += f"Subtract the first equation from {others}, so that $b$ cancels:"
     text += _display(without_b, names)
-    source = f"The equation {balance_name}"
-    return text + _substitution([balance, *without_b], source, names, optimum.unknowns[free])
+    return text + _solve_by_substitution(
+        [sum_is_zero, *without_b],
+        names,
+        solution=optimum.unknowns[free],
+        first_is_called=f"The equation {sum_in_tex}",
+    )
 
 
-def _substitution(equations: list[_Equation], source: str, names: list[str], values: Exact) -> str:
-    """Use each equation to remove one unknown from those after it. `source` names the first."""
+def _solve_by_substitution(
+    equations: list[_Equation], names: list[str], *, solution: Exact, first_is_called: str
+) -> str:
+    """Write how each equation removes one unknown from those after it, and then the solution."""
+    subject = first_is_called  # The next sentence starts with this.
     text = ""
     for k, name in enumerate(names[:-1]):
         first, *later = equations
         first = first.divided_by(first.factors[k])
         moved_right = -first.factors[k + 1 :]
         expression = total([*moved_right, first.right], [*names[k + 1 :], ""])
-        text += f"{source} gives ${name} = {expression}$. "
+        text += f"{subject} gives ${name} = {expression}$. "
         equations = [equation.minus(first, times=equation.factors[k]) for equation in later]
         if any(equation.factors[k] != 0 for equation in later):
             text += "Put that in:" + _display(equations, names)
-            source = "The first of these"
+            subject = "The first of these"
         else:
-            source = "The next equation"
+            subject = "The next equation"
 
     (last_equation,) = equations
-    exact.verify(last_equation.factors[-1] * values[-1] == last_equation.right)
-    stated = [f"${name} = {tex(value)}$" for name, value in zip(names, values, strict=True)]
+    exact.verify(last_equation.factors[-1] * solution[-1] == last_equation.right)
+    stated = [f"${name} = {tex(value)}$" for name, value in zip(names, solution, strict=True)]
     last, *earlier = reversed(stated)
     return f"{text}The last equation gives {last}. Working back, {joined(earlier)}."
 

@@ -6,9 +6,9 @@ With z = (x, λ), the KKT conditions say that z and
     s = Mz + r,    where  M = [[P, Gᵀ], [−G, 0]]  and  r = (q, h),
 
 have no negative entry, and that one of each pair (sᵢ, zᵢ) is zero. The method starts at z = 0,
-and adds a *crutch* to every sᵢ, large enough to leave none negative. It then raises one variable
-at a time, until another falls to zero. That one's partner is raised next. When the crutch itself
-falls to zero, the conditions hold.
+and adds one *artificial variable* to every sᵢ, large enough to leave none negative. It then raises
+one variable at a time, until another falls to zero. If sᵢ fell, zᵢ is raised next, and the other
+way round. When the artificial variable itself falls to zero, the conditions hold.
 """
 
 from fractions import Fraction
@@ -22,58 +22,66 @@ from svmlab.problems.exact import Exact
 def minimise(P: Exact, q: Exact, G: Exact, h: Exact) -> Exact | None:
     """Return a minimum x (n,), or None if there is none. P is (n, n), and G is (m, n).
 
-    The variables that lie strictly inside their limits have independent columns, so their
-    equations have only one solution.
+    If there are many minima, x is a corner of the set of them. So once it is known which
+    constraints are active at x, the KKT equations have only one solution.
 
     >>> P, q = exact.array([[1, 0], [0, 1]]), exact.array([0, 0])
     >>> minimise(P, q, G=exact.array([[-1, -2]]), h=exact.array([-1])).tolist()
     [Fraction(1, 5), Fraction(2, 5)]
     """
     M = np.block([[P, G.T], [-G, np.zeros((len(h), len(h)), dtype=object)]])
-    z = _complementary(M, r=np.concatenate([q, h]))
+    z = _solve_conditions(M, r=np.concatenate([q, h]))
     return None if z is None else z[: len(q)]
 
 
-def _complementary(M: Exact, r: Exact) -> Exact | None:
+def _solve_conditions(M: Exact, r: Exact) -> Exact | None:
     """Return the z (n,) that meets the conditions above, for M (n, n), or None if none does."""
     n = len(r)
     if all(r >= 0):
         return exact.zeros(n)
 
-    # Each row is an equation. Its columns are the right side, s, z and the crutch.
-    rows = np.column_stack([r, np.eye(n, dtype=object), -M, [-1] * n])
-    rows *= Fraction(1)  # Dividing plain integers would give floats.
-    first_z = 1 + n
-    crutch = 1 + 2 * n
-    solved_for = list(range(1, first_z))  # the one variable of each row that need not be zero
+    # Row i of the tableau is the equation rᵢ = sᵢ − (Mz)ᵢ − artificial. Column 0 holds r. Then
+    # come n columns for s, n for z, and one for the artificial variable. Below, each variable is
+    # known by the number of its column.
+    tableau = np.column_stack([r, np.eye(n, dtype=object), -M, [-1] * n])
+    tableau *= Fraction(1)  # Dividing plain integers would give floats.
+    first_s = 1
+    first_z = first_s + n
+    artificial = first_z + n
+    # Each row is solved for one variable, whose value is in column 0. All the others are zero.
+    solved_for = list(range(first_s, first_z))
 
-    rising = crutch
+    rising = artificial
     # Start at the most negative r. Later columns break a tie.
-    row = min(range(n), key=lambda i: list(rows[i, :first_z]))
+    row = min(range(n), key=lambda i: list(tableau[i, :first_z]))
     while True:
-        exact.pivot(rows, row, rising)
+        exact.pivot(tableau, row, rising)
         fallen = solved_for[row]
         solved_for[row] = rising
-        if fallen == crutch:
+        if fallen == artificial:
             break
         is_an_s = fallen < first_z
-        rising = fallen + n if is_an_s else fallen - n  # its partner
-        falling = exact.rows_where(rows[:, rising] > 0)
-        if not falling:
+        rising = fallen + n if is_an_s else fallen - n  # the other one of the pair (sᵢ, zᵢ)
+        falling_rows = exact.rows_where(tableau[:, rising] > 0)
+        if not falling_rows:  # Nothing stops the rise, which shows that there is no solution.
             return None
-        row = _first_to_reach_zero(rows, falling, rising)
+        row = _first_to_reach_zero(tableau, falling_rows, rising)
 
-    value_of_column = exact.zeros(rows.shape[1])
-    value_of_column[solved_for] = rows[:, 0]
-    return value_of_column[first_z:crutch]
+    value_of_column = exact.zeros(tableau.shape[1])
+    value_of_column[solved_for] = tableau[:, 0]
+    return value_of_column[first_z:artificial]
 
 
-def _first_to_reach_zero(rows: Exact, falling: list[int], rising: int) -> int:
-    """Return the row whose variable stops the rise. Breaking ties in order prevents a cycle."""
+def _first_to_reach_zero(tableau: Exact, falling_rows: list[int], rising: int) -> int:
+    """Return the row whose variable reaches zero first, as the variable `rising` grows.
+
+    Column 0 decides that. A tie is broken by column 1, then by column 2, and so on, which keeps
+    the method from going round in a cycle.
+    """
     column = 0
-    while len(falling) > 1:
-        ratios = {i: rows[i, column] / rows[i, rising] for i in falling}
+    while len(falling_rows) > 1:
+        ratios = {i: tableau[i, column] / tableau[i, rising] for i in falling_rows}
         least = min(ratios.values())
-        falling = [i for i in falling if ratios[i] == least]
+        falling_rows = [i for i in falling_rows if ratios[i] == least]
         column += 1
-    return falling[0]
+    return falling_rows[0]

@@ -1,4 +1,7 @@
-"""Solve a task exactly, prove the answer, and find the other answers that are as good."""
+"""Solve the dual exactly, prove the answer, and find the other answers that are as good.
+
+An *edge* is a margin line of a classifier, or the upper or lower edge of a regression's tube.
+"""
 
 import math
 from dataclasses import dataclass
@@ -11,25 +14,25 @@ import numpy as np
 from svmlab.problems import exact
 from svmlab.problems.exact import Exact, Rational
 from svmlab.problems.own import lemke
-from svmlab.problems.own.task import Limit, Task
+from svmlab.problems.own.training_setup import Limit, Setup
 
 
 @dataclass(frozen=True, eq=False)
 class Optimum:
     """Optimal coefficients c (n,), and all that follows from them."""
 
-    task: Task
+    setup: Setup
     c: Exact
 
     @property
     def unknowns(self) -> Exact:
-        """What the working solves for: α for a classifier, and c for a regression."""
-        return exact.array(self.c * self.task.signs)
+        """The dual's unknowns (n,), as the student finds them: α for a classifier, or else c."""
+        return exact.array(self.c * self.setup.signs)
 
     @property
     def w(self) -> Exact:
-        """The weights, of shape (d,). A kernel machine has none to write down."""
-        return self.c @ self.task.X if self.task.is_linear else exact.zeros(0)
+        """The weights, of shape (d,). The array is empty if the kernel is not linear."""
+        return self.c @ self.setup.X if self.setup.is_linear else exact.zeros(0)
 
     @property
     def support(self) -> list[int]:
@@ -39,41 +42,41 @@ class Optimum:
     @property
     def bound(self) -> list[int]:
         """The rows whose multiplier has reached C."""
-        return [i for i in self.support if abs(self.c[i]) == self.task.C]
+        return [i for i in self.support if abs(self.c[i]) == self.setup.C]
 
     @property
     def free(self) -> list[int]:
         """The rows of the other support vectors."""
-        return [i for i in self.support if abs(self.c[i]) != self.task.C]
+        return [i for i in self.support if abs(self.c[i]) != self.setup.C]
 
     @cached_property
     def f_without_b(self) -> Exact:
         """Each point's output without the bias, w·φ(xᵢ)."""
-        return exact.array(self.task.K @ self.c)
+        return exact.array(self.setup.K @ self.c)
 
     def _limits_of_b(self, i: int) -> tuple[Limit, Limit]:
         """Return the least and the greatest b at which point i meets its KKT conditions."""
-        lowest, highest = self.task.limits(i)
+        least_c, greatest_c = self.setup.limits_of_c(i)
         # The b that would put the point on each edge. For a classifier, both are its margin line.
-        upper_edge = self.task.y[i] - self.f_without_b[i] - self.task.epsilon
-        lower_edge = self.task.y[i] - self.f_without_b[i] + self.task.epsilon
+        b_on_upper_edge = self.setup.y[i] - self.f_without_b[i] - self.setup.epsilon
+        b_on_lower_edge = self.setup.y[i] - self.f_without_b[i] + self.setup.epsilon
         least: Limit = -math.inf
         greatest: Limit = math.inf
-        if self.c[i] < highest:  # It could pull f up harder, so f must be high enough.
-            least = upper_edge if self.c[i] >= 0 else lower_edge
-        if self.c[i] > lowest:  # It could pull f down harder, so f must be low enough.
-            greatest = lower_edge if self.c[i] <= 0 else upper_edge
+        if self.c[i] < greatest_c:  # If f were too low here, a larger cᵢ would be better.
+            least = b_on_upper_edge if self.c[i] >= 0 else b_on_lower_edge
+        if self.c[i] > least_c:  # If f were too high here, a smaller cᵢ would be better.
+            greatest = b_on_lower_edge if self.c[i] <= 0 else b_on_upper_edge
         return least, greatest
 
     @property
     def lower_limits_of_b(self) -> list[Limit]:
         """The least b that each point allows."""
-        return [self._limits_of_b(i)[0] for i in self.task.rows]
+        return [self._limits_of_b(i)[0] for i in self.setup.rows]
 
     @property
     def upper_limits_of_b(self) -> list[Limit]:
         """The greatest b that each point allows."""
-        return [self._limits_of_b(i)[1] for i in self.task.rows]
+        return [self._limits_of_b(i)[1] for i in self.setup.rows]
 
     @cached_property
     def b_interval(self) -> tuple[Fraction, Fraction]:
@@ -82,7 +85,7 @@ class Optimum:
 
     @property
     def b(self) -> Fraction:
-        """The middle of that interval, which a fit takes too."""
+        """The bias. It is the middle of `b_interval`, as it is in a fitted model."""
         least, greatest = self.b_interval
         return (least + greatest) / 2
 
@@ -93,9 +96,12 @@ class Optimum:
 
     @property
     def monomials(self) -> dict[tuple[int, ...], Rational]:
-        """f multiplied out. The factor of x₁²x₂ has the key (0, 0, 1), and b has the key ()."""
-        X = self.task.X
-        kernel = self.task.kernel
+        """The number in front of each term, when f is multiplied out.
+
+        A key lists the columns of x in the term: it is (0, 0, 1) for x₁²x₂, and () for b.
+        """
+        X = self.setup.X
+        kernel = self.setup.kernel
         factors: dict[tuple[int, ...], Rational] = {}
         for degree in range(kernel.degree, 0, -1):
             for columns in combinations_with_replacement(range(X.shape[1]), degree):
@@ -105,16 +111,16 @@ class Optimum:
         return factors
 
     @cached_property
-    def excess(self) -> Exact:
-        """How far each point is past its margin line, or outside the tube. It is 0 on an edge."""
-        if self.task.is_regression:
-            return exact.array(abs(self.task.y - self.f) - self.task.epsilon)
-        return exact.array(1 - self.task.y * self.f)
+    def violation(self) -> Exact:
+        """How far each point is on the wrong side of its edge. It is negative on the right side."""
+        if self.setup.is_regression:
+            return exact.array(abs(self.setup.y - self.f) - self.setup.epsilon)
+        return exact.array(1 - self.setup.y * self.f)
 
     @property
     def slack(self) -> Exact:
         """Each point's ξ. For a regression, it is ξ + ξ*."""
-        return exact.array([max(0, excess) for excess in self.excess])
+        return exact.array([max(0, violation) for violation in self.violation])
 
     @property
     def squared_norm(self) -> Fraction:
@@ -124,88 +130,104 @@ class Optimum:
     @property
     def primal(self) -> Fraction:
         """The primal objective."""
-        if self.task.C is None:
+        if self.setup.C is None:
             return self.squared_norm / 2
-        return Fraction(self.squared_norm / 2 + self.task.C * self.slack.sum())
+        return Fraction(self.squared_norm / 2 + self.setup.C * self.slack.sum())
 
     @property
     def dual(self) -> Fraction:
         """The dual objective, Q."""
-        gain = self.task.y @ self.c - self.task.epsilon * abs(self.c).sum()
-        return Fraction(gain - self.squared_norm / 2)
+        linear_terms = self.setup.y @ self.c - self.setup.epsilon * abs(self.c).sum()
+        return Fraction(linear_terms - self.squared_norm / 2)
 
     @cached_property
     def other_unknowns(self) -> Exact | None:
         """Other optimal `unknowns`, or None if these are the only ones.
 
-        The free points' equations have one solution. So any other optimum moves a point that is on
-        an edge without being free, and it is enough to push each of those each way.
+        The free points' equations have one solution. So any other optimum changes cᵢ for a point
+        that is on an edge without being free. It is enough to minimise and to maximise each such
+        cᵢ over all the optima, and see whether it moves.
         """
         n = len(self.c)
         beyond_every_c = abs(self.c).sum() + 1
-        low, high = self._ranges(reach=beyond_every_c)
+        low, high = self._ranges_of_c(infinity=beyond_every_c)
+        P = np.zeros((n, n), dtype=object)  # The objective is just cᵢ or −cᵢ.
         for i in exact.rows_where(low < high):
             if i in self.free:
                 continue
             for direction in 1, -1:
                 q = exact.zeros(n)
                 q[i] = direction
-                c = self._minimise_over_optima(np.zeros((n, n), dtype=object), q, low, high)
+                c = self._minimise_over_optima(P, q, low, high)
                 if c is not None and c[i] != self.c[i]:
-                    return exact.array(c * self.task.signs)
+                    return exact.array(c * self.setup.signs)
         return None
 
-    def nearest_unknowns(self, typed: list[Fraction], room: list[Fraction]) -> list[Fraction]:
-        """Return optimal `unknowns` within `room` of those typed, or else the nearest ones."""
+    def nearest_unknowns(self, typed: list[Fraction], rounding: list[Fraction]) -> list[Fraction]:
+        """Return the optimal `unknowns` that a student most likely meant by those typed.
+
+        `rounding` says how far each typed number may have been rounded. An optimum within those
+        distances is preferred. If there is none, the nearest optimum is returned.
+        """
         if self.other_unknowns is None:
             return list(self.unknowns)
-        c = exact.array(typed) * self.task.signs
-        beyond_both = abs(self.c).sum() + abs(c).sum() + 1
-        low, high = self._ranges(reach=beyond_both)
-        # The squared distance from c is twice ½ xᵀPx + q·x, plus a constant.
-        P = np.eye(len(c), dtype=object)
-        near = self._minimise_over_optima(
-            P, -c, np.maximum(low, c - room), np.minimum(high, c + room)
-        )
-        if near is None:
-            near = self._minimise_over_optima(P, -c, low, high)
-        return list(near * self.task.signs)
+        typed_c = exact.array(typed) * self.setup.signs
+        beyond_every_c = abs(self.c).sum() + abs(typed_c).sum() + 1
+        low, high = self._ranges_of_c(infinity=beyond_every_c)
+        # Half the squared distance from c to typed_c is ½ cᵀPc + q·c, plus a constant.
+        P = np.eye(len(typed_c), dtype=object)
+        q = -typed_c
+        rounded_low = np.maximum(low, typed_c - rounding)
+        rounded_high = np.minimum(high, typed_c + rounding)
+        nearest = self._minimise_over_optima(P, q, rounded_low, rounded_high)
+        if nearest is None:
+            nearest = self._minimise_over_optima(P, q, low, high)
+        return list(nearest * self.setup.signs)
 
-    def nearest_b(self, typed: list[Fraction], _room: list[Fraction]) -> list[Fraction]:
+    def nearest_b(self, typed: list[Fraction], _rounding: list[Fraction]) -> list[Fraction]:
         """Return the optimal b that is nearest to the one typed."""
         least, greatest = self.b_interval
         return [min(max(typed[0], least), greatest)]
 
-    def _ranges(self, reach: Rational) -> tuple[Exact, Exact]:
-        """Return the least and greatest cᵢ that suit each point's output.
+    def _ranges_of_c(self, infinity: Rational) -> tuple[Exact, Exact]:
+        """Return the least and the greatest cᵢ that the KKT conditions allow each point, given f.
 
-        The solver needs finite limits. So `reach`, which is beyond any c of interest, stands for ∞.
+        The solver needs finite limits, so `infinity` is a number beyond any cᵢ of interest.
         """
-        epsilon = self.task.epsilon
+        epsilon = self.setup.epsilon
         low = exact.zeros(len(self.c))
         high = exact.zeros(len(self.c))
-        for i, residual in enumerate(self.task.y - self.f):
-            lowest, highest = self.task.limits(i)
+        for i, residual in enumerate(self.setup.y - self.f):
+            least_c, greatest_c = self.setup.limits_of_c(i)
             if residual >= epsilon:
-                high[i] = min(highest, reach)
+                high[i] = min(greatest_c, infinity)
             if residual <= -epsilon:
-                low[i] = max(lowest, -reach)
-            if abs(residual) > epsilon:  # Off an edge, it has no choice.
-                low[i] = high[i] = self.c[i]
+                low[i] = max(least_c, -infinity)
+            if abs(residual) > epsilon:  # A point that is off the edges must keep its cᵢ.
+                low[i] = self.c[i]
+                high[i] = self.c[i]
         return low, high
 
     def _minimise_over_optima(self, P: Exact, q: Exact, low: Exact, high: Exact) -> Exact | None:
         """Minimise ½ cᵀPc + q·c over the c from `low` to `high` that give the same w and Σc = 0."""
         if any(low > high):
             return None
-        # The unknown is x = c − low, for the rows that can move. An equality is two inequalities.
+        # The solver's unknowns must not be negative, so they are x = c − low, for the movable rows.
         movable = exact.rows_where(low < high)
-        # Only points on an edge change their c, so w is the same if their outputs are.
-        A = np.vstack([self.task.K[self.excess == 0], [1] * len(low)])
+        P_of_x = P[np.ix_(movable, movable)]
+        q_of_x = (q + P @ low)[movable]
+        largest_x = (high - low)[movable]
+
+        # A @ c must keep its value. Its last row is Σc, and the others are the outputs of the
+        # points on an edge. Only those points change their cᵢ, so this keeps w the same too.
+        A = np.vstack([self.setup.K[self.violation == 0], [1] * len(low)])
+        A_of_x = A[:, movable]
         right = A @ (self.c - low)
-        G = np.vstack([A[:, movable], -A[:, movable], np.eye(len(movable), dtype=object)])
-        h = np.concatenate([right, -right, (high - low)[movable]])
-        x = lemke.minimise(P[np.ix_(movable, movable)], (q + P @ low)[movable], G, h)
+        # The solver takes only inequalities, so A_of_x @ x = right is written as both ≤ and ≥.
+        G = np.vstack([A_of_x, -A_of_x, np.eye(len(movable), dtype=object)])
+        h = np.concatenate([right, -right, largest_x])
+
+        x = lemke.minimise(P_of_x, q_of_x, G, h)
         if x is None:
             return None
         c = low.copy()
@@ -213,41 +235,46 @@ class Optimum:
         return c
 
 
-def find_optimum(task: Task) -> Optimum | None:
-    """Return a proved optimum, or None if the task has no slack and cannot be met."""
+def find_optimum(setup: Setup) -> Optimum | None:
+    """Return a proved optimum, or None if no hard margin or hard tube exists."""
     # With c = S @ multipliers, minimise −Q = ½ cᵀKc − y·c + ε Σ multipliers.
-    S = multipliers_to_c(task)
+    S = multipliers_to_c(setup)
     n_multipliers = S.shape[1]
-    P = S.T @ task.K @ S
-    q = task.epsilon - task.y @ S
+    P = S.T @ setup.K @ S
+    q = setup.epsilon - setup.y @ S
 
-    balance = S.sum(axis=0)  # This times the multipliers is Σc.
-    G = np.vstack([balance, -balance])  # Σc ≤ 0 and −Σc ≤ 0
+    sum_of_c = S.sum(axis=0)  # This times the multipliers is Σc.
+    G = np.vstack([sum_of_c, -sum_of_c])  # Σc ≤ 0 and −Σc ≤ 0
     h = exact.zeros(2)
-    if task.C is not None:  # No multiplier is above C.
+    if setup.C is not None:  # No multiplier is above C.
         G = np.vstack([G, np.eye(n_multipliers, dtype=object)])
-        h = np.concatenate([h, [task.C] * n_multipliers])
+        h = np.concatenate([h, [setup.C] * n_multipliers])
 
     multipliers = lemke.minimise(P, q, G, h)
     if multipliers is None:
         return None
-    optimum = Optimum(task, c=S @ multipliers)
+    optimum = Optimum(setup, c=S @ multipliers)
     _verify(optimum)
     return optimum
 
 
-def multipliers_to_c(task: Task) -> Exact:
-    """Return the matrix that gives c: from α for a classifier, and from (α, α*) for a tube."""
-    signs = np.diag(task.signs)
-    return np.hstack([signs, -signs]) if task.is_regression else signs
+def multipliers_to_c(setup: Setup) -> Exact:
+    """Return the matrix S for which c = S @ multipliers.
+
+    For a classifier the multipliers are α, and S is (n, n). For a regression they are α followed
+    by α*, and S is (n, 2n).
+    """
+    signs = np.diag(setup.signs)
+    return np.hstack([signs, -signs]) if setup.is_regression else signs
 
 
 def _verify(optimum: Optimum) -> None:
     """Prove the answer by weak duality: both sides are feasible, and their values are equal."""
-    task = optimum.task
+    setup = optimum.setup
     exact.verify(optimum.c.sum() == 0)
-    for i in task.rows:
-        lowest, highest = task.limits(i)
-        exact.verify(lowest <= optimum.c[i] <= highest)
-    exact.verify(task.C is not None or not any(optimum.slack))
+    for i in setup.rows:
+        least_c, greatest_c = setup.limits_of_c(i)
+        exact.verify(least_c <= optimum.c[i] <= greatest_c)
+    if setup.C is None:
+        exact.verify(all(optimum.slack == 0))
     exact.verify(optimum.primal == optimum.dual)

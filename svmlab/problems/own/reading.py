@@ -1,4 +1,4 @@
-"""Read a user's points and model in fractions, and refuse what is not for pencil and paper."""
+"""Read a user's points and model in fractions, and refuse any too large to work by hand."""
 
 import math
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ from svmlab._support.arrays import Labels, Unchecked
 from svmlab.models import SVC, SVR
 from svmlab.problems import exact
 from svmlab.problems.exact import Exact, Rational
-from svmlab.problems.own.task import Polynomial, Task
+from svmlab.problems.own.training_setup import PolynomialKernel, Setup
 from svmlab.problems.typed_numbers import read_lone_number
 
 _MOST_POINTS = 12
@@ -21,13 +21,15 @@ _MOST_FEATURES = 10
 _HIGHEST_DEGREE = 5
 _MOST_DIGITS = 9  # in a numerator or a denominator
 _SIMPLE_DENOMINATOR = 1000  # A float that equals p/q, with q up to this, is read as p/q.
-_SIMPLIFY = "Use small whole numbers for the data, small round C and gamma, or a lower degree."
-_ROUND = "Round it, or change its units."
-_SIGNS = {"+": "+1", "-": "-1", "−": "-1"}
+_ADVICE_TO_SIMPLIFY = (
+    "Use small whole numbers for the data, small round C and gamma, or a lower degree."
+)
+_ADVICE_TO_ROUND = "Round it, or change its units."
+_LABEL_OF_SIGN = {"+": "+1", "-": "-1", "−": "-1"}
 
 
-def read_task(X: Unchecked, y: Unchecked, model: Unchecked) -> Task:
-    """Return what the user asks for, or raise a ValueError that says what to change."""
+def read_setup(X: Unchecked, y: Unchecked, model: Unchecked) -> Setup:
+    """Return the arguments in fractions, or raise a ValueError that says what to change."""
     if model is None:
         model = SVC(kernel="linear", C=math.inf)
     if not isinstance(model, SVC | SVR):
@@ -36,30 +38,32 @@ def read_task(X: Unchecked, y: Unchecked, model: Unchecked) -> Task:
             f"a hard margin; got {model!r}, from {type(model).__module__}."
         )
     points = _read_points(X)
-    column = _read_column(y, len(points))
+    column = _read_y(y, len(points))
     kernel = _read_kernel(model, points)
-    C = _read_cost(model.C)
+    C = _read_C(model.C)
 
     if isinstance(model, SVR):
-        targets = exact.array([_read_datum(f"y[{i}]", value) for i, value in enumerate(column)])
+        targets = _read_targets(column)
         epsilon = _read_setting("epsilon", model.epsilon)
-        task = Task(points, targets, kernel, C, is_regression=True, epsilon=epsilon)
+        setup = Setup(points, targets, kernel, C, is_regression=True, epsilon=epsilon)
     elif model.class_weight is not None:
         raise ValueError("The working has one C for every point. Leave class_weight out.")
     else:
-        task = Task(points, _read_labels(column), kernel, C, is_regression=False)
-    require_short("The Gram matrix", task.K.ravel())
-    return task
+        setup = Setup(points, _read_labels(column), kernel, C, is_regression=False)
+    require_short("The Gram matrix", setup.K.ravel())
+    return setup
 
 
-def require_short(what: str, numbers: Iterable[Rational], advice: str = _SIMPLIFY) -> None:
-    """Raise if any of these fractions is too long to work with on paper."""
-    longest = max(max(abs(number.numerator), number.denominator) for number in numbers)
-    if longest >= 10**_MOST_DIGITS:
-        raise ValueError(
-            f"{what} has a fraction of over {_MOST_DIGITS} digits, which is too long for paper. "
-            f"{advice} For an answer in decimals, use the model's fit."
-        )
+def require_short(
+    what: str, numbers: Iterable[Rational], advice: str = _ADVICE_TO_SIMPLIFY
+) -> None:
+    """Raise if any of the numbers is too long to work with on paper. `what` names them."""
+    for number in numbers:
+        if max(abs(number.numerator), number.denominator) >= 10**_MOST_DIGITS:
+            raise ValueError(
+                f"{what} has a fraction of over {_MOST_DIGITS} digits, which is too long for "
+                f"paper. {advice} For an answer in decimals, use the model's fit."
+            )
 
 
 def _read_points(X: Unchecked) -> Exact:
@@ -89,11 +93,11 @@ def _read_points(X: Unchecked) -> Exact:
         )
     points = np.empty((n, d), dtype=object)
     for (i, k), value in np.ndenumerate(table):
-        points[i, k] = _read_datum(f"X[{i}, {k}]", value)
+        points[i, k] = _read_data_value(f"X[{i}, {k}]", value)
     return points
 
 
-def _read_column(y: Unchecked, n: int) -> Labels:
+def _read_y(y: Unchecked, n: int) -> Labels:
     """Return y as n entries, none of them missing."""
     # A list's entries keep their own types. NumPy would turn the 1 of [1, "a"] into text.
     dtype = None if hasattr(y, "dtype") else object
@@ -106,10 +110,15 @@ def _read_column(y: Unchecked, n: int) -> Labels:
     return column.ravel()
 
 
+def _read_targets(column: Labels) -> Exact:
+    targets = [_read_data_value(f"y[{i}]", value) for i, value in enumerate(column)]
+    return exact.array(targets)
+
+
 def _read_labels(column: Labels) -> Exact:
     """Return ±1 for each label. As in `SVC`, the larger is +1."""
     if all(isinstance(label, str) for label in column):
-        numbers = [_typed_number(_SIGNS.get(label, label)) for label in column]
+        numbers = [_number_in_text(_LABEL_OF_SIGN.get(label, label)) for label in column]
         if None not in numbers:  # As text, "-1" would sort after "+1".
             column = exact.array(numbers)
     try:
@@ -124,10 +133,10 @@ def _read_labels(column: Labels) -> Exact:
     return exact.array([1 if label == classes[1] else -1 for label in column])
 
 
-def _read_kernel(model: SVC | SVR, X: Exact) -> Polynomial:
+def _read_kernel(model: SVC | SVR, X: Exact) -> PolynomialKernel:
     kernel = model.kernel
     if kernel == "linear" or isinstance(kernel, kernels.Linear):
-        return Polynomial()
+        return PolynomialKernel()
     if kernel == "poly":
         return _read_polynomial(model.degree, _read_gamma(model.gamma, X), model.coef0)
     if isinstance(kernel, kernels.Polynomial):
@@ -139,11 +148,11 @@ def _read_kernel(model: SVC | SVR, X: Exact) -> Polynomial:
     )
 
 
-def _read_polynomial(degree: int, gamma: Fraction, coef0: Unchecked) -> Polynomial:
+def _read_polynomial(degree: int, gamma: Fraction, coef0: Unchecked) -> PolynomialKernel:
     require_integer("degree", degree, at_least=1)
     if degree > _HIGHEST_DEGREE:
         raise ValueError(f"Working by hand takes a degree up to {_HIGHEST_DEGREE}; got {degree}.")
-    return Polynomial(int(degree), gamma, constant=_read_setting("coef0", coef0))
+    return PolynomialKernel(int(degree), gamma, constant=_read_setting("coef0", coef0))
 
 
 def _read_gamma(gamma: Unchecked, X: Exact) -> Fraction:
@@ -159,7 +168,7 @@ def _read_gamma(gamma: Unchecked, X: Exact) -> Fraction:
     return Fraction(1 / (d * variance)) if variance else Fraction(1)
 
 
-def _read_cost(value: Unchecked) -> Fraction | None:
+def _read_C(value: Unchecked) -> Fraction | None:
     """Return C, or None if it is infinite."""
     if value == math.inf:
         return None
@@ -170,25 +179,28 @@ def _read_cost(value: Unchecked) -> Fraction | None:
 
 
 def _read_setting(name: str, value: Unchecked) -> Fraction:
-    """Return a setting. Its numerator may be long, as when C = 1e10 stands for a hard margin."""
+    """Return one of the model's arguments, which must not be negative.
+
+    Only its denominator has to be short, because C = 1e10 may stand for a hard margin.
+    """
     number = _read_number(name, value)
     if number < 0:
         raise ValueError(f"{name} must not be negative; got {value!r}.")
-    require_short(f"{name} = {value}", [number.denominator], _ROUND)
+    require_short(f"{name} = {value}", [number.denominator], _ADVICE_TO_ROUND)
     return number
 
 
-def _read_datum(name: str, value: Unchecked) -> Fraction:
+def _read_data_value(name: str, value: Unchecked) -> Fraction:
     number = _read_number(name, value)
-    require_short(f"{name} = {value}", [number], _ROUND)
+    require_short(f"{name} = {value}", [number], _ADVICE_TO_ROUND)
     return number
 
 
 def _read_number(name: str, value: Unchecked) -> Fraction:
-    """Return the number as it was typed."""
+    """Return the fraction that the user meant: 1/10 for the float 0.1, and 1/3 for 1 / 3."""
     if isinstance(value, bool | np.bool_):
         return Fraction(int(value))
-    typed = _typed_number(str(value))
+    typed = _number_in_text(str(value))
     if typed is None:
         raise ValueError(f"{name} must be one number, such as 2, 0.5 or 1/3; got {value!r}.")
     if isinstance(value, float):
@@ -198,6 +210,9 @@ def _read_number(name: str, value: Unchecked) -> Fraction:
     return typed
 
 
-def _typed_number(text: str) -> Fraction | None:
-    """Return the one number in the text, if it has just one. "1,2" may be a point, so it is not."""
+def _number_in_text(text: str) -> Fraction | None:
+    """Return the number that the text holds, or None if it holds anything else.
+
+    Text with a comma is refused, because "1,2" may mean a point.
+    """
     return None if "," in text else read_lone_number(text)

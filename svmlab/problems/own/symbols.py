@@ -1,38 +1,39 @@
-"""The symbols of a task, in TeX."""
+"""The pieces of TeX that several parts of the worked solution use."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 from svmlab.problems.exact import Exact
-from svmlab.problems.own.task import Polynomial, Task
+from svmlab.problems.own.training_setup import PolynomialKernel, Setup
 from svmlab.problems.writing import X_DOT_V, W, indexed, tex, total
 
 ALPHA = r"\alpha"
-TUBE_GAIN = r"\sum_iy_ic_i - \varepsilon\sum_i\lvert c_i\rvert"  # the first two terms of Q
+# A regression's dual objective, without its double sum.
+TUBE_LINEAR_TERMS = r"\sum_iy_ic_i - \varepsilon\sum_i\lvert c_i\rvert"
 
 
-def cited(task: Task, *, hard: str, soft: str, kernel: str, tube: str) -> str:
-    """Return the number of the lessons' equation that suits the task, in brackets."""
-    if task.is_regression:
+def equation_number(setup: Setup, *, hard: str, soft: str, kernel: str, tube: str) -> str:
+    """Return whichever of these equation numbers suits the kind of machine, in brackets."""
+    if setup.is_regression:
         return f"({tube})"
-    if not task.is_linear:
+    if not setup.is_linear:
         return f"({kernel})"
-    return f"({hard})" if task.C is None else f"({soft})"
+    return f"({hard})" if setup.C is None else f"({soft})"
 
 
-def letter(task: Task) -> str:
+def letter_of_unknowns(setup: Setup) -> str:
     """Return the letter of the dual's unknowns."""
-    return "c" if task.is_regression else ALPHA
+    return "c" if setup.is_regression else ALPHA
 
 
-def unknowns(task: Task) -> list[str]:
+def unknowns(setup: Setup) -> list[str]:
     """Return the dual's unknown for each point."""
-    return [indexed(letter(task), i) for i in task.rows]
+    return [indexed(letter_of_unknowns(setup), i) for i in setup.rows]
 
 
-def coordinates(symbol: str, task: Task) -> list[str]:
-    """Return the entries of a vector with this letter. A lone entry needs no number."""
-    d = task.X.shape[1]
+def coordinates(symbol: str, setup: Setup) -> list[str]:
+    """Return the names of a vector's entries, such as w₁ and w₂, or just w for one feature."""
+    d = setup.X.shape[1]
     return [symbol] if d == 1 else [indexed(symbol, k) for k in range(1, d + 1)]
 
 
@@ -41,34 +42,34 @@ def vector(values: Exact) -> str:
     return tex(values[0]) if len(values) == 1 else tex(values)
 
 
-def features(task: Task, i: int) -> str:
-    """Return the features of point i."""
-    return tex(task.X[i]) if task.is_linear else rf"\phi{tex(task.X[i])}"
+def features(setup: Setup, i: int) -> str:
+    """Return point i as the machine sees it: xᵢ, or φ(xᵢ) if the kernel is not linear."""
+    return tex(setup.X[i]) if setup.is_linear else rf"\phi{tex(setup.X[i])}"
 
 
-def output(task: Task, i: int) -> str:
+def output(setup: Setup, i: int) -> str:
     """Return f at point i, in terms of the primal's unknowns."""
-    if task.is_linear:
-        return total([*task.X[i], 1], [*coordinates("w", task), "b"])
-    return rf"{W}\cdot{features(task, i)} + b"
+    if setup.is_linear:
+        return total([*setup.X[i], 1], [*coordinates("w", setup), "b"])
+    return rf"{W}\cdot{features(setup, i)} + b"
 
 
-def enclosed_output(task: Task, i: int) -> str:
-    """Return the same, ready for a minus sign."""
-    if task.is_linear and all(task.X[i] == 0):
+def bracketed_output(setup: Setup, i: int) -> str:
+    """Return f at point i, in brackets unless it is only b, so that it can follow a minus sign."""
+    if setup.is_linear and all(setup.X[i] == 0):
         return "b"
-    return f"({output(task, i)})"
+    return f"({output(setup, i)})"
 
 
-def kernel_formula(kernel: Polynomial) -> str:
+def kernel_formula(kernel: PolynomialKernel) -> str:
     """Return the kernel of x and v."""
     base = total([kernel.constant, kernel.gamma], ["", rf"\,{X_DOT_V}"])
     return base if kernel.degree == 1 else f"({base})^{kernel.degree}"
 
 
-def monomial(task: Task, columns: Sequence[int]) -> str:
-    """Return the product of these features, such as x₁²x₂ for the columns (0, 0, 1)."""
-    names = coordinates("x", task)
+def monomial(setup: Setup, columns: Sequence[int]) -> str:
+    """Return the product of these columns of x, such as x₁²x₂ for the columns (0, 0, 1)."""
+    names = coordinates("x", setup)
     factors = []
     for k, power in Counter(columns).items():
         factors.append(names[k] if power == 1 else f"{names[k]}^{power}")

@@ -1,4 +1,4 @@
-"""Write the fourth part: from the multipliers to w, b and f."""
+"""Write part (d): find w, b and f from the multipliers."""
 
 import math
 
@@ -6,7 +6,7 @@ from svmlab.problems import steps
 from svmlab.problems.exact import Rational
 from svmlab.problems.own import drawing, symbols
 from svmlab.problems.own.optimum import Optimum
-from svmlab.problems.own.task import Limit
+from svmlab.problems.own.training_setup import Limit
 from svmlab.problems.problem import Numbers, Part
 from svmlab.problems.writing import (
     F_I,
@@ -25,19 +25,19 @@ from svmlab.problems.writing import (
 _MOST_FEATURES_TO_MULTIPLY_OUT = 3
 
 
-def weights_and_bias(optimum: Optimum) -> Part:
-    """Find w and b from the multipliers."""
-    task = optimum.task
+def part(optimum: Optimum) -> Part:
+    """Return the part that finds w, b and f."""
+    setup = optimum.setup
     bias = _bias_from_a_free_point(optimum) if optimum.free else _bias_from_limits(optimum)
-    paragraphs = [_weights(optimum), bias, _output(optimum), drawing.of_answer(optimum)]
-    if task.is_linear:
+    paragraphs = [_weights(optimum), bias, _formula_for_f(optimum), drawing.of_answer(optimum)]
+    if setup.is_linear:
         ask = f"Find ${W}$ and $b$."
         answer: Numbers = {"w": optimum.w, "b": optimum.b}
     else:
         ask = r"Find $b$, and write down $f(\mathbf{x})$."
         answer = {"b": optimum.b}
     return Part(
-        lesson=task.lesson,
+        lesson=setup.lesson,
         scheme={"The weights, or the formula for the output": 1, "The bias": 2},
         ask=ask,
         working="\n\n".join(paragraphs),
@@ -47,10 +47,10 @@ def weights_and_bias(optimum: Optimum) -> Part:
 
 
 def _weights(optimum: Optimum) -> str:
-    task = optimum.task
-    terms = [(symbols.features(task, i), optimum.c[i]) for i in optimum.support]
+    setup = optimum.setup
+    terms = [(symbols.features(setup, i), optimum.c[i]) for i in optimum.support]
     lines = long_sum(W, terms)
-    if task.is_linear and terms:
+    if setup.is_linear and terms:
         lines.append(f"= {{}} & {symbols.vector(optimum.w)}")
     text = f"Put those into the equation for ${W}$ from part (b):{aligned(*lines)}"
     if optimum.squared_norm == 0:
@@ -63,20 +63,25 @@ def _weights(optimum: Optimum) -> str:
 
 
 def _bias_from_a_free_point(optimum: Optimum) -> str:
-    task = optimum.task
+    setup = optimum.setup
     j = optimum.free[0]
     output = optimum.f[j]
     without_b = optimum.f_without_b[j]
-    # That is w·x, or for a kernel, c times the point's row of K.
-    factors, values = (optimum.w, task.X[j]) if task.is_linear else (optimum.c, task.K[j])
-    lines = long_sum(rf"{W}\cdot{symbols.features(task, j)}", steps.products(factors, values))
+    if setup.is_linear:
+        factors = optimum.w
+        values = setup.X[j]
+    else:  # There is no w to write down, so w·φ(xⱼ) is worked out as Σ cᵢKᵢⱼ.
+        factors = optimum.c
+        values = setup.K[j]
+    name = rf"{W}\cdot{symbols.features(setup, j)}"
+    lines = long_sum(name, steps.products(factors, values))
     if any(factors):
         lines.append(f"= {{}} & {tex(without_b)}")
 
     difference = sum_of([output, -without_b])
     if output != 0 and without_b != 0:
         difference += f" = {tex(optimum.b)}"
-    equation = symbols.cited(task, hard="3.14", soft="6.9", kernel="8.5", tube="11.10")
+    equation = symbols.equation_number(setup, hard="3.14", soft="6.9", kernel="8.5", tube="11.10")
     return (
         f"By part (c), the output at point {j} must be ${tex(output)}$. Without $b$, it is"
         f"{aligned(*lines)}So by {equation}, $b = {difference}$."
@@ -84,13 +89,13 @@ def _bias_from_a_free_point(optimum: Optimum) -> str:
 
 
 def _bias_from_limits(optimum: Optimum) -> str:
-    task = optimum.task
+    setup = optimum.setup
     limits: dict[str, Cells] = {
         f"{F_I} - b": optimum.f_without_b,
         r"\text{least } b": [_limit_in_tex(b) for b in optimum.lower_limits_of_b],
         r"\text{greatest } b": [_limit_in_tex(b) for b in optimum.upper_limits_of_b],
     }
-    if task.is_regression:
+    if setup.is_regression:
         rule = "A point with $c_i = 0$ must not be outside the tube, nor a bound one inside it."
     else:
         rule = rf"By (6.8), $\alpha_i = 0$ needs ${MARGIN_I} \ge 1$, "
@@ -122,16 +127,16 @@ def _limit_in_tex(value: Limit) -> str:
     return tex(value)
 
 
-def _output(optimum: Optimum) -> str:
-    task = optimum.task
+def _formula_for_f(optimum: Optimum) -> str:
+    setup = optimum.setup
     name = r"f(\mathbf{x})"
-    if task.is_linear:
-        return f"So the machine is{aligned(*long_sum(name, _monomials(optimum)))}"
+    if setup.is_linear:
+        return "So the machine is" + aligned(*long_sum(name, _monomials(optimum)))
 
     terms = [(rf"K({point(i)}, \mathbf{{x}})", optimum.c[i]) for i in optimum.support]
     text = "In $f$, each dot product of features is a kernel value:"
     text += aligned(*long_sum(name, [*terms, ("", optimum.b)]))
-    if terms and task.X.shape[1] <= _MOST_FEATURES_TO_MULTIPLY_OUT:
+    if terms and setup.X.shape[1] <= _MOST_FEATURES_TO_MULTIPLY_OUT:
         text += "Put in the kernel's formula, multiply out, and collect the terms:"
         text += aligned(*long_sum(name, _monomials(optimum)))
     return text
@@ -139,4 +144,4 @@ def _output(optimum: Optimum) -> str:
 
 def _monomials(optimum: Optimum) -> list[tuple[str, Rational]]:
     terms = optimum.monomials.items()
-    return [(symbols.monomial(optimum.task, columns), factor) for columns, factor in terms]
+    return [(symbols.monomial(optimum.setup, columns), factor) for columns, factor in terms]

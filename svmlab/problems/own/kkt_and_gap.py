@@ -1,4 +1,4 @@
-"""Write the end of the working: the KKT conditions row by row, and the gap."""
+"""Write part (e): check the KKT conditions row by row, and find the duality gap."""
 
 import numpy as np
 
@@ -18,15 +18,15 @@ from svmlab.problems.writing import (
 )
 
 
-def proof(optimum: Optimum) -> Part:
-    """Check every condition, and close the gap."""
-    task = optimum.task
-    if task.is_regression:
+def part(optimum: Optimum) -> Part:
+    """Return the part that proves the answer optimal."""
+    setup = optimum.setup
+    if setup.is_regression:
         conditions = _conditions_of_a_tube(optimum)
     else:
         conditions = _conditions_of_a_margin(optimum)
     return Part(
-        lesson=task.lesson,
+        lesson=setup.lesson,
         scheme={"The KKT conditions": 2, "The gap": 1},
         ask="Check the KKT conditions for every point, and show that the duality gap is zero.",
         working=f"{conditions}\n\n{_gap(optimum)}",
@@ -35,9 +35,9 @@ def proof(optimum: Optimum) -> Part:
 
 
 def _conditions_of_a_margin(optimum: Optimum) -> str:
-    C = optimum.task.C
+    C = optimum.setup.C
     alpha = optimum.unknowns
-    margins = optimum.task.y * optimum.f
+    margins = optimum.setup.y * optimum.f
     xi = optimum.slack
     columns = {r"\alpha_i": alpha, F_I: optimum.f, MARGIN_I: margins}
     if C is None:
@@ -52,13 +52,15 @@ def _conditions_of_a_margin(optimum: Optimum) -> str:
         primal = f"{steps.SLACK_RULE} So every constraint holds, and no slack is negative."
         dual = rf"Every $\alpha_i$ is from 0 to ${tex(C)}$."
         slackness = "Both products of (6.8) are zero in every row."
-    return _table_and_conditions(optimum, columns, WEIGHTED_LABELS, primal, dual, slackness)
+    return _table_and_conditions(
+        optimum, columns, sum_of_c=WEIGHTED_LABELS, primal=primal, dual=dual, slackness=slackness
+    )
 
 
 def _conditions_of_a_tube(optimum: Optimum) -> str:
-    task = optimum.task
-    epsilon = task.epsilon
-    r = task.y - optimum.f
+    setup = optimum.setup
+    epsilon = setup.epsilon
+    r = setup.y - optimum.f
     alpha = np.maximum(optimum.c, 0)
     alpha_star = np.maximum(-optimum.c, 0)
     xi = np.maximum(r - epsilon, 0)
@@ -66,45 +68,52 @@ def _conditions_of_a_tube(optimum: Optimum) -> str:
     products = [alpha * (epsilon + xi - r), alpha_star * (epsilon + xi_star + r)]
 
     columns = {r"\alpha_i": alpha, r"\alpha_i^\ast": alpha_star, F_I: optimum.f, "r_i": r}
-    split = r"A positive $c_i$ is $\alpha_i$, and a negative one is $-\alpha_i^\ast$."
-    if task.C is None:
+    about_c = r"A positive $c_i$ is $\alpha_i$, and a negative one is $-\alpha_i^\ast$."
+    if setup.C is None:
         primal = rf"No residual is larger in size than $\varepsilon = {tex(epsilon)}$."
-        dual = f"{split} So no multiplier is negative."
-        named = r"$\alpha_i(\varepsilon - r_i)$ and $\alpha_i^\ast(\varepsilon + r_i)$"
+        dual = f"{about_c} So no multiplier is negative."
+        formulas = r"$\alpha_i(\varepsilon - r_i)$ and $\alpha_i^\ast(\varepsilon + r_i)$"
     else:
         columns |= {r"\xi_i": xi, r"\xi_i^\ast": xi_star}
-        products += [(task.C - alpha) * xi, (task.C - alpha_star) * xi_star]
+        products += [(setup.C - alpha) * xi, (setup.C - alpha_star) * xi_star]
         primal = (
             r"The slacks are $\xi_i = \max(0, r_i - \varepsilon)$ and "
             r"$\xi_i^\ast = \max(0, -r_i - \varepsilon)$. So every constraint holds."
         )
-        dual = f"{split} Every multiplier is from 0 to ${tex(task.C)}$."
-        named = (
+        dual = f"{about_c} Every multiplier is from 0 to ${tex(setup.C)}$."
+        formulas = (
             r"the products of (11.9): $\alpha_i(\varepsilon + \xi_i - r_i)$, "
             r"$\alpha_i^\ast(\varepsilon + \xi_i^\ast + r_i)$, $(C - \alpha_i)\xi_i$ and "
             r"$(C - \alpha_i^\ast)\xi_i^\ast$"
         )
     columns[r"\text{products}"] = exact.array(np.column_stack(products))
-    slackness = f"The last column has {named}. All are zero."
-    return _table_and_conditions(optimum, columns, r"\sum_ic_i", primal, dual, slackness)
+    slackness = f"The last column has {formulas}. All are zero."
+    return _table_and_conditions(
+        optimum, columns, sum_of_c=r"\sum_ic_i", primal=primal, dual=dual, slackness=slackness
+    )
 
 
 def _table_and_conditions(
     optimum: Optimum,
     columns: dict[str, exact.Exact],
-    balance: str,
+    *,
+    sum_of_c: str,
     primal: str,
     dual: str,
     slackness: str,
 ) -> str:
-    """Return the table, and a sentence on each of the four conditions. `balance` is Σc in TeX."""
+    """Return the table, and a sentence on each of the four KKT conditions.
+
+    `sum_of_c` is Σc in TeX. `primal`, `dual` and `slackness` are the sentences on primal
+    feasibility, dual feasibility and complementary slackness.
+    """
     terms = sum_of(optimum.c)
     if optimum.support:
         terms += " = 0"
-    residual = f" and its residual $r_i = y_i - {F_I}$" if optimum.task.is_regression else ""
+    residual = f" and its residual $r_i = y_i - {F_I}$" if optimum.setup.is_regression else ""
     return (
         f"Work out each point's output{residual}, and check its row:{table_of_rows(columns)}"
-        f"- **Stationarity.** We built ${W}$ to satisfy it, and ${balance} = {terms}$.\n"
+        f"- **Stationarity.** We built ${W}$ to satisfy it, and ${sum_of_c} = {terms}$.\n"
         f"- **Primal feasibility.** {primal}\n"
         f"- **Dual feasibility.** {dual}\n"
         f"- **Complementary slackness.** {slackness}"
@@ -112,28 +121,28 @@ def _table_and_conditions(
 
 
 def _gap(optimum: Optimum) -> str:
-    task = optimum.task
+    setup = optimum.setup
     half = optimum.squared_norm / 2
-    if task.is_linear:
+    if setup.is_linear:
         norm = f"Here ${NORM}^2 = {tex(optimum.squared_norm)}$."
     else:
-        coefficient = "c_i" if task.is_regression else r"\alpha_iy_i"
+        coefficient = "c_i" if setup.is_regression else r"\alpha_iy_i"
         formula = rf"\sum_i{coefficient}\,({F_I} - b)"
         norm = f"By stationarity, ${NORM}^2 = {formula} = {tex(optimum.squared_norm)}$."
 
-    if task.C is None:
+    if setup.C is None:
         primal = rf"$\tfrac12{NORM}^2 = {tex(half)}$."
     else:
-        slack = r"(\xi_i + \xi_i^\ast)" if task.is_regression else r"\xi_i"
-        primal = steps.soft_objective(optimum.squared_norm, task.C, optimum.slack, slack)
+        slack = r"(\xi_i + \xi_i^\ast)" if setup.is_regression else r"\xi_i"
+        primal = steps.soft_objective(optimum.squared_norm, setup.C, optimum.slack, slack)
 
-    size = abs(optimum.c).sum()
-    if task.is_regression:
-        general = symbols.TUBE_GAIN
-        numbers = rf"{tex(task.y @ optimum.c)} - {tex(task.epsilon)}\cdot{tex(size)}"
+    multiplier_sum = abs(optimum.c).sum()
+    if setup.is_regression:
+        general = symbols.TUBE_LINEAR_TERMS
+        numbers = rf"{tex(setup.y @ optimum.c)} - {tex(setup.epsilon)}\cdot{tex(multiplier_sum)}"
     else:
         general = r"\sum_i\alpha_i"
-        numbers = tex(size)
+        numbers = tex(multiplier_sum)
     dual = rf"$Q = {general} - \tfrac12{NORM}^2 = {numbers} - {tex(half)} = {tex(optimum.dual)}$."
     return (
         f"**The gap.** {norm} The primal objective is {primal} "

@@ -1,4 +1,8 @@
-"""From a column of text to numbers, without guessing what a comma means."""
+"""Read text as numbers, without guessing what a comma means.
+
+A *mark* is a decimal mark: "." or ",". Whichever is not the mark may group the thousands. So a text
+can have two *readings*: 1,234 is 1234 if the mark is the point, and 1.234 if it is the comma.
+"""
 
 import re
 from collections import Counter
@@ -9,17 +13,18 @@ from typing import NamedTuple
 
 from svmlab.datasets.workbook import TypedCell
 
-MISSING = ("na", "n/a", "#n/a", "<na>", "nan", "null", "?")
+MISSING = ("na", "n/a", "#n/a", "<na>", "nan", "null", "?")  # By default, these mean no value.
+_MARKS = (".", ",")
 _OTHER_MARK = {".": ",", ",": "."}
 _MINUS_SIGNS = "−–‐‑－"
-_GROUP_SIGNS = "\xa0\u202f\u2009'’"
+_GROUP_SIGNS = "\xa0\u202f\u2009'’"  # These group thousands, as in 1 234 and 1'234.
 _FULL_WIDTH = {"．": ".", "，": ",", "＋": "+"}
 _TO_ASCII = str.maketrans(
     dict.fromkeys(_MINUS_SIGNS, "-") | dict.fromkeys(_GROUP_SIGNS, " ") | _FULL_WIDTH
 )
 _DATE = re.compile(r"\d{1,4}([-/.])\w{1,3}\1\d{1,4}([ T].*)?")
 _TIME = re.compile(r"\d\d?:\d\d(:\d\d)?( ?[ap]m)?", re.IGNORECASE)
-_EVIDENCE_CELLS = 2000  # The decimal mark is put to the vote of this many cells of a column.
+_MOST_VOTES = 2000  # At most this many cells of a column vote on its decimal mark.
 
 
 def _number_pattern(mark: str) -> re.Pattern[str]:
@@ -31,15 +36,15 @@ def _number_pattern(mark: str) -> re.Pattern[str]:
     return re.compile(rf"[-+]? ?({with_whole_part}|{fraction_alone})({exponent})?")
 
 
-_NUMBER = {mark: _number_pattern(mark) for mark in _OTHER_MARK}
+_NUMBER = {mark: _number_pattern(mark) for mark in _MARKS}
 # Text of these characters has no grouping and no word such as "inf", so `float` can judge it.
-_SIMPLE = {mark: re.compile(rf"[-+0-9eE{mark}]*") for mark in _OTHER_MARK}
+_SIMPLE = {mark: re.compile(rf"[-+0-9eE{mark}]*") for mark in _MARKS}
 
 
 def readings(text: str) -> dict[str, float]:
     """Return the text's value under each decimal mark that makes it a finite number."""
     if isinstance(text, TypedCell) and isinstance(text.value, float):
-        return dict.fromkeys(_OTHER_MARK, text.value)
+        return dict.fromkeys(_MARKS, text.value)
     return _text_readings(text)
 
 
@@ -64,7 +69,7 @@ def is_number(text: str) -> bool:
 
 def count_numbers(texts: Sequence[str]) -> int:
     """Return how many of the texts are numbers under either decimal mark."""
-    if any(_parse_simple(texts, mark) for mark in _OTHER_MARK):
+    if any(_parse_simple(texts, mark) for mark in _MARKS):
         return len(texts)
     return len([text for text in texts if is_number(text)])
 
@@ -74,7 +79,7 @@ def is_date(text: str) -> bool:
     return bool(_DATE.fullmatch(text) or _TIME.fullmatch(text))
 
 
-def commonest(marks: Iterable[str | None]) -> str | None:
+def commonest_mark(marks: Iterable[str | None]) -> str | None:
     """Return the decimal mark with the most votes, or None if there are none."""
     votes = Counter(mark for mark in marks if mark)
     return max(votes, key=lambda mark: votes[mark], default=None)
@@ -83,7 +88,7 @@ def commonest(marks: Iterable[str | None]) -> str | None:
 def shown_mark(texts: Sequence[str]) -> str | None:
     """Return the decimal mark that a column shows: 1,5 shows a comma, and 1,500 shows nothing."""
     joined = "".join(texts).translate(_TO_ASCII)
-    present = [mark for mark in _OTHER_MARK if mark in joined]
+    present = [mark for mark in _MARKS if mark in joined]
     if not present:
         return None
     votes: list[str] = []
@@ -93,16 +98,16 @@ def shown_mark(texts: Sequence[str]) -> str | None:
             (only_mark,) = possible_marks
             votes.append(only_mark)
         # With one kind of mark in the column, the first vote settles it.
-        if votes and (len(present) == 1 or len(votes) == _EVIDENCE_CELLS):
+        if votes and (len(present) == 1 or len(votes) == _MOST_VOTES):
             break
-    return commonest(votes)
+    return commonest_mark(votes)
 
 
 class Parsed(NamedTuple):
-    """A value for each text, NaN if it is no number, and the position of any that is ambiguous."""
+    """A column that has been read as numbers."""
 
-    values: list[float]
-    first_ambiguous: int | None = None
+    values: list[float]  # one for each text, with NaN where it is not a number
+    first_ambiguous: int | None = None  # the position of the first text with two possible values
 
 
 def parse(texts: Sequence[str], mark: str | None, *, chosen_by_user: bool) -> Parsed:
@@ -124,12 +129,16 @@ def parse(texts: Sequence[str], mark: str | None, *, chosen_by_user: bool) -> Pa
     all_readings = [readings(text) for text in texts]
     values = _values_under(mark, all_readings)
     grouping = _OTHER_MARK[mark]
-    shows_grouping = any(grouping in text and list(readings(text)) == [mark] for text in texts)
-    if chosen_by_user or shows_grouping:
+    if chosen_by_user or any(_is_plainly_grouped(text, mark) for text in texts):
         return Parsed(values)
     two_ways = _with_two_values(all_readings)
     ambiguous = [k for k in two_ways if grouping in texts[k].translate(_TO_ASCII)]
     return Parsed(values, min(ambiguous, default=None))
+
+
+def _is_plainly_grouped(text: str, mark: str) -> bool:
+    """Whether the other mark is in the text and can only group thousands, as in 1,234.5."""
+    return _OTHER_MARK[mark] in text and list(readings(text)) == [mark]
 
 
 def _values_under(mark: str, all_readings: list[dict[str, float]]) -> list[float]:
@@ -138,11 +147,15 @@ def _values_under(mark: str, all_readings: list[dict[str, float]]) -> list[float
 
 def _with_two_values(all_readings: list[dict[str, float]]) -> list[int]:
     """Return the positions of the texts whose value depends on the decimal mark."""
-    return [k for k, by_mark in enumerate(all_readings) if len(set(by_mark.values())) > 1]
+    positions = []
+    for position, by_mark in enumerate(all_readings):
+        if len(set(by_mark.values())) > 1:
+            positions.append(position)
+    return positions
 
 
 def _parse_simple(texts: Sequence[str], mark: str) -> list[float] | None:
-    """Return the values of a column of nothing but simple numbers, quickly, or else None."""
+    """Return the values if all are ungrouped numbers, or else None. This is only for speed."""
     if not _SIMPLE[mark].fullmatch("".join(texts)):
         return None
     if mark == ",":
