@@ -26,7 +26,8 @@ from svmlab.problems.seeded_random import Discard, SeededRandom
 
 __all__ = ["KINDS", "Problem", "from_data", "make", "show_for_exam"]
 
-# A seed's problem is the same in every release. So no kind's draws or rejections may change.
+# A seed must give the same problem in every release. So never change what a kind draws, the order
+# in which it draws, or which draws it discards.
 _MAKERS: dict[str, Callable[[SeededRandom], Problem]] = {
     "distance": distance.make,
     "hard_margin": hard_margin.make,

@@ -17,6 +17,7 @@ _REASON = re.compile(r"\b(?:because|since)\b")
 # As in "dual-feasibility" and "3 - dual". Any other dash may be a minus sign.
 _HYPHEN = re.compile(r"(?<=[a-z])-(?=[a-z])|(?<=\w) - (?=[a-z])")
 _SEPARATOR = re.compile(r"[\s,;:=]+")
+# Punctuation that is stripped from the two ends of a word.
 _BEFORE_A_WORD = '("“#*'
 _AFTER_A_WORD = ')"”*.!?'
 
@@ -28,7 +29,7 @@ class Choice:
     Attributes
     ----------
     options : for each option's number, the phrases that mean it.
-    request : how to answer, for someone whose answer is none of them.
+    request : what to ask for when a typed answer matches no option, such as "yes or no".
     """
 
     options: dict[int, set[str]]
@@ -57,15 +58,17 @@ def _phrase(text: str) -> str:
     return " ".join(words)
 
 
-def _phrases(*places: Collection[str]) -> set[str]:
-    """Return every phrase that has one of each place's words, in order. "" leaves a place empty.
+def _phrases(*word_lists: Collection[str]) -> set[str]:
+    """Return every phrase that takes one word from each list, in order.
+
+    A list that has "" among its words may be skipped.
 
     >>> sorted(_phrases(["", "yes"], ["", "valid"]))
     ['valid', 'yes', 'yes valid']
     """
     phrases = set()
-    for choice in product(*places):
-        words = [word for word in choice if word]
+    for combination in product(*word_lists):
+        words = [word for word in combination if word]
         if words:
             phrases.add(" ".join(words))
     return phrases
@@ -84,32 +87,29 @@ _KERNEL = ["valid", "kernel", "valid kernel", "psd", "positive semidefinite"]
 _NEGATED_KERNEL = _phrases(["not", "isnt", "non"], ["", *_KERNEL])
 _NO_KERNEL = ["invalid", "invalid kernel", *_NEGATED_KERNEL]
 
-# The keys are the answers' names.
-CHOICES = {
-    "condition": Choice(
-        options={
-            1: _condition(["1", "1st", "first", "one"], ["stationarity", "stationary"]),
-            2: _condition(["2", "2nd", "second", "two"], ["primal", "primal feasibility"]),
-            3: _condition(["3", "3rd", "third", "three"], ["dual", "dual feasibility"]),
-            4: _condition(
-                ["4", "4th", "fourth", "four"],
-                ["slackness", "complementary slackness", "complementary", "complementarity"],
-            ),
-        },
-        request="one condition: its name, such as stationarity, or its number, from 1 to 4",
-    ),
-    "valid": Choice(
-        options={
-            1: _phrases(["", "yes", "y", "true"], ["", *_KERNEL]),
-            0: _phrases(["", "no", "n", "false"], ["", *_NO_KERNEL]),
-        },
-        request="yes or no",
-    ),
-    "label": Choice(
-        options={
-            1: {"+", "plus", "plus 1", "plus one", "one"} | _phrases(["", "+1"], ["", "positive"]),
-            -1: {"-", "minus", "minus 1", "minus one"} | _phrases(["", "-1"], ["", "negative"]),
-        },
-        request="+1 or -1",
-    ),
-}
+KKT_CONDITION = Choice(
+    options={
+        1: _condition(["1", "1st", "first", "one"], ["stationarity", "stationary"]),
+        2: _condition(["2", "2nd", "second", "two"], ["primal", "primal feasibility"]),
+        3: _condition(["3", "3rd", "third", "three"], ["dual", "dual feasibility"]),
+        4: _condition(
+            ["4", "4th", "fourth", "four"],
+            ["slackness", "complementary slackness", "complementary", "complementarity"],
+        ),
+    },
+    request="one condition: its name, such as stationarity, or its number, from 1 to 4",
+)
+IS_A_KERNEL = Choice(
+    options={
+        1: _phrases(["", "yes", "y", "true"], ["", *_KERNEL]),
+        0: _phrases(["", "no", "n", "false"], ["", *_NO_KERNEL]),
+    },
+    request="yes or no",
+)
+LABEL = Choice(
+    options={
+        1: {"+", "plus", "plus 1", "plus one", "one"} | _phrases(["", "+1"], ["", "positive"]),
+        -1: {"-", "minus", "minus 1", "minus one"} | _phrases(["", "-1"], ["", "negative"]),
+    },
+    request="+1 or -1",
+)

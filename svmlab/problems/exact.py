@@ -31,7 +31,8 @@ class LinearMachine:
     @property
     def margins(self) -> Exact:
         """Each point's functional margin, yᵢf(xᵢ)."""
-        return array(self.y * (self.X @ self.w + self.b))
+        outputs = self.X @ self.w + self.b
+        return array(self.y * outputs)
 
     @property
     def support(self) -> list[int]:
@@ -86,21 +87,23 @@ def solve(A: Exact, right: Exact) -> Exact:
     n = len(right)
     rows = np.column_stack([A, right]) * Fraction(1)  # Dividing plain integers would give floats.
     for k in range(n):  # Gauss–Jordan elimination
-        pivots = [i for i in range(k, n) if rows[i, k] != 0]
-        if not pivots:
+        usable = [i for i in range(k, n) if rows[i, k] != 0]
+        if not usable:
             raise Singular
-        rows[[k, pivots[0]]] = rows[[pivots[0], k]]
+        chosen = usable[0]
+        rows[[k, chosen]] = rows[[chosen, k]]  # Swap the two rows.
         pivot(rows, row=k, column=k)
     return array(rows[:, -1])
 
 
 def pivot(rows: Exact, row: int, column: int) -> None:
     """Use one equation to remove one unknown from all the others, in place."""
-    used = rows_where(rows[row] != 0)  # Arithmetic on the zeros would take most of the time.
-    rows[row, used] /= rows[row, column]
+    # Skip the columns where this equation has 0: arithmetic on those would take most of the time.
+    nonzero = np.flatnonzero(rows[row] != 0)
+    rows[row, nonzero] /= rows[row, column]
     for i in rows_where(rows[:, column] != 0):
         if i != row:
-            rows[i, used] -= rows[i, column] * rows[row, used]
+            rows[i, nonzero] -= rows[i, column] * rows[row, nonzero]
 
 
 def on_margin(K: Exact, y: Exact, free: Sequence[int], C: Rational = 0) -> tuple[Exact, Fraction]:
@@ -151,7 +154,8 @@ def hard_margin(X: Exact, y: Exact) -> LinearMachine | None:
     K = X @ X.T
     rows = range(len(y))
     for free in [*combinations(rows, 2), *combinations(rows, 3)]:
-        if len({y[i] for i in free}) == 1:
+        classes = {y[i] for i in free}
+        if len(classes) == 1:
             continue
         try:
             alpha, b = on_margin(K, y, free)

@@ -1,9 +1,8 @@
 """A problem as an exam sets it: with its symbols defined, a question in words, and its scheme."""
 
-from string import ascii_lowercase
-
 from svmlab.problems.exact import Exact, Rational
-from svmlab.problems.problem import Part, Problem, counted, document
+from svmlab.problems.problem import Part, Problem, lettered
+from svmlab.problems.writing import counted, join_paragraphs
 
 
 def show_for_exam(problem: Problem) -> None:
@@ -19,15 +18,16 @@ def show_for_exam(problem: Problem) -> None:
 
 
 def with_scheme(problem: Problem) -> str:
-    """Return its heading and its question, and then its scheme in a fold, in Markdown."""
-    question = ["## Problem", problem._setting, _definitions(problem)]
+    """Return a problem's heading and question, and then its scheme in a fold, in Markdown."""
+    question = ["## Problem", problem.setting, _definitions(problem)]
     scheme = []
-    for letter, part in zip(ascii_lowercase, _parts(problem), strict=False):
+    for letter, part in lettered(_parts_in_an_exam(problem)):
         worth = counted(part.marks, "mark").replace(" ", "\N{NO-BREAK SPACE}")
         question.append(f"**({letter})** {part.ask} *[{worth}]*")
         scheme.append(f"**({letter})** {part.working}")
-        scheme.append(_steps(part))
-    return document([*question, folded(document(scheme))])
+        scheme.append(_marks_for_steps(part))
+    fold = folded(join_paragraphs(scheme))
+    return join_paragraphs([*question, fold])
 
 
 def folded(secret: str) -> str:
@@ -36,36 +36,37 @@ def folded(secret: str) -> str:
 
 
 def marks(problem: Problem) -> int:
-    """Return what it is worth, with its explanation."""
-    return sum(part.marks for part in _parts(problem))
+    """Return what a problem is worth in an exam, where its explanation earns marks too."""
+    return sum(part.marks for part in _parts_in_an_exam(problem))
 
 
 def key(problem: Problem) -> dict[str, Rational | Exact | str]:
     """Return the values that a marker needs, by their headings."""
     values = {}
-    for letter, part in problem._lettered():
-        for heading, value in (part.key or part.answer).items():
+    for letter, part in lettered(problem.parts):
+        shown = part.key or part.answer
+        for heading, value in shown.items():
             values[f"({letter}) {heading}"] = value
     return values
 
 
-def _parts(problem: Problem) -> list[Part]:
-    """Return its parts, with its explanation as the last of them."""
+def _parts_in_an_exam(problem: Problem) -> list[Part]:
+    """Return a problem's parts, and then its explanation as one more part."""
     if problem.explanation is None:
-        return problem._parts
+        return problem.parts
     explanation = Part(
-        lesson=problem._parts[0].lesson,
+        lesson=problem.parts[0].lesson,
         scheme=dict.fromkeys(problem.explanation.points, 1),
         ask=problem.explanation.ask,
         working="Look for these ideas, in any words.",
         answer={},
     )
-    return [*problem._parts, explanation]
+    return [*problem.parts, explanation]
 
 
 def _definitions(problem: Problem) -> str:
     symbols: dict[str, str] = {}
-    for part in problem._parts:
+    for part in problem.parts:
         symbols.update(part.symbols)
     if not symbols:
         return ""
@@ -73,5 +74,5 @@ def _definitions(problem: Problem) -> str:
     return f"*Notation:* {meanings}."
 
 
-def _steps(part: Part) -> str:
-    return "\n".join(f"> - {step} **[{marks}]**" for step, marks in part.scheme.items())
+def _marks_for_steps(part: Part) -> str:
+    return "\n".join(f"> - {step} **[{worth}]**" for step, worth in part.scheme.items())

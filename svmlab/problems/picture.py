@@ -12,14 +12,14 @@ from svmlab.problems.exact import Exact, Rational
 
 KEY = "Circles have the label $+1$, and triangles $-1$."
 
-_ALWAYS_SHOWN = 6  # The usual paper covers at least 0 to this, each way.
-_MOST_SQUARES = 8  # that the points may span, on paper that is made to fit them
+_ALWAYS_SHOWN = 6  # In `picture`, both axes run at least from 0 to this.
+_MOST_SQUARES = 8  # In `paper_for`, the points span at most this many squares along an axis.
 # These are in pixels. The left and bottom borders hold the axes' numbers.
 _USUAL_SQUARE = 26
 _FITTED_SQUARE = 40
 _WIDE_BORDER = 30
 _NARROW_BORDER = 20
-_CHARACTER = 7
+_CHARACTER_WIDTH = 7
 _POINT_NUMBER_RIGHT = 11  # from a point to the middle of its number's first digit
 _POINT_NUMBER_UP = 6
 _RING_RIGHT = 4  # A ring pushes the number this much further.
@@ -33,7 +33,13 @@ _CHARACTERS_IN_THE_BORDER = 3  # A longer number widens the left border.
 
 @dataclass(frozen=True)
 class Paper:
-    """The evenly spaced values that have a grid line, and where a point lies in the image."""
+    """Squared paper, which turns a point's coordinates into its place in the image.
+
+    Attributes
+    ----------
+    columns, rows : the values of x₁ and of x₂ that have a grid line, rising in even steps.
+    square : the side of one square, in pixels.
+    """
 
     columns: Sequence[Rational]
     rows: Sequence[Rational]
@@ -53,7 +59,7 @@ class Paper:
     def overhang(self) -> int:
         """The pixels that the rows' numbers need, beyond the left border."""
         longest = max(len(_decimal(x2)) for x2 in self.rows)
-        return _CHARACTER * max(0, longest - _CHARACTERS_IN_THE_BORDER)
+        return _CHARACTER_WIDTH * max(0, longest - _CHARACTERS_IN_THE_BORDER)
 
 
 @dataclass(frozen=True)
@@ -76,19 +82,20 @@ def _usual_lines(coordinates: Exact) -> range:
 
 
 def paper_for(X: Exact, *, equal: bool) -> Paper:
-    """Return paper that fits any points X (n, 2). With `equal`, both ways have one scale."""
+    """Return paper that fits any points X (n, 2). With `equal`, both axes have one scale."""
     x1, x2 = X.T
     width = max(x1) - min(x1)
     height = max(x2) - min(x2)
     if equal:
-        width = height = max(width, height)
+        width = max(width, height)
+        height = width
     columns = _lines_covering(x1, step=_step_for(width))
     rows = _lines_covering(x2, step=_step_for(height))
     return Paper(columns, rows, _FITTED_SQUARE)
 
 
 def _step_for(span: Rational) -> Fraction:
-    """Return the side of a square, for points that span so far: 1, 2 or 5 times a power of ten."""
+    """Return the gap between grid lines for this span: 1, 2 or 5 times a power of ten."""
     if span == 0:
         return Fraction(1)
     least = Fraction(span, _MOST_SQUARES)
@@ -113,27 +120,22 @@ def sketch(
     curves: Sequence[Curve] = (),
     ringed: Sequence[int] = (),
 ) -> str:
-    """Return a picture of X (n, 2) with labels y (n,). With no labels, all are circles."""
-    elements = _grid(paper) + [_curve(curve, paper) for curve in curves]
-    rows_at = defaultdict(list)
-    for i, (x1, x2) in enumerate(X):
-        rows_at[paper.across(x1), paper.down(x2)].append(i)
+    """Return a picture of X (n, 2) with labels y (n,). With no labels, all points are circles.
 
+    The points whose rows are in `ringed` get a ring round them.
+    """
+    elements = _grid(paper)
+    elements += [_curve(curve, paper) for curve in curves]
+
+    rows_at = defaultdict(list)  # Several points may lie at one place in the image.
+    for i, (x1, x2) in enumerate(X):
+        place = (paper.across(x1), paper.down(x2))
+        rows_at[place].append(i)
     for (across, down), rows in rows_at.items():
-        centre = f'cx="{across:g}" cy="{down:g}"'
-        if y is None or any(y[rows] > 0):
-            elements.append(f'<circle {centre} r="6" fill="#0072b2"/>')
-        if y is not None and any(y[rows] < 0):
-            triangle = f"M{across:g} {down - 8:g}l7 12h-14z"  # from its tip, clockwise
-            elements.append(f'<path d="{triangle}" fill="#d55e00"/>')
-        numbers = ",".join(map(str, rows))
-        beside = across + _POINT_NUMBER_RIGHT + _CHARACTER * (len(numbers) - 1) / 2
-        above = down - _POINT_NUMBER_UP
-        if set(rows) & set(ringed):
-            elements.append(f'<circle {centre} r="11" fill="none" stroke="black"/>')
-            beside += _RING_RIGHT
-            above -= _RING_UP
-        elements.append(f'<text x="{beside:g}" y="{above:g}" font-weight="bold">{numbers}</text>')
+        labels = [1] if y is None else y[rows].tolist()
+        has_ring = any(row in ringed for row in rows)
+        elements += _markers(labels, across, down, has_ring=has_ring)
+        elements.append(_point_numbers(rows, across, down, has_ring=has_ring))
 
     width = paper.across(paper.columns[-1]) + _NARROW_BORDER
     height = paper.down(paper.rows[0]) + _WIDE_BORDER
@@ -147,6 +149,33 @@ def sketch(
         "The points, with the machine's lines." if curves else "The points of the table, on a grid."
     )
     return f"\n\n![{alt}](data:image/svg+xml;base64,{data})\n\n"
+
+
+def _markers(labels: list[int], across: float, down: float, *, has_ring: bool) -> list[str]:
+    """Return the shapes for the points at one place: a circle for +1, and a triangle for −1."""
+    centre = f'cx="{across:g}" cy="{down:g}"'
+    shapes = []
+    if max(labels) > 0:
+        shapes.append(f'<circle {centre} r="6" fill="#0072b2"/>')
+    if min(labels) < 0:
+        triangle = f"M{across:g} {down - 8:g}l7 12h-14z"  # from its tip, clockwise
+        shapes.append(f'<path d="{triangle}" fill="#d55e00"/>')
+    if has_ring:
+        shapes.append(f'<circle {centre} r="11" fill="none" stroke="black"/>')
+    return shapes
+
+
+def _point_numbers(rows: list[int], across: float, down: float, *, has_ring: bool) -> str:
+    """Return the numbers of the points at one place, written above it and to its right."""
+    numbers = ",".join(map(str, rows))
+    # SVG centres the text, so longer text must move right to start at the same place.
+    extra_width = _CHARACTER_WIDTH * (len(numbers) - 1)
+    beside = across + _POINT_NUMBER_RIGHT + extra_width / 2
+    above = down - _POINT_NUMBER_UP
+    if has_ring:
+        beside += _RING_RIGHT
+        above -= _RING_UP
+    return f'<text x="{beside:g}" y="{above:g}" font-weight="bold">{numbers}</text>'
 
 
 def _grid(paper: Paper) -> list[str]:

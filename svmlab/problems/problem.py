@@ -14,14 +14,14 @@ from numpy.typing import NDArray
 from svmlab._support.arrays import Matrix, Unchecked
 from svmlab._support.printing import Feedback, say
 from svmlab.problems.exact import Exact, Rational
-from svmlab.problems.verdicts import Answer, Nearest, verdict
+from svmlab.problems.verdicts import Answer, AnswerKind, Nearest, Numeric, verdict
+from svmlab.problems.writing import counted, join_paragraphs
 
 Numbers: TypeAlias = Mapping[str, Rational | Exact]
 
 HOW_TO_CHECK = "To check your answers, fill in"  # A notebook shows this below a question.
 
 _PICTURE = re.compile(r"!\[.*\n\n")  # in Markdown
-_PARAGRAPH_BREAK = re.compile(r" *\n{2,} *")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,10 +31,14 @@ class Part:
     Attributes
     ----------
     scheme : the marks for each step, by a short description of the step.
-    nearest : for each name that has many right answers, a function that finds the one meant.
-    symbols : for an exam paper, what each symbol of this part and of the setting is, by its TeX.
-    key : for a marker's table, the value that each step reaches, by a heading in plain text.
-        Without it, the table has only the answer.
+    ask, working : the question and its worked solution, in Markdown.
+    answer : the right values, by the names that `Problem.check` takes.
+    answer_kinds : the kind of each answer that is not just plain numbers, by its name.
+    nearest : for each name that has many right answers, a function that finds the one that is
+        nearest to what was typed.
+    symbols : what each symbol means, by its TeX. An exam paper lists these below the setting.
+    key : the values that a marker's table shows, by their headings in plain text. If this is
+        empty, the table shows `answer`.
     """
 
     lesson: int
@@ -42,6 +46,7 @@ class Part:
     ask: str
     working: str
     answer: Numbers
+    answer_kinds: Mapping[str, AnswerKind] = field(default_factory=dict)
     nearest: Mapping[str, Nearest] = field(default_factory=dict)
     symbols: Mapping[str, str] = field(default_factory=dict)
     key: Mapping[str, Rational | Exact | str] = field(default_factory=dict)
@@ -56,7 +61,8 @@ class Part:
 class Explanation:
     """A question to answer in words, with which an exam ends a problem.
 
-    It suits any numbers, and needs no later lesson than the problem's first part.
+    The question must not depend on the problem's numbers, or on any lesson after that of the
+    problem's first part.
 
     Attributes
     ----------
@@ -72,14 +78,16 @@ class Problem:
 
     Attributes
     ----------
-    question, working : Markdown.
+    setting : the Markdown that comes before the parts, and gives the data.
+    parts : the things to find, in order.
+    question, working : the whole question and its worked solution, in Markdown.
     answer : a Fraction, or a tuple of them, for each name. Yes is 1, and no is 0.
     X, y : its points, of shape (n, d), and their labels or targets, of shape (n,). A problem with
         no labels has y = None.
     given : the other numbers of the question, such as C, by name.
     marks : what its parts are worth. An exam adds the marks of its explanation.
-    method : the case of the method that these numbers need, in a few words. All versions of an
-        exam have the same one.
+    method : which case of the solution these numbers lead to, such as "3 support vectors". Every
+        student in an exam gets the same case.
     suits_exam : False if the case is rare, or the arithmetic is easier or harder than is usual.
     explanation : a further question, which only an exam asks.
     """
@@ -96,8 +104,8 @@ class Problem:
         suits_exam: bool = True,
         explanation: Explanation | None = None,
     ) -> None:
-        self._setting = setting
-        self._parts = parts
+        self.setting = setting
+        self.parts = parts
         self.X = _in_plain_numbers(X)
         self.y = None if y is None else _in_plain_numbers(y)
         self.given = _in_fractions(given or {})
@@ -107,28 +115,28 @@ class Problem:
 
     @property
     def question(self) -> str:
-        paragraphs = [self._setting]
-        for letter, part in self._lettered():
+        paragraphs = [self.setting]
+        for letter, part in lettered(self.parts):
             paragraphs.append(f"**({letter})** {part.ask} *[{counted(part.marks, 'mark')}]*")
-        return document(paragraphs)
+        return join_paragraphs(paragraphs)
 
     @property
     def working(self) -> str:
         paragraphs = []
-        for letter, part in self._lettered():
+        for letter, part in lettered(self.parts):
             paragraphs.append(f"**({letter})** *[{counted(part.marks, 'mark')}]* {part.working}")
-        return document(paragraphs)
+        return join_paragraphs(paragraphs)
 
     @property
     def answer(self) -> dict[str, Answer]:
         answer = {}
-        for part in self._parts:
+        for part in self.parts:
             answer.update(_in_fractions(part.answer))
         return answer
 
     @property
     def marks(self) -> int:
-        return sum(part.marks for part in self._parts)
+        return sum(part.marks for part in self.parts)
 
     def check(self, **answers: Unchecked) -> Feedback:
         """Say which of your answers are right, as in `check(w="2/5, 4/5", b="-17/5")`.
@@ -141,10 +149,12 @@ class Problem:
             if name not in right:
                 raise ValueError(f"This problem has no {name!r}. Use: {self._blank_check()}")
         verdicts = []
-        for part in self._parts:
+        for part in self.parts:
             for name in part.answer:
                 typed = answers.get(name, "")
-                verdicts.append(verdict(name, typed, right[name], part.nearest.get(name)))
+                kind = part.answer_kinds.get(name, Numeric.PLAIN)
+                nearest = part.nearest.get(name)
+                verdicts.append(verdict(name, typed, right[name], kind, nearest))
         text = "\n".join(each.text for each in verdicts)
         say(text)
         return Feedback(all(each.passed for each in verdicts), text)
@@ -156,17 +166,11 @@ class Problem:
         folded = f"<details><summary><b>Worked answer</b></summary>\n\n{self.working}\n\n</details>"
         display_markdown(folded, raw=True)
 
-    def _for_lessons(self, lessons: list[int]) -> "Problem | None":
-        """Return its parts up to the last of these lessons, if any part is from one of them."""
-        if not any(part.lesson in lessons for part in self._parts):
-            return None
+    def up_to_lesson(self, last: int) -> "Problem":
+        """Return a copy of the problem, without the parts that need a later lesson than `last`."""
         shorter = copy(self)
-        shorter._parts = [part for part in self._parts if part.lesson <= max(lessons)]
+        shorter.parts = [part for part in self.parts if part.lesson <= last]
         return shorter
-
-    def _lettered(self) -> Iterator[tuple[str, Part]]:
-        """Return each part with its letter, from "a" on."""
-        return zip(ascii_lowercase, self._parts, strict=False)
 
     def _blank_check(self) -> str:
         """Return a call to fill in, such as `check(w="", b="")`."""
@@ -181,20 +185,16 @@ class Problem:
         return f"{self.question}\n\n{HOW_TO_CHECK} `{call}`."
 
 
-def counted(number: int, noun: str) -> str:
-    """Return "1 mark", or "2 marks"."""
-    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
-
-
-def document(paragraphs: list[str]) -> str:
-    """Join paragraphs, with one blank line at each break: tables and equations bring their own."""
-    return _PARAGRAPH_BREAK.sub("\n\n", "\n\n".join(paragraphs)).strip()
+def lettered(parts: list[Part]) -> Iterator[tuple[str, Part]]:
+    """Return each part with its letter, from "a" on."""
+    return zip(ascii_lowercase, parts, strict=False)
 
 
 def _in_plain_numbers(values: Exact) -> NDArray[np.int_] | Matrix:
     """Return an array of integers, or of floats if any value is not whole."""
     floats = np.array(values, dtype=float)
-    return floats.astype(int) if np.all(floats % 1 == 0) else floats
+    are_whole = np.all(floats % 1 == 0)
+    return floats.astype(int) if are_whole else floats
 
 
 def _in_fractions(numbers: Numbers) -> dict[str, Answer]:

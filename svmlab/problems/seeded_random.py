@@ -12,8 +12,10 @@ from svmlab.problems.exact import Exact, Rational
 
 T = TypeVar("T")
 
-_LARGEST_DENOMINATORS = [20, 20, 40, 100]  # A seed gets one of these, so that most are easy.
-_VARIANTS = 27720  # Each number up to 12 divides this, so `once` is fair to up to 12 options.
+# Each seed picks one of these limits for its fractions, so most problems have easy arithmetic.
+_LARGEST_DENOMINATORS = [20, 20, 40, 100]
+# Every number up to 12 divides this, so `fixed_choice` is fair to as many as 12 options.
+_VARIANTS = 27720
 _BYTES_PER_DRAW = 8
 
 
@@ -22,13 +24,13 @@ class Discard(Exception):
 
 
 def need(condition: object) -> None:
-    """Draw again unless this holds."""
+    """Raise `Discard` unless the condition holds. `problems.make` then draws new numbers."""
     if not condition:
         raise Discard
 
 
 class SeededRandom:
-    """Each draw is the SHA-256 of the kind, the seed and a count."""
+    """A source of draws, each from the SHA-256 of the kind, the seed and the draw's number."""
 
     def __init__(self, kind: str, seed: Unchecked) -> None:
         self._name = f"{kind}/{_seed_as_text(seed)}"
@@ -43,7 +45,7 @@ class SeededRandom:
         number = int.from_bytes(digest[:_BYTES_PER_DRAW])
         return options[number % len(options)]
 
-    def once(self, options: Sequence[T]) -> T:
+    def fixed_choice(self, options: Sequence[T]) -> T:
         """Return an option that depends only on the seed, and so stays the same after a discard.
 
         With `choice`, an option whose draws are often discarded would end up in few problems.
@@ -67,6 +69,10 @@ class SeededRandom:
             shuffled.append(rest.pop(position))
         return shuffled
 
+    def sample(self, options: Sequence[T], n: int) -> list[T]:
+        """Shuffle all the options, and return the first n."""
+        return [options[k] for k in self.order(len(options))[:n]]
+
     def points(self, n: int, low: int, high: int) -> Exact:
         """Return n different points, of shape (n, 2), with whole coordinates from low to high."""
         found: list[list[int]] = []
@@ -77,7 +83,7 @@ class SeededRandom:
         return exact.array(found)
 
     def labels(self, n: int) -> Exact:
-        """Return n labels. The first differs from the second."""
+        """Return n labels, each +1 or −1. The first two differ, so that both classes appear."""
         first = self.sign()
         others = [self.sign() for _ in range(n - 2)]
         return exact.array([first, -first, *others])

@@ -66,7 +66,8 @@ def check_feasible(machine: LinearMachine) -> str:
 def stationarity_equations(machine: LinearMachine, unknown: list[int]) -> str:
     """Write the equations for the multipliers of some rows, with the known terms on the right."""
     # There is one equation for each coordinate of w, and one for Σαy = 0.
-    all_factors = [column * machine.y for column in machine.X.T] + [machine.y]
+    all_factors = [column * machine.y for column in machine.X.T]
+    all_factors.append(machine.y)
     all_sums = [*machine.w, 0]
     known = machine.alpha.copy()
     known[unknown] = 0
@@ -100,7 +101,7 @@ def slacks_from_margins(margins: Exact, xi: Exact) -> str:
 
 
 def soft_objective(squared_norm: Rational, C: Rational, xi: Exact, slack: str = r"\xi_i") -> str:
-    """Add up ½‖w‖² + CΣξ. `slack` is the symbol of one point's."""
+    """Add up ½‖w‖² + CΣξ. `slack` is the TeX for one point's slack."""
     half_squared_norm = Fraction(squared_norm, 2)
     objective = half_squared_norm + C * xi.sum()
     terms = rf"{tex(half_squared_norm)} + {tex(C)}\cdot{tex(xi.sum())}"
@@ -138,16 +139,19 @@ def gram_matrix(X: Exact, K: Exact, rule: str) -> str:
 
 
 def products(factors: Exact, values: Exact) -> list[tuple[str, Rational]]:
-    r"""Return the terms of a dot product, each as the TeX that follows its factor, and the factor.
+    r"""Return the terms of the dot product of two vectors (n,), in the form that `long_sum` takes.
+
+    Each term is a pair: the TeX for "times the value", and the factor that goes before it.
 
     >>> products(exact.array([2, -1]), exact.array([3, -4]))
     [('\\cdot3', 2), ('(-4)', -1)]
     """
     terms = []
     for factor, value in zip(factors, values, strict=True):
-        name = f"({tex(value)})" if value < 0 else tex(value)
-        # A factor of ±1 is not written, so it needs no sign of multiplication.
-        terms.append((name if abs(factor) == 1 else rf"\cdot{name}", factor))
+        text = f"({tex(value)})" if value < 0 else tex(value)
+        if abs(factor) != 1:  # A factor of ±1 is not written, so it needs no multiplication sign.
+            text = rf"\cdot{text}"
+        terms.append((text, factor))
     return terms
 
 

@@ -1,6 +1,7 @@
 """Read numbers as people type them: -(17/5), 40%, 1½, (2, 4)/5, or a matrix row by row.
 
-The text is first reduced to digits, signs and brackets. Then one function reads each line of:
+The text is first reduced to digits, signs and brackets, and cut into tokens. Then it is parsed by
+this grammar. Each rule has a function of the same name, which takes its tokens off a queue.
 
     list      products, with commas, semicolons or spaces between them
     product   factors, with * or / between them
@@ -44,9 +45,10 @@ _PER_CENT = re.compile(r"per ?cent|\\%")
 _OUT_OF = re.compile(r"\b(out of|of|in|over)\b")
 _ARRAY = re.compile(r"\b(np\.)?array\b")
 _FRACTION_SIGN = re.compile(r"(\d*)([¼-¾⅐-⅞])")  # ½ or 1½
-# "b = ". A name with an index does not match, since such entries might come in any order.
+# A leading "b = ". It does not match "w1 = ", since numbered entries might come in any order.
 _NAME = re.compile(r"^[^\W\d]+\s*[=≈]|^≈")
-# 0,25, but neither 1,250, which may be over a thousand, nor any part of 1,2,3.
+# A comma as the decimal point, as in 0,25. It does not match in 1,250, which may mean 1250, or in
+# a list such as 1,2,3.
 _DECIMAL_COMMA = re.compile(r"(?<![\d,./])(?![1-9]\d{0,2},\d{3}\b)(\d+),(\d+)(?![\d./]|,\d)")
 # 1 1/2, alone between two separators.
 _MIXED_NUMBER = re.compile(r"((?:^|[,;(])\s*-?)([1-9]\d*) (\d+/\d+)(?=\s*(?:$|[,;)]))")
@@ -68,7 +70,7 @@ class Number:
     cut_off: bool = False
 
     def has_places(self, least: int) -> bool:
-        """Say whether it is a decimal with at least so many places."""
+        """Say whether this number is a decimal with at least so many places."""
         return self.places is not None and self.places >= least
 
 
@@ -129,7 +131,8 @@ def _from_fraction_sign(match: re.Match[str]) -> str:
     """Return 1½ as (3/2)."""
     whole, sign = match.groups()
     fraction = unicodedata.normalize("NFKC", sign).translate(_SYMBOLS)
-    return f"({int(whole or 0) + Fraction(fraction)})"
+    value = int(whole or 0) + Fraction(fraction)
+    return f"({value})"
 
 
 def _from_mixed_number(match: re.Match[str]) -> str:
@@ -180,7 +183,7 @@ def _product(tokens: deque[str]) -> list[Number]:
 
 
 def _starts_with_a_list(tokens: deque[str]) -> bool:
-    """Whether several numbers in a bracket come next. Nothing is taken."""
+    """Say whether a bracket with several numbers comes next. The queue is left as it is."""
     return tokens[0] == "(" and len(_factor(tokens.copy())) > 1
 
 
@@ -227,7 +230,7 @@ def _number(token: str) -> Number:
 
 
 def _scaled(numbers: list[Number], factor: Number) -> list[Number]:
-    """Return each number times the factor. It counts as a decimal if either of them is one."""
+    """Return each number times the factor. A product is a decimal if either side is one."""
     scaled = []
     for number in numbers:
         places = factor.places if number.places is None else number.places

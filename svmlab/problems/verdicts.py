@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from enum import Enum, auto
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -9,21 +10,30 @@ import numpy as np
 
 from svmlab._support.arrays import Unchecked
 from svmlab._support.printing import Feedback
-from svmlab.problems.choices import CHOICES, Choice
+from svmlab.problems.choices import Choice
 from svmlab.problems.typed_numbers import Number, read_numbers
 from svmlab.problems.writing import joined
 
+
+class Numeric(Enum):
+    """The kinds of answer that are typed as numbers."""
+
+    PLAIN = auto()  # any number, vector or matrix
+    SHARE = auto()  # a share of the points, from 0 to 1
+    BOUND_ON_SHARE = auto()  # an upper bound on such a share, which may start with "at most"
+
+
+# The kind of an answer decides how the typed text is read, and what advice a wrong answer gets.
+AnswerKind: TypeAlias = Numeric | Choice
 # A number, a vector, or a matrix as a tuple of its rows.
 Answer: TypeAlias = Fraction | tuple["Answer", ...]
-# Given some numbers, and how far each may have been rounded, it returns the nearest right answer.
+# A function for a question with many right answers. It takes the typed numbers, and how far each
+# may have been rounded, and returns the right answer that is nearest to them.
 Nearest: TypeAlias = Callable[[list[Fraction], list[Fraction]], list[Fraction]]
 
 _PLACES = 3  # A decimal must be right to this many places, or more if the answer is tiny.
-_CLOSE = 10  # A decimal within this many units of the last place has a fault of rounding.
+_CLOSE = 10  # A decimal that is off by fewer units of its last place was probably badly rounded.
 _TWO_FIGURES = 10  # A value of this many units of the last place shows two figures.
-# An answer's name says how it is read: as one of these, as one of the CHOICES, or as plain numbers.
-_SHARES = {"bound", "error"}  # of the points
-_UPPER_BOUNDS = {"bound"}  # These may start with "at most".
 _ORDINALS = [
     "first", "second", "third", "fourth", "fifth", "sixth",
     "seventh", "eighth", "ninth", "tenth", "eleventh", "twelfth",
@@ -32,8 +42,16 @@ _BLANK = re.compile(r"[\s.…?,()\[\]]*")  # Nothing, or a placeholder such as (
 _AT_MOST = re.compile(r"^\s*(at most|<=|≤)", re.IGNORECASE)
 
 
-def verdict(name: str, typed: Unchecked, right: Answer, nearest: Nearest | None = None) -> Feedback:
-    """Judge what was typed for this name. `nearest` is needed if other answers are right too.
+def verdict(
+    name: str,
+    typed: Unchecked,
+    right: Answer,
+    kind: AnswerKind = Numeric.PLAIN,
+    nearest: Nearest | None = None,
+) -> Feedback:
+    """Compare a typed answer with the right one. The feedback calls the answer by `name`.
+
+    Give `nearest` if other answers than `right` are right too.
 
     >>> verdict("b", "3.4", right=Fraction(-17, 5)).text
     '✗ b has the wrong sign.'
@@ -41,10 +59,10 @@ def verdict(name: str, typed: Unchecked, right: Answer, nearest: Nearest | None 
     text = _as_text(typed)
     if _BLANK.fullmatch(text):
         return Feedback(passed=False, text=f"○ {name} is waiting for you.")
-    if name in CHOICES:
-        fault = _fault_in_choice(CHOICES[name], text, right)
+    if isinstance(kind, Choice):
+        fault = _fault_in_choice(kind, text, right)
     else:
-        fault = _fault_in_numbers(name, text, right, nearest)
+        fault = _fault_in_numbers(kind, text, right, nearest)
     if fault:
         return Feedback(passed=False, text=f"✗ {name} {fault}")
     return Feedback(passed=True, text=f"✓ {name} is right.")
@@ -67,39 +85,41 @@ def _fault_in_choice(choice: Choice, text: str, right: Answer) -> str:
     return "" if option == right else "is not right."
 
 
-def _fault_in_numbers(name: str, text: str, right: Answer, nearest: Nearest | None) -> str:
+def _fault_in_numbers(kind: Numeric, text: str, right: Answer, nearest: Nearest | None) -> str:
     """Return what is wrong, as the end of a sentence, or "" if nothing is."""
     right_array = np.array(right, dtype=object)
     shape = right_array.shape
     wanted: list[Fraction] = list(right_array.flat)
-    if name in _UPPER_BOUNDS:
+    if kind is Numeric.BOUND_ON_SHARE:
         text = _AT_MOST.sub("", text)
     given = read_numbers(text, count=len(wanted))
     if given is None:
         return "cannot be read. Give only numbers, fully worked out, such as 3, -2/5 or 0.25."
     if len(given) != len(wanted):
-        return f"needs {_form(shape)}. You gave {len(given)}."
+        return f"needs {_what_to_type(shape)}. You gave {len(given)}."
 
     places = _places_for(wanted)
     if nearest:
         room = [_room_for_rounding(number, places) for number in given]
         wanted = nearest([number.value for number in given], room)
-    return _fault_in_values(name, given, wanted, places, shape)
+    return _fault_in_values(kind, given, wanted, places, shape)
 
 
 def _fault_in_values(
-    name: str, given: list[Number], wanted: list[Fraction], places: int, shape: tuple[int, ...]
+    kind: Numeric, given: list[Number], wanted: list[Fraction], places: int, shape: tuple[int, ...]
 ) -> str:
-    """Return the same, once there are as many numbers as are wanted."""
+    """Return what is wrong with numbers that have been read and counted, or "" if nothing is."""
     wrong = [k for k, value in enumerate(wanted) if not _agrees(given[k], value, places)]
     if not wrong:
         return ""
-    if name in _SHARES and given[0].value > 1:
+    is_share = kind in (Numeric.SHARE, Numeric.BOUND_ON_SHARE)
+    if is_share and given[0].value > 1:
         return "is a share of the points, from 0 to 1. Write 3 of 10 as 3/10, 0.3 or 30%."
-    if all(_agrees(number, -value, places) for number, value in zip(given, wanted, strict=True)):
+    if all(_agrees(given[k], -value, places) for k, value in enumerate(wanted)):
         return "has the wrong sign."
     if all(_is_close(given[k], wanted[k], places) for k in wrong):
-        return f"is close. {_advice_on_rounding([given[k] for k in wrong], places)}"
+        badly_rounded = [given[k] for k in wrong]
+        return f"is close. {_advice_on_rounding(badly_rounded, places)}"
     if len(wrong) == len(wanted):
         return "is not right."
     return f"is partly right. Look again at {_positions(wrong, shape)}."
@@ -120,12 +140,12 @@ def _unit(places: int) -> Fraction:
 
 
 def _room_for_rounding(number: Number, places: int) -> Fraction:
-    """Return how far it may be from the right value. Only a decimal may have been rounded."""
+    """Return how far a typed number may be from the right value: 0, unless it is a decimal."""
     return Fraction(0) if number.places is None else _unit(places) / 2
 
 
 def _agrees(number: Number, value: Fraction, places: int) -> bool:
-    """Whether it is exact, or a decimal that is rounded or cut off at that place."""
+    """Say whether a typed number is the value: exactly, or rounded or cut off at `places`."""
     error = abs(number.value - value)
     is_truncated = number.cut_off and abs(number.value) <= abs(value)
     if is_truncated and number.has_places(places):
@@ -145,7 +165,7 @@ def _advice_on_rounding(numbers: list[Number], places: int) -> str:
     return "Give a fraction, or round only at the end, to the nearest: 0.1238 becomes 0.124."
 
 
-def _form(shape: tuple[int, ...]) -> str:
+def _what_to_type(shape: tuple[int, ...]) -> str:
     """Say in words what to type for an answer of this shape."""
     if len(shape) == 0:
         return "one number"

@@ -1,4 +1,4 @@
-"""Exact numbers, equations and tables, in Markdown and TeX."""
+"""Write exact numbers, equations, tables and paragraphs, in Markdown and TeX."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -24,8 +24,10 @@ KERNEL = r"K(\mathbf{x}, \mathbf{v})"
 
 _CHARACTERS_IN_A_LINE = 56  # of a long sum
 _SYMBOL = re.compile(r"\\[a-z]+|[^{}_^ ]")  # A TeX command is about as wide as a character.
+_PARAGRAPH_BREAK = re.compile(r" *\n{2,} *")
 
-Cells: TypeAlias = Exact | Sequence[str]  # numbers or vectors, or else TeX
+# A table's entries for one quantity: an exact number or vector for each point, or ready-made TeX.
+Cells: TypeAlias = Exact | Sequence[str]
 
 
 def tex(value: Rational | Exact) -> str:
@@ -51,7 +53,7 @@ def _number(value: Rational) -> str:
 
 
 def indexed(symbol: str, i: int) -> str:
-    """Return the symbol with a subscript. One of two digits needs braces."""
+    """Return the symbol with a subscript. TeX needs braces round two or more digits."""
     return f"{symbol}_{i}" if len(str(i)) == 1 else f"{symbol}_{{{i}}}"
 
 
@@ -87,7 +89,10 @@ def sum_of(numbers: Sequence[Rational] | Exact) -> str:
 
 
 def long_sum(name: str, terms: Iterable[tuple[str, Rational]]) -> list[str]:
-    """Return `name` = a sum, in lines for `aligned`. A term is a name and its factor."""
+    """Return the equation `name` = a sum, broken into lines for `aligned`.
+
+    Each term is a pair: its TeX, and the number that multiplies it.
+    """
     written = [(term, factor) for term, factor in terms if factor != 0]
     lines = [""]
     for position, (term, factor) in enumerate(written):
@@ -99,8 +104,9 @@ def long_sum(name: str, terms: Iterable[tuple[str, Rational]]) -> list[str]:
             if width > _CHARACTERS_IN_A_LINE:
                 lines.append("")
         lines[-1] += f" {text}"
-    first, *others = lines
-    return [f"{name} = {{}} &{first or ' 0'}", *[f"&{line}" for line in others]]
+    first_line = lines[0] or " 0"
+    later_lines = [f"&{line}" for line in lines[1:]]
+    return [f"{name} = {{}} &{first_line}", *later_lines]
 
 
 def aligned(*lines: str) -> str:
@@ -148,11 +154,26 @@ def _labelled_lines(quantities: Mapping[str, Cells]) -> list[list[str]]:
 def _markdown_table(lines: Sequence[Sequence[str]]) -> str:
     head, *body = lines
     centred = [":-:"] * len(head)
-    return _paragraph("\n".join(f"| {' | '.join(line)} |" for line in [head, centred, *body]))
+    rows = [" | ".join(cells) for cells in [head, centred, *body]]
+    return _paragraph("\n".join(f"| {row} |" for row in rows))
 
 
 def _paragraph(text: str) -> str:
     return f"\n\n{text}\n\n"
+
+
+def join_paragraphs(paragraphs: list[str]) -> str:
+    """Join paragraphs, leaving exactly one blank line between each and the next.
+
+    Tables and displayed equations come with blank lines of their own, which are merged.
+    """
+    text = "\n\n".join(paragraphs)
+    return _PARAGRAPH_BREAK.sub("\n\n", text).strip()
+
+
+def counted(number: int, noun: str) -> str:
+    """Return "1 mark", or "2 marks"."""
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def listed(rows: Sequence[int]) -> str:

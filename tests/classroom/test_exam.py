@@ -62,7 +62,7 @@ def code_of(path):
 def test_versions_differ_but_have_the_same_steps_and_columns(kind):
     drawn = class_set(kind)
     assert len({str(exam_text.key(problem)) for problem in drawn}) == len(CLASS)
-    assert len({str([part.scheme for part in problem._parts]) for problem in drawn}) == 1
+    assert len({str([part.scheme for part in problem.parts]) for problem in drawn}) == 1
     assert len({tuple(exam_text.key(problem)) for problem in drawn}) == 1
 
 

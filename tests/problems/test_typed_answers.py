@@ -1,16 +1,32 @@
 """A problem's `check` takes answers as people type them, and never takes a wrong one."""
 
 from fractions import Fraction
+from functools import cache
 from itertools import combinations
 
 import numpy as np
 import pytest
 
 from svmlab import problems
-from svmlab.problems.choices import CHOICES
-from svmlab.problems.verdicts import verdict
+from svmlab.problems import choices
+from svmlab.problems.problem import Part, Problem
+from svmlab.problems.verdicts import Numeric, verdict
 
 GRAM = [[4, 1, 0], [1, 9, 1], [0, 1, 16]]
+
+
+@cache
+def answer_kinds():
+    """Return the kinds that the real problems give to their answers, by name."""
+    found = {}
+    for kind in problems.KINDS:
+        for part in problems.make(kind).parts:
+            found.update(part.answer_kinds)
+    return found
+
+
+def judged(name, typed, right):
+    return verdict(name, typed, right, answer_kinds().get(name, Numeric.PLAIN))
 
 
 def exact(value):
@@ -56,7 +72,7 @@ def each(*rows):
     ),
 )
 def test_a_right_answer_as_people_type_it(name, right, typed):
-    assert verdict(name, typed, right).text == f"✓ {name} is right."
+    assert judged(name, typed, right).text == f"✓ {name} is right."
 
 
 @pytest.mark.parametrize(
@@ -83,7 +99,7 @@ def test_a_right_answer_as_people_type_it(name, right, typed):
     ),
 )
 def test_a_wrong_or_unclear_answer_is_never_taken(name, right, typed):
-    assert not verdict(name, typed, right)
+    assert not judged(name, typed, right)
 
 
 @pytest.mark.parametrize(
@@ -102,7 +118,7 @@ def test_a_wrong_or_unclear_answer_is_never_taken(name, right, typed):
     ],
 )
 def test_advice_says_what_to_do(name, right, typed, advice):
-    assert advice in verdict(name, typed, exact(right)).text
+    assert advice in judged(name, typed, exact(right)).text
 
 
 @pytest.mark.parametrize("blank", ["", " ", "...", "?", ..., None, [], (..., ...)])
@@ -110,8 +126,20 @@ def test_a_blank_is_still_waiting(blank):
     assert verdict("w", blank, exact([1, 2])).text == "○ w is waiting for you."
 
 
+def test_the_part_and_not_the_name_decides_how_an_answer_is_read():
+    part = Part(
+        lesson=1,
+        scheme={},
+        ask="",
+        working="",
+        answer={"label": 7, "side": -1},
+        answer_kinds={"side": choices.LABEL},
+    )
+    assert Problem("", [part], X=np.zeros((1, 2))).check(label="7", side="negative")
+
+
 def test_no_phrase_means_two_options():
-    for choice in CHOICES.values():
+    for choice in choices.KKT_CONDITION, choices.IS_A_KERNEL, choices.LABEL:
         for first, second in combinations(choice.options.values(), 2):
             assert not first & second
 

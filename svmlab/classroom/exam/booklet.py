@@ -14,20 +14,27 @@ from bs4 import BeautifulSoup, Comment, Tag
 from svmlab.classroom import UsageError
 from svmlab.classroom.exam.students import ANYONE
 from svmlab.classroom.lecture import document, paper
-from svmlab.problems.problem import counted
+from svmlab.problems.writing import counted
 
-_FILES = [*document.TEXT_FILES, "exam.css", "exam.js"]
+_STYLES_AND_SCRIPTS = [*document.TEXT_FILES, "exam.css", "exam.js"]
 _CODE_LENGTH = 6  # hexadecimal digits
 _LINE_FOR_A_NAME = "_" * 30
-_QUOTED_LENGTH = 50  # characters of a problem, by which a message names it
-_LABEL = re.compile(r"^\s*(Problem|Question)\b[\s\d.:]*")
+_QUOTED_LENGTH = 50  # An error quotes this many characters of the problem that it is about.
+_LABEL = re.compile(r"^\s*(Problem|Question)\b[\s\d.:]*")  # "Problem 7: " at a heading's start
+# "[3 marks]" or "(1 mark)".
 _MARKS = re.compile(r"[\[(]\s*([^\s\[\]()]+)\s+marks?\s*[\])]", flags=re.IGNORECASE)
-_BARE_MARKS = re.compile(r"\[([\d.]+)\]")  # In italics, this is how the mock papers give them.
+_BARE_MARKS = re.compile(r"\[([\d.]+)\]")  # The mock papers give marks as "[3]", in italics.
 
 
 @dataclass(frozen=True)
 class Section:
-    """The front of a paper, or one problem: its HTML without its folds, and with them."""
+    """The front of a paper, or one problem.
+
+    Attributes
+    ----------
+    public : the HTML that a student sees, which has no folds.
+    whole : the HTML that a marker sees, with the answers in its folds.
+    """
 
     public: str
     whole: str
@@ -49,7 +56,7 @@ class Booklet:
 
     @property
     def size(self) -> str:
-        """Its problems and marks, in words."""
+        """The paper's size in words, such as "3 problems, worth 25 marks"."""
         return f"{counted(len(self.problems), 'problem')}, worth {counted(self.marks, 'mark')}"
 
 
@@ -63,12 +70,14 @@ def read(html: str) -> Booklet:
             pieces[-1] += str(element)
         elif not isinstance(element, Comment):
             pieces[-1] += escape(str(element))
-    front, *others = pieces
-    if not others:
+    front_html = pieces[0]
+    problems_html = pieces[1:]
+    if not problems_html:
         raise UsageError("the paper has no problems. Start each with the line `## Problem`.")
 
-    problems = [_problem(piece, number) for number, piece in enumerate(others, start=1)]
-    return Booklet(Section(str(_public(front)), front), problems, _code_of(others))
+    front = Section(public=str(_public(front_html)), whole=front_html)
+    problems = [_problem(piece, number) for number, piece in enumerate(problems_html, start=1)]
+    return Booklet(front, problems, _code_of(problems_html))
 
 
 def _code_of(problems: list[str]) -> str:
@@ -91,6 +100,7 @@ def _public(html: str) -> BeautifulSoup:
 
 
 def _problem(html: str, number: int) -> Section:
+    """Return a problem with a new heading, which gives its number and its marks."""
     public = _public(html)
     if len(public.find_all("h2")) > 1:
         raise UsageError(f"problem {number} has a heading inside it. Is an HTML tag left open?")
@@ -105,6 +115,7 @@ def _problem(html: str, number: int) -> Section:
 
 
 def _marks(problem: BeautifulSoup, number: int) -> int:
+    """Add up the marks that a problem's text gives. `number` names the problem in an error."""
     text = " ".join(problem.get_text().split())
     amounts = _MARKS.findall(text)
     for italics in problem.find_all("em"):
@@ -133,7 +144,11 @@ def question_paper(booklet: Booklet, student: str) -> str:
 
 
 def scheme(booklet: Booklet, which_scripts: str, tables: list[str] | None = None) -> str:
-    """Return what a marker is given. `tables` has one for each problem, if versions differ."""
+    """Return what a marker is given.
+
+    `which_scripts` is a sentence that tells the marker which papers this scheme fits. If students
+    have different versions, `tables` has a table of their answers for each problem.
+    """
     html = (
         f'<div class="prose"><p class="warning">Marking scheme</p>{booklet.front.whole}'
         f"<p>The paper has {booklet.size} in all.</p>"
@@ -148,14 +163,14 @@ def scheme(booklet: Booklet, which_scripts: str, tables: list[str] | None = None
     return f'<div class="scheme">{html}</div>'
 
 
-def only_code(booklet: Booklet) -> str:
-    """Say which scripts a scheme fits, when all students sit one paper."""
-    return f"It must be <code>{booklet.code}</code>."
+def scheme_for_one_version(booklet: Booklet) -> str:
+    """Return what a marker is given when all students sit the same paper."""
+    return scheme(booklet, which_scripts=f"It must be <code>{booklet.code}</code>.")
 
 
 def write(html: str, file: Path) -> None:
     """Write papers or a scheme, as HTML or PDF by the file's name."""
     heading = BeautifulSoup(html, "html.parser").h1
     title = heading.get_text() if heading else file.stem
-    page = document.self_contained(title, f'<main class="text">{html}</main>', _FILES)
+    page = document.self_contained(title, f'<main class="text">{html}</main>', _STYLES_AND_SCRIPTS)
     paper.write(page, file, pdf=file.suffix.lower() == ".pdf")

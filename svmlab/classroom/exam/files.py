@@ -38,21 +38,25 @@ def write(
         seed = secrets.token_hex(_SEED_BYTES)
 
     drawn = versions.draw(syllabus, students, seed)
-    sources = {
-        student: source.cells(problems, title=title, minutes=syllabus.minutes, seed=seed)
-        for student, problems in drawn.items()
-    }
+    sources = {}
+    for student, problems in drawn.items():
+        sources[student] = source.cells(problems, title=title, minutes=syllabus.minutes, seed=seed)
     if form == "ipynb":
         notebook.write(sources[ANYONE], out / "paper.ipynb")
         return
 
-    booklets = {
-        student: booklet.read("".join(map(markup.markdown, cells)))
-        for student, cells in sources.items()
-    }
+    booklets = {}
+    for student, cells in sources.items():
+        html = "".join(markup.markdown(cell) for cell in cells)
+        booklets[student] = booklet.read(html)
     # The scheme is first, so that an interruption cannot leave papers whose seed is lost.
     _write_file(_scheme(drawn, booklets), out / f"scheme.{form}")
     papers = [booklet.question_paper(booklets[student], student) for student in students]
+    _write_papers(papers, out, form)
+
+
+def _write_papers(papers: list[str], out: Path, form: str) -> None:
+    """Write the students' papers in one file, or for a large class in several numbered files."""
     starts = range(0, len(papers), _VERSIONS_PER_FILE)
     for number, start in enumerate(starts, start=1):
         name = f"paper-{number:02}" if len(starts) > 1 else "paper"
@@ -61,7 +65,10 @@ def write(
 
 
 def _prepare_folder(out: Path, form: str) -> None:
-    """Refuse a folder with an exam in any form, lest a new scheme lie beside an old paper."""
+    """Make the folder, and refuse one that already holds an exam in any form.
+
+    Otherwise a new scheme could end up beside an old paper, and be used to mark it.
+    """
     for ending in _FORMS:
         earlier = [*out.glob(f"paper*.{ending}"), *out.glob(f"scheme*.{ending}")]
         if earlier:
@@ -78,7 +85,7 @@ def _scheme(drawn: dict[str, list[Problem]], booklets: dict[str, Booklet]) -> st
     """Return the working of the first version, with a table of all versions after each problem."""
     first = next(iter(booklets))
     if first == ANYONE:
-        return booklet.scheme(booklets[first], booklet.only_code(booklets[first]))
+        return booklet.scheme_for_one_version(booklets[first])
 
     codes = {student: version.code for student, version in booklets.items()}
     answers = []

@@ -1,4 +1,4 @@
-"""A paper as a notebook: write it for a lecturer to edit, and print what they make of it."""
+"""A paper as a notebook: write it for a lecturer to edit, and print it once it is edited."""
 
 import re
 from pathlib import Path
@@ -81,7 +81,7 @@ def export(exam: Lesson, out: Path, *, pdf: bool, solved: bool) -> None:
     cells = [_cell_as_html(exam, index) for index in range(len(exam.notebook.cells))]
     version = booklet.read("".join(cells))
     if solved:
-        html = booklet.scheme(version, booklet.only_code(version))
+        html = booklet.scheme_for_one_version(version)
     else:
         html = booklet.question_paper(version, ANYONE)
     booklet.write(html, out)
@@ -110,13 +110,14 @@ def _cell_as_html(exam: Lesson, index: int) -> str:
     _require_whole_folds(html, exam.place(index))
     html = media.embedded(html, exam, index) + markup.macros_for(html, exam, index)
     is_tagged = "solution" in cell.metadata.get("tags", [])
-    if is_tagged or cell.metadata.get("nbgrader", {}).get("solution"):
+    is_nbgrader_solution = cell.metadata.get("nbgrader", {}).get("solution")
+    if is_tagged or is_nbgrader_solution:
         return f"<details><summary>For markers</summary>{html}</details>"
     return html
 
 
 def _output_as_html(output: NotebookNode, place: str) -> str:
-    """Return Markdown or a picture. Anything else may be a look at an answer, so it is left off."""
+    """Return an output that is Markdown or a picture. Any other might give an answer away."""
     data = output.get("data", {})
     if HOW_TO_CHECK in data.get("text/markdown", ""):
         raise UsageError(f"{place} shows a problem for practice. Use problems.show_for_exam on it.")
@@ -129,7 +130,7 @@ def _output_as_html(output: NotebookNode, place: str) -> str:
 
 
 def _require_whole_folds(html: str, place: str) -> None:
-    """Refuse a fold that has lost an end: its answer would be shown, or a question lost."""
+    """Refuse an unmatched <details> or </details>, which could show an answer or hide a part."""
     depth = 0
     for slash in _FOLD_TAG.findall(html):
         if not slash:

@@ -37,7 +37,8 @@ def cells(problems: list[Problem], *, title: str, minutes: int, seed: str) -> li
 
 
 def _as_text(words: str) -> str:
-    """Return Markdown that shows these very characters."""
+    """Escape text, so that neither Markdown nor MathJax changes any of its characters."""
     words = _MEANINGFUL_IN_MARKDOWN.sub(lambda found: f"&#{ord(found[0])};", words)
-    # MathJax does not look for a formula's end beyond the element in which it starts.
+    # MathJax looks for a formula's end only in the element where the formula starts. So a $ or a
+    # backslash that is alone in a <span> starts none.
     return _OPENS_TEX.sub(lambda found: f"<span>&#{ord(found[0])};</span>", words)

@@ -10,7 +10,7 @@ from svmlab.classroom import UsageError
 ANYONE = ""  # stands for a student's ID, when all sit the same paper
 
 _MOST_STUDENTS = 2000
-# The first line of a list, if it is "Student ID", "user_name" or the like.
+# A first line such as "Student ID" or "user_name" is taken for a heading, and not for an ID.
 _HEADING = re.compile(
     r"(?i)(student|sis|user|candidate|login|[ _.-])*(id|number|no|name)?[ _]*(number)?"
 )

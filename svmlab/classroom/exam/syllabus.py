@@ -7,12 +7,13 @@ from svmlab import problems
 from svmlab._support import course
 from svmlab._support.printing import say
 from svmlab.classroom import UsageError
-from svmlab.problems import exam_text
+from svmlab.problems import Problem, exam_text
 
 _MINUTES_PER_MARK = 1.5  # as in the mock papers
 _USUAL_MINUTES = 120
 _ROUND_MINUTES = 5  # A time that is worked out is a multiple of this.
-_TOLERATED_MISFIT = 0.25  # the share by which the marks' time may differ from the stated time
+# The lecturer is told if the marks need more or less time than is allowed, by over this share.
+_TOLERATED_MISFIT = 0.25
 # When time is short these are set first, and then the others. They span the course.
 _CORE_KINDS = ["hard_margin", "dual", "slacks", "predict", "tube", "is_kernel", "smo_step", "roc"]
 
@@ -27,32 +28,32 @@ class Syllabus:
 
 
 def choose(lessons: list[int], kinds: list[str], minutes: int | None) -> Syllabus:
-    """Fill in what the lecturer has left open: all lessons, kinds to fit the time, or the time."""
+    """Check the lecturer's options, and fill in those that were left out.
+
+    With no lessons, the paper examines every lesson that has problems. With no kinds, it has as
+    many as fit the time. With no minutes, it allows the time that its marks need.
+    """
     if minutes is not None and minutes < 1:
         raise UsageError(f"--minutes must be 1 or more; got {minutes}.")
-    samples = [problems.make(kind) for kind in problems.KINDS]
-    offered = sorted({part.lesson for problem in samples for part in problem._parts})
+
+    # A kind has the same lessons and marks for every seed, so one sample of it is enough.
+    samples = {kind: problems.make(kind) for kind in problems.KINDS}
+    offered = _lessons_with_problems(samples)
     _check_lessons(lessons, offered)
-    lessons = lessons or offered
+    if not lessons:
+        lessons = offered
 
-    marks = {}
-    first_lesson = {}
-    for kind, sample in zip(problems.KINDS, samples, strict=True):
-        if problem := sample._for_lessons(lessons):
-            marks[kind] = exam_text.marks(problem)
-            first_lesson[kind] = problem._parts[0].lesson
-
-    _check_kinds(kinds, list(marks))
+    taught = _taught_in(lessons, samples)
+    _check_kinds(kinds, list(taught))
+    marks = {kind: exam_text.marks(problem) for kind, problem in taught.items()}
     if not kinds:
         fitting = _kinds_that_fit(marks, minutes or _USUAL_MINUTES)
-        kinds = sorted(fitting, key=lambda kind: first_lesson[kind])
+        kinds = sorted(fitting, key=lambda kind: taught[kind].parts[0].lesson)
 
-    total = sum(marks[kind] for kind in kinds)
-    needed = minutes_for(total)
-    minutes = minutes or needed
-    say(f"The paper has {total} marks, for {minutes} minutes: {', '.join(kinds)}.")
-    if abs(needed - minutes) > _TOLERATED_MISFIT * minutes:
-        say(f"Note: {total} marks usually take about {needed} minutes.")
+    total_marks = sum(marks[kind] for kind in kinds)
+    if minutes is None:
+        minutes = minutes_for(total_marks)
+    _report(kinds, total_marks, minutes)
     return Syllabus(lessons, kinds, minutes)
 
 
@@ -65,7 +66,24 @@ def minutes_for(marks: int) -> int:
     return _ROUND_MINUTES * math.ceil(marks * _MINUTES_PER_MARK / _ROUND_MINUTES)
 
 
+def _lessons_with_problems(samples: dict[str, Problem]) -> list[int]:
+    lessons: set[int] = set()
+    for problem in samples.values():
+        lessons.update(part.lesson for part in problem.parts)
+    return sorted(lessons)
+
+
+def _taught_in(lessons: list[int], samples: dict[str, Problem]) -> dict[str, Problem]:
+    """Return the samples that have a part on one of these lessons, without any later parts."""
+    taught = {}
+    for kind, problem in samples.items():
+        if any(part.lesson in lessons for part in problem.parts):
+            taught[kind] = problem.up_to_lesson(max(lessons))
+    return taught
+
+
 def _check_lessons(asked: list[int], offered: list[int]) -> None:
+    """Mention lessons that have no problems. Refuse if none has any, or one is past the course."""
     lacking = sorted(set(asked) - set(offered))
     if not lacking:
         return
@@ -90,11 +108,11 @@ def _kinds_that_fit(marks: dict[str, int], minutes: int) -> list[str]:
     core = [kind for kind in _CORE_KINDS if kind in marks]
     others = [kind for kind in marks if kind not in core]
     chosen = []
-    room = minutes / _MINUTES_PER_MARK
+    marks_left = minutes / _MINUTES_PER_MARK
     for kind in core + others:
-        if marks[kind] <= room:
+        if marks[kind] <= marks_left:
             chosen.append(kind)
-            room -= marks[kind]
+            marks_left -= marks[kind]
     if not chosen:
         least = minutes_for(min(marks.values()))
         raise UsageError(f"no problem fits in {minutes} minutes. Allow at least {least}.")
@@ -103,3 +121,11 @@ def _kinds_that_fit(marks: dict[str, int], minutes: int) -> list[str]:
     if left_out:
         say(f"There is no time for {', '.join(left_out)}. To have them, use --kinds or --minutes.")
     return chosen
+
+
+def _report(kinds: list[str], marks: int, minutes: int) -> None:
+    """Say what the paper holds, and warn if its time does not suit its marks."""
+    say(f"The paper has {marks} marks, for {minutes} minutes: {', '.join(kinds)}.")
+    needed = minutes_for(marks)
+    if abs(needed - minutes) > _TOLERATED_MISFIT * minutes:
+        say(f"Note: {marks} marks usually take about {needed} minutes.")

@@ -12,7 +12,7 @@ from svmlab.problems.exact import Exact, Rational
 def answers(number: int, versions: Mapping[str, Problem], codes: Mapping[str, str]) -> str:
     """Return the table of a problem. `versions` and `codes` are by student.
 
-    It has no TeX, which would take minutes to typeset for a large class.
+    The table has no TeX, which would take minutes to typeset for a large class.
     """
     any_version = next(iter(versions.values()))
     headings = ["Student", "Code", *exam_text.key(any_version)]

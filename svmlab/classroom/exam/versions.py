@@ -1,4 +1,4 @@
-"""Draw versions of a paper that all need the same methods, and like arithmetic.
+"""Draw versions of a paper that all need the same methods, and about as much arithmetic.
 
 A version depends only on the seed, the syllabus and the student's own ID. So a student who joins
 late changes nobody else's paper.
@@ -16,16 +16,16 @@ from svmlab.problems import Problem
 def draw(syllabus: Syllabus, students: list[str], seed: str) -> dict[str, list[Problem]]:
     """Return each student's problems, by ID."""
     versions: dict[str, list[Problem]] = {student: [] for student in students}
+    last_lesson = max(syllabus.lessons)
     for position, kind in enumerate(syllabus.kinds):
         repeat = syllabus.kinds[:position].count(kind)  # A kind that is set twice gets new numbers.
         kind_seed = f"{seed}/{repeat}"
+        # The version that belongs to no student settles which method the whole class gets.
         method = next(_suitable(kind, kind_seed, ANYONE)).method
         for student in students:
             candidates = _suitable(kind, kind_seed, student)
             whole = next(problem for problem in candidates if problem.method == method)
-            taught = whole._for_lessons(syllabus.lessons)
-            if taught is not None:  # A syllabus has only kinds that its lessons teach.
-                versions[student].append(taught)
+            versions[student].append(whole.up_to_lesson(last_lesson))
     return versions
 
 

@@ -1,5 +1,5 @@
 """One module for each kind of problem. Several kinds share for_exams, machines and monomials.
 
 A kind's `make` draws numbers, and calls `need` to throw away those that make a poor problem.
-`verify` checks the answer by another route. Then one function writes each part.
+`exact.verify` checks the answer by another route. Then one function writes each part.
 """

@@ -4,7 +4,7 @@ from dataclasses import replace
 from enum import IntEnum
 from fractions import Fraction
 
-from svmlab.problems import exact, steps
+from svmlab.problems import choices, exact, steps
 from svmlab.problems.exact import Exact, LinearMachine, Rational, largest_denominator
 from svmlab.problems.kinds import machines
 from svmlab.problems.kinds.for_exams import MULTIPLIER, USUAL_DENOMINATORS
@@ -22,7 +22,8 @@ from svmlab.problems.writing import (
     total,
 )
 
-# With three, dual feasibility is the answer so often that it could be guessed.
+# With three multipliers that are not zero, dual feasibility is broken so often that a student
+# could guess it.
 _MULTIPLIERS_IN_AN_EXAM = 2
 _EXPLANATION = Explanation(
     ask=(
@@ -55,12 +56,13 @@ _STATEMENTS = {
     _Condition.DUAL: r"Dual feasibility: $\alpha_i \ge 0$.",
     _Condition.SLACKNESS: rf"Complementary slackness: $\alpha_i[{MARGIN_I} - 1] = 0$.",
 }
+# A true solution is spoilt by multiplying some of its numbers by one of these.
 _WRONG_FACTORS: list[Rational] = [2, 3, Fraction(3, 2)]
 
 
 def make(random: SeededRandom) -> Problem:
     """Draw four points, and a claim about their hard-margin SVM."""
-    broken = random.once(list(_Condition))
+    broken = random.fixed_choice(list(_Condition))
     claim = _claim_that_breaks(random, broken)
     random.need_simple(claim.alpha, claim.w, claim.b, claim.margins, _weighted_points(claim))
     exact.verify(list(_failures(claim)) == [broken])
@@ -88,10 +90,10 @@ def make(random: SeededRandom) -> Problem:
 def _claim_that_breaks(random: SeededRandom, broken: _Condition) -> LinearMachine:
     if broken is _Condition.DUAL:
         # Two points on the margin always have positive multipliers, so this takes three.
-        machine = machines.support_vectors(random, n_free=3)
+        machine = machines.all_on_margin(random, n=3)
         need(all(machine.alpha != 0) and any(machine.alpha < 0))
     else:
-        machine = machines.support_vectors(random, n_free=random.choice([2, 3]))
+        machine = machines.all_on_margin(random, n=random.choice([2, 3]))
         need(all(machine.alpha > 0))
     machine = machines.filled_up(random, machine, n=4)
 
@@ -110,7 +112,7 @@ def _claim_that_breaks(random: SeededRandom, broken: _Condition) -> LinearMachin
 def _with_a_point_short_of_the_margin(
     random: SeededRandom, machine: LinearMachine
 ) -> LinearMachine:
-    """Move a point whose multiplier is zero, so that no other condition notices."""
+    """Move a point whose multiplier is zero, which breaks primal feasibility and nothing else."""
     row = exact.rows_where(machine.alpha == 0)[0]
     X = machine.X.copy()
     X[row] = random.points(1, low=0, high=machines.HIGHEST_ADDED)[0]
@@ -171,6 +173,7 @@ def _broken_condition(claim: LinearMachine, broken: _Condition) -> Part:
         ),
         working=f"{_add_up_the_points(claim)}\n\n{_check_each_condition(claim)}",
         answer={"condition": broken.value},
+        answer_kinds={"condition": choices.KKT_CONDITION},
         key={"Σαyx": _weighted_points(claim), "broken": broken.value},
     )
 

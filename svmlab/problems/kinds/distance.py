@@ -26,8 +26,8 @@ _EXPLANATION = Explanation(
 
 def make(random: SeededRandom) -> Problem:
     """Draw a line that separates four points, and is not on the canonical scale."""
-    across, up, length = random.choice(_RIGHT_TRIANGLES)
-    w = exact.array([across, up * random.sign()])
+    w1, w2, length = random.choice(_RIGHT_TRIANGLES)
+    w = exact.array([w1, w2 * random.sign()])
     X = random.points(4, low=0, high=6)
     middle = exact.array([3, 3])
     b = random.integer(-9, 9) - sum(w * middle)  # The line passes near the middle.
@@ -35,7 +35,7 @@ def make(random: SeededRandom) -> Problem:
     y = exact.array([exact.label_of(output) for output in outputs])
     margins = y * outputs
     least = min(margins)
-    need(least > 1)
+    need(least > 1)  # Otherwise the line would touch a point, or be canonical already.
     need(set(y) == {1, -1})
 
     canonical_w = w / Fraction(least)

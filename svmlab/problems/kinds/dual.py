@@ -53,7 +53,8 @@ def make(random: SeededRandom) -> Problem:
     peak = exact.solve(G, exact.array([2, 2]))
     need(all(peak != 0))
     is_feasible = all(peak > 0)
-    need(is_feasible == random.once([True, True, False]))
+    should_be_feasible = random.fixed_choice([True, True, False])
+    need(is_feasible == should_be_feasible)
     if is_feasible:
         pair = peak
         conclusion = "Neither is negative, and $Q$ is concave, so this is the maximum."
@@ -69,8 +70,11 @@ def make(random: SeededRandom) -> Problem:
     exact.verify(machine.is_optimal())
     exact.verify(alpha.sum() - w @ w / 2 == Q)
 
-    working = _eliminate_alpha_0(label * differences) + _write_out_dual(G) + _find_peak(G, peak)
-    parts = [_maximum(working + conclusion, G, peak, alpha, Q), _line(machine, Q)]
+    working = _eliminate_alpha_0(label * differences)
+    working += _write_out_dual(G)
+    working += _find_peak(G, peak)
+    working += conclusion
+    parts = [_maximum(working, G, peak, alpha, Q), _line(machine, Q)]
     denominators = {largest_denominator(peak), largest_denominator(alpha, w, b)}
     is_coupled = G[0, 1] != 0  # Otherwise each equation has only one unknown.
     return Problem(
@@ -90,7 +94,7 @@ def _maximise_on_edge(G: Exact, peak: Exact) -> tuple[Exact, str]:
     (dropped,) = exact.rows_where(peak < 0)
     pair = exact.zeros(2)
     pair[kept] = Fraction(2, G[kept, kept])
-    slope = 2 - G[dropped] @ pair  # of Q, in the dropped multiplier
+    slope = 2 - G[dropped] @ pair  # the derivative of Q in the dropped multiplier
     need(slope < 0)
     working = (
         f"That is not feasible, so try the edge ${_PAIR[dropped]} = 0$. There $Q$ is highest at "

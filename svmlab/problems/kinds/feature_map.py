@@ -8,7 +8,7 @@ from svmlab.problems.problem import Explanation, Part, Problem
 from svmlab.problems.seeded_random import SeededRandom
 from svmlab.problems.writing import PHI_V, PHI_X, X_DOT_V, X_I, displayed, point, table, total
 
-_USUAL_LARGEST_ENTRIES = range(64, 170)  # of K: the squares of 8 to 13
+_USUAL_LARGEST_ENTRIES = range(64, 170)  # In an exam, K's largest entry is from 8² to 13².
 _EXPLANATION = Explanation(
     ask=(
         "Explain why an SVM can be trained without ever working out the features, and what that "
@@ -26,7 +26,8 @@ def make(random: SeededRandom) -> Problem:
     """Draw three points, and the feature map of a kernel (c + x·v)²."""
     c = random.integer(0, 3)
     X = random.points(3, low=-3, high=3)
-    weights = [c * c, 2 * c, 2 * c, 1, 2, 1]  # of monomials.PRODUCTS, in (c + x·v)²
+    # Multiplied out, (c + x·v)² is the sum of `monomials.PRODUCTS` with these weights.
+    weights = [c * c, 2 * c, 2 * c, 1, 2, 1]
     K = (c + X @ X.T) ** 2
     squared_distance = K[0, 0] + K[1, 1] - 2 * K[0, 1]
 

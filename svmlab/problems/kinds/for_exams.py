@@ -2,6 +2,7 @@
 
 from svmlab.problems.exact import Exact
 
+# The largest denominator in an exam's answers is usually one of these.
 # Whole numbers and halves would make a version easier than the rest.
 USUAL_DENOMINATORS = range(3, 11)
 

@@ -30,7 +30,7 @@ _EXPLANATION = Explanation(
 
 def make(random: SeededRandom) -> Problem:
     """Draw six separable points, of which two or three are support vectors."""
-    machine = machines.separable(random, n=6, n_support=random.once([2, 3, 3]))
+    machine = machines.separable(random, n=6, n_support=random.fixed_choice([2, 3, 3]))
     X = machine.X
     y = machine.y
     setting = f"Here are six points. {KEY}{points_table(X, y)}{picture(X, y)}"

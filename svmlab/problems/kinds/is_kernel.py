@@ -1,11 +1,15 @@
-"""A weighted sum of products of monomials. It is a kernel just when no weight is negative."""
+"""Decide whether a function is a valid kernel.
+
+Each function is a weighted sum of `monomials.PRODUCTS`. It is a kernel exactly when no weight is
+negative.
+"""
 
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
-from svmlab.problems import exact
+from svmlab.problems import choices, exact
 from svmlab.problems.exact import Exact
 from svmlab.problems.kinds import monomials
 from svmlab.problems.kinds.for_exams import COORDINATES, avoids_origin
@@ -24,7 +28,8 @@ _STEPS_OF_A_DISPROOF = {
     "Entries of $K$ that break it": 2,
     "No, with that reason": 1,
 }
-_USUAL_LARGEST_ENTRIES = range(25, 65)  # of K, in size. A counter-example squares one.
+# In an exam, the largest size of an entry of K is in this range. A student may have to square it.
+_USUAL_LARGEST_ENTRIES = range(25, 65)
 _EXPLANATION = Explanation(
     ask="Explain what goes wrong in training an SVM with a function that is not a valid kernel.",
     points=[
@@ -37,7 +42,14 @@ _EXPLANATION = Explanation(
 
 @dataclass(frozen=True)
 class _Candidate:
-    """A function of x and v: in TeX, on the problem's points, and as weights of monomials."""
+    """A function of x and v, which may or may not be a kernel.
+
+    Attributes
+    ----------
+    formula : the function in TeX.
+    K : its values (3, 3) on the problem's points.
+    weights : the weight of each of `monomials.PRODUCTS`, once it is multiplied out.
+    """
 
     formula: str
     K: Exact
@@ -51,7 +63,8 @@ def make(random: SeededRandom) -> Problem:
     X = random.points(3, low=-3, high=3)
     candidate = random.choice(_candidates(p, q, X))
     valid = min(candidate.weights) >= 0
-    need(valid == random.once([True, False]))
+    should_be_valid = random.fixed_choice([True, False])
+    need(valid == should_be_valid)
     exact.verify((monomials.gram_matrix(X, candidate.weights) == candidate.K).all())
 
     setting = "Here are a function of two points in the plane, and three points."
@@ -121,7 +134,7 @@ def _matrix(K: Exact) -> Part:
 def _validity(candidate: _Candidate, *, valid: bool) -> Part:
     """Write the proof or the counter-example. If the points give no plain one, draw again."""
     if valid:
-        key = {"valid": "yes", "features": monomials.in_plain_text(candidate.weights)}
+        key = {"valid": "yes", "features": monomials.feature_map_in_plain_text(candidate.weights)}
     else:
         pairs = ", ".join(f"({i}, {j})" for i, j in _impossible_pairs(candidate.K))
         key = {"valid": "no", "Kᵢⱼ² > KᵢᵢKⱼⱼ at": pairs}
@@ -131,6 +144,7 @@ def _validity(candidate: _Candidate, *, valid: bool) -> Part:
         ask="Is the function a valid kernel? Give a feature map, or show that there is none.",
         working=_prove(candidate.weights) if valid else _disprove(candidate.K),
         answer={"valid": 1 if valid else 0},
+        answer_kinds={"valid": choices.IS_A_KERNEL},
         key=key,
     )
 

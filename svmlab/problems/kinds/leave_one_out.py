@@ -10,12 +10,14 @@ from svmlab.problems.kinds.for_exams import point_numbers
 from svmlab.problems.picture import KEY, picture
 from svmlab.problems.problem import Explanation, Part, Problem
 from svmlab.problems.seeded_random import Discard, SeededRandom, need
+from svmlab.problems.verdicts import Numeric
 from svmlab.problems.writing import F_I, W, joined, listed, point, points_table, tex
 
 _POINTS = 5
 _LARGEST_DENOMINATOR = 50  # in the w and b of a new fit
 
-# How many points each new band touches. The other cases are rare, or too long for their marks.
+# Each case lists how many points the band touches in each new fit. The cases that are not here
+# are rare, or too long for their marks.
 _CASES_IN_AN_EXAM = [[2, 2], [2, 3]]
 _USUAL_DENOMINATORS = range(4, 18)  # in the w and b of the new fits
 _EXPLANATION = Explanation(
@@ -30,7 +32,7 @@ _EXPLANATION = Explanation(
 
 @dataclass(frozen=True)
 class _Refit:
-    """The line that is fitted without one row, and what it makes of that row."""
+    """The line that is fitted without one row, and its output and the true label at that row."""
 
     left_out: int
     w: Exact
@@ -46,7 +48,7 @@ class _Refit:
 
 def make(random: SeededRandom) -> Problem:
     """Draw five separable points, with two in one class and three in the other."""
-    machine = machines.separable(random, _POINTS, n_support=random.once([2, 2, 3]))
+    machine = machines.separable(random, _POINTS, n_support=random.fixed_choice([2, 2, 3]))
     X = machine.X
     y = machine.y
     need(exact.count(y > 0) in (2, 3))
@@ -58,6 +60,7 @@ def make(random: SeededRandom) -> Problem:
     )
     parts = [_bound(machine), _error(refits)]
     case = sorted(len(refit.touched) for refit in refits)
+    counts_in_words = joined([str(count) for count in case])
     denominator = max(largest_denominator(refit.w, refit.b) for refit in refits)
     return Problem(
         setting,
@@ -65,7 +68,7 @@ def make(random: SeededRandom) -> Problem:
         X,
         y,
         given={"w": machine.w, "b": machine.b},
-        method=f"new bands that touch {joined([str(count) for count in case])} points",
+        method=f"new bands that touch {counts_in_words} points",
         suits_exam=case in _CASES_IN_AN_EXAM and denominator in _USUAL_DENOMINATORS,
         explanation=_EXPLANATION,
     )
@@ -102,6 +105,7 @@ def _bound(machine: LinearMachine) -> Part:
             f"point is then classified correctly. So the error is at most ${tex(bound)}$."
         ),
         answer={"bound": bound},
+        answer_kinds={"bound": Numeric.BOUND_ON_SHARE},
         key={"support vectors": point_numbers(machine.support), "bound": bound},
     )
 
@@ -125,6 +129,7 @@ def _error(refits: list[_Refit]) -> Part:
             f"${W}$ lies along their difference.\n\n{items}\n\nThe error is ${tex(error)}$."
         ),
         answer={"error": error},
+        answer_kinds={"error": Numeric.SHARE},
         key={
             "new w₁, w₂, b": exact.array([[*refit.w, refit.b] for refit in refits]),
             "outputs": exact.array([refit.output for refit in refits]),

@@ -1,4 +1,4 @@
-"""Draw a linear machine backwards: first its support vectors, and then points that it ignores."""
+"""Draw a linear SVM with simple numbers: first its support vectors, and then the other points."""
 
 import numpy as np
 
@@ -7,14 +7,14 @@ from svmlab.problems.exact import Exact, LinearMachine, Rational
 from svmlab.problems.seeded_random import SeededRandom, need
 
 HIGHEST_ADDED = 7  # The coordinates of a point that is added run from 0 to this.
-_HIGHEST_SUPPORT = 6  # and those of a support vector to this
-_CANDIDATES = 12  # points that are drawn, in the hope that enough lie beyond the margin
+_HIGHEST_SUPPORT = 6  # The coordinates of a support vector run from 0 to this.
+_CANDIDATES = 12  # This many points are drawn, in the hope that enough lie beyond the margin.
 
 
-def support_vectors(random: SeededRandom, n_free: int) -> LinearMachine:
-    """Return a machine whose points are all on the margin. Its multipliers may be negative."""
-    X, y = labelled_points(random, n_free)
-    return on_margin(random, X, y, n_free)
+def all_on_margin(random: SeededRandom, n: int) -> LinearMachine:
+    """Return a machine whose n points are all on the margin. Its multipliers may be negative."""
+    X, y = labelled_points(random, n)
+    return on_margin(random, X, y, n_free=n)
 
 
 def labelled_points(random: SeededRandom, n: int) -> tuple[Exact, Exact]:
@@ -29,7 +29,7 @@ def on_margin(
 ) -> LinearMachine:
     """Return a machine whose first `n_free` points are on the margin, and whose others have α = C.
 
-    The multipliers of the first may be negative, or above C.
+    The multipliers of the points on the margin may be negative, or above C.
     """
     alpha, b = exact.on_margin(X @ X.T, y, range(n_free), C)
     w = (alpha * y) @ X
@@ -58,7 +58,7 @@ def filled_up(random: SeededRandom, machine: LinearMachine, n: int) -> LinearMac
 
 def separable(random: SeededRandom, n: int, n_support: int) -> LinearMachine:
     """Return the hard-margin SVM of n points."""
-    machine = support_vectors(random, n_support)
+    machine = all_on_margin(random, n_support)
     need(all(machine.alpha > 0))
     machine = filled_up(random, machine, n)
     exact.verify(machine.is_optimal())

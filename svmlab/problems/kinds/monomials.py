@@ -23,7 +23,7 @@ def gram_matrix(X: Exact, weights: list[int]) -> Exact:
 
 
 def feature_map(weights: list[int]) -> str:
-    """Return in TeX the features of that kernel: each monomial times the root of its weight."""
+    """Return in TeX the features for these weights: each monomial times its weight's root."""
     features = []
     for weight, name in zip(weights, NAMES, strict=True):
         if weight == 1 and name:
@@ -34,10 +34,13 @@ def feature_map(weights: list[int]) -> str:
     return rf"\big({entries}\big)"
 
 
-def in_plain_text(weights: list[int]) -> str:
-    """Return the same features for a marker's table, which has no TeX."""
-    pairs = zip(weights, _PLAIN_NAMES, strict=True)
-    return ", ".join(f"√{weight} {name}".strip() for weight, name in pairs if weight != 0)
+def feature_map_in_plain_text(weights: list[int]) -> str:
+    """Return the features for these weights without TeX, for a marker's table."""
+    features = []
+    for weight, name in zip(weights, _PLAIN_NAMES, strict=True):
+        if weight != 0:
+            features.append(f"√{weight} {name}".strip())
+    return ", ".join(features)
 
 
 def _square_root(number: int) -> str:

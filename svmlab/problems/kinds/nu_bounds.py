@@ -15,7 +15,7 @@ _INPUTS = range(-9, 10)
 _CLASS_SIZES = [(3, 5), (3, 6), (3, 7), (4, 5), (4, 6)]
 # These are values of νN. Each is odd, so that each class has just one free support vector.
 _NU_TIMES_N = [3, 5]
-_LARGEST_NUMERATOR = 30  # of b and ρ
+_LARGEST_NUMERATOR = 30  # in the fractions b and ρ
 
 _DUAL = (
     r"\text{minimise}\quad \tfrac12w^2, \quad\text{where}\quad w = \sum_i\alpha_iy_ix_i,",
@@ -72,10 +72,12 @@ def make(random: SeededRandom) -> Problem:
     nu = Fraction(random.choice(_NU_TIMES_N), N)
     machine = _solve(x, y, nu)
     need(machine.w > 0)
-    need(all(0 < abs(value.numerator) <= _LARGEST_NUMERATOR for value in (machine.b, machine.rho)))
+    for value in machine.b, machine.rho:
+        need(0 < abs(value.numerator) <= _LARGEST_NUMERATOR)
     need(abs(machine.b) != machine.rho)  # A free point at 0 would save a step.
     _verify_by_duality(machine)
 
+    # Each of the two classes has multipliers that add up to ν/2, and none is above 1/N.
     most_errors = 2 * math.floor(nu * N / 2)
     fewest_support = 2 * math.ceil(nu * N / 2)
     exact.verify(len(machine.margin_errors) == most_errors)
@@ -105,12 +107,14 @@ def make(random: SeededRandom) -> Problem:
 
 
 def _overlapping_classes(random: SeededRandom) -> tuple[Exact, Exact]:
-    """Return rising inputs, with the negatives on the left but for one exchange in the middle."""
+    """Return rising inputs x (N,), and their labels y (N,).
+
+    The negatives are on the left, except that the two points where the classes meet are swapped.
+    """
     n_negative, n_positive = random.choice(_CLASS_SIZES)
     if random.sign() < 0:
         n_negative, n_positive = n_positive, n_negative
-    chosen = random.order(len(_INPUTS))[: n_negative + n_positive]
-    inputs = sorted(_INPUTS[k] for k in chosen)
+    inputs = sorted(random.sample(_INPUTS, n_negative + n_positive))
     labels = [-1] * (n_negative - 1) + [1, -1] + [1] * (n_positive - 1)
     return exact.array(inputs), exact.array(labels)
 
@@ -118,7 +122,8 @@ def _overlapping_classes(random: SeededRandom) -> tuple[Exact, Exact]:
 def _solve(x: Exact, y: Exact, nu: Fraction) -> _Machine:
     """Put each class's total, ν/2, on its points that lie farthest towards the other class."""
     N = len(y)
-    n_bound = math.floor(nu * N / 2)  # in each class. The next point is free, and has the rest.
+    # This many points of each class have the full 1/N. The next is free, and has what is left.
+    n_bound = math.floor(nu * N / 2)
     positives = exact.rows_where(y > 0)  # from the left
     negatives = exact.rows_where(y < 0)[::-1]  # from the right
     alpha = exact.zeros(N)
@@ -138,7 +143,8 @@ def _verify_by_duality(machine: _Machine) -> None:
     exact.verify(machine.alpha.sum() == machine.nu)
     slack = sum(machine.rho - machine.margins[machine.margin_errors])
     primal = machine.w**2 / 2 - machine.nu * machine.rho + slack / N
-    exact.verify(primal == -(machine.w**2) / 2)
+    dual = -(machine.w**2) / 2
+    exact.verify(primal == dual)
 
 
 def _largest_nu(y: Exact) -> Part:

@@ -1,6 +1,6 @@
 """The bias and a prediction, from the multipliers of a kernel machine."""
 
-from svmlab.problems import exact, steps
+from svmlab.problems import choices, exact, steps
 from svmlab.problems.exact import Exact, Rational, largest_denominator
 from svmlab.problems.kinds.for_exams import MULTIPLIER
 from svmlab.problems.problem import Explanation, Part, Problem
@@ -28,9 +28,9 @@ def make(random: SeededRandom) -> Problem:
     X = points[:-1]
     new = points[-1]
     y = random.labels(_POINTS)
-    n_support = random.once([2, 3, 3])
+    n_support = random.fixed_choice([2, 3, 3])
 
-    # The first rows are the support vectors. The others take the labels that those give them.
+    # The first rows are the support vectors. The others get the labels that the machine predicts.
     alpha, b = exact.on_margin(_kernel(X, X), y, range(n_support))
     need(all(alpha[:n_support] > 0))
     c = alpha * y
@@ -67,7 +67,10 @@ def make(random: SeededRandom) -> Problem:
 
 
 def _kernel(points: Exact, X: Exact) -> Exact:
-    """Return (1 + x·v)² with the rows of X (n, 2): (m, n) for points (m, 2), and (n,) for one."""
+    """Return (1 + x·v)² for each point x, and each row v of X (n, 2).
+
+    The result is (m, n) for points of shape (m, 2), and (n,) for a single point of shape (2,).
+    """
     return exact.array((1 + points @ X.T) ** 2)
 
 
@@ -105,5 +108,6 @@ def _prediction(X: Exact, c: Exact, new: Exact, f: Rational) -> Part:
         ask=f"Find the output $f$ at the new point ${tex(new)}$, and its predicted label.",
         working=steps.output_from_kernel(c, _kernel(new, X), f),
         answer={"f": f, "label": exact.label_of(f)},
+        answer_kinds={"label": choices.LABEL},
         key={"new kernel values": _kernel(new, X), "f": f, "label": f"{exact.label_of(f):+}"},
     )

@@ -15,7 +15,10 @@ _ROWS = _POSITIVES + _NEGATIVES
 _OUTPUTS = [output for output in range(-9, 10) if output != 0]  # None is on the threshold.
 _LEAST_AUC = Fraction(3, 5)  # The machine is clearly better than guessing.
 _MOST_FALSE_POSITIVES = 3
-_RARITIES = [6, 12, 18, 24]  # negatives for each positive; all are multiples of _NEGATIVES
+_MOST_FALSE_NEGATIVES = 3
+# A rarity is the number of negatives for each positive. Each is a multiple of _NEGATIVES, so that
+# the number of false positives is whole.
+_RARITIES = [6, 12, 18, 24]
 _LARGEST_DENOMINATOR = 20  # of the precision at that rarity
 
 _EXPLANATION = Explanation(
@@ -55,13 +58,15 @@ class _Counts:
 
 def make(random: SeededRandom) -> Problem:
     """Draw outputs that are all different, and that make both kinds of mistake."""
-    f = exact.array([_OUTPUTS[k] for k in random.order(len(_OUTPUTS))[:_ROWS]])
-    y = exact.array([1 if k < _POSITIVES else -1 for k in random.order(_ROWS)])
+    f = exact.array(random.sample(_OUTPUTS, _ROWS))
+    labels = [1] * _POSITIVES + [-1] * _NEGATIVES
+    y = exact.array(random.sample(labels, _ROWS))
     counts = _count(f, y, threshold=0)
-    need(0 < counts.FN < _POSITIVES - 1)
+    need(0 < counts.FN <= _MOST_FALSE_NEGATIVES)
     need(0 < counts.FP <= _MOST_FALSE_POSITIVES)
     need(counts.FP != counts.FN)  # Otherwise the recall would pass for the precision.
 
+    # The ROC curve steps to the right as the threshold passes each negative row's output.
     thresholds = sorted(f[y < 0], reverse=True)
     heights = exact.array([_count(f, y, threshold).recall for threshold in thresholds])
     auc = heights.sum() / _NEGATIVES
@@ -137,7 +142,8 @@ def _curve(f: Exact, y: Exact, heights: Exact, auc: Fraction) -> Part:
     signs = r"\;".join("{+}" if y[i] > 0 else "{-}" for i in ranked)
     width = tex(Fraction(1, _NEGATIVES))
     rates = [Fraction(k, _NEGATIVES) for k in range(1, _NEGATIVES + 1)]
-    ends = ", ".join(f"${tex(exact.array(end))}$" for end in zip(rates, heights, strict=True))
+    end_points = exact.array([rates, heights]).T
+    ends = ", ".join(f"${tex(end)}$" for end in end_points)
     pairs = _POSITIVES * _NEGATIVES
     return Part(
         lesson=16,

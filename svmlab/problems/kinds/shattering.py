@@ -17,7 +17,7 @@ _HIGHEST = 7  # Coordinates run from 0 to this.
 _BASES = [(3, 4), (4, 3), (3, -4), (4, -3)]
 _BASE_LENGTH = 5
 _LEAST_DOUBLE_AREA = 4  # Three corners that span less look as if they are in a row.
-_STEP_DENOMINATORS = range(3, 10)  # of the crossing's place along each diagonal
+_SHARE_DENOMINATORS = range(3, 10)  # in the share of the way along each diagonal to the crossing
 
 _EXPLANATION = Explanation(
     ask=(
@@ -35,11 +35,14 @@ _EXPLANATION = Explanation(
 
 @dataclass(frozen=True)
 class _Diagonal:
-    """The segment from row `start` to row `end`. It meets the other a share `step` of the way."""
+    """The segment from row `start` to row `end`.
+
+    The other diagonal crosses it at this `share` of the way from its start.
+    """
 
     start: int
     end: int
-    step: Fraction
+    share: Fraction
 
     def direction(self, X: Exact) -> Exact:
         """Return the vector from its start to its end."""
@@ -47,7 +50,7 @@ class _Diagonal:
 
     def crossing(self, X: Exact) -> Exact:
         """Return the point at which it meets the other."""
-        return exact.array(X[self.start] + self.step * self.direction(X))
+        return exact.array(X[self.start] + self.share * self.direction(X))
 
 
 @dataclass(frozen=True)
@@ -68,13 +71,14 @@ def make(random: SeededRandom) -> Problem:
     X, triangle = _corners(random)
     first, second = _diagonals(X)
     for diagonal in first, second:
-        need(diagonal.step.denominator in _STEP_DENOMINATORS)
+        need(diagonal.share.denominator in _SHARE_DENOMINATORS)
         need(all(diagonal.direction(X) != 0))  # A level or upright one would save a step.
 
     labels = exact.array([1 if i in (first.start, first.end) else -1 for i in range(_POINTS)])
     exact.verify(all(first.crossing(X) == second.crossing(X)))
     exact.verify(exact.hard_margin(X, labels) is None)
-    delta = Fraction(_double_area(X[triangle.rows]), 2 * _BASE_LENGTH)
+    height = Fraction(_double_area(X[triangle.rows]), _BASE_LENGTH)
+    delta = height / 2
     exact.verify(delta**2 == _least_squared_margin(X[triangle.rows]))
 
     setting = (
@@ -113,6 +117,7 @@ def _diagonals(X: Exact) -> tuple[_Diagonal, _Diagonal]:
     """Return the two segments that cross, point 0's first. If none do, draw again."""
     for opposite in range(1, _POINTS):
         start, end = [i for i in range(1, _POINTS) if i != opposite]
+        # Solve x₀ + s(x_opposite − x₀) = x_start + t(x_end − x_start) for s and t.
         directions = exact.array([X[opposite] - X[0], X[start] - X[end]]).T
         s, t = exact.solve(directions, X[start] - X[0])
         if 0 < s < 1 and 0 < t < 1:
@@ -134,9 +139,11 @@ def _least_squared_margin(corners: Exact) -> Fraction:
 
 def _impossible_labels(X: Exact, labels: Exact, first: _Diagonal, second: _Diagonal) -> Part:
     crossing = first.crossing(X)
-    equations = [
-        f"{_along(X, first, 's', axis)} = {_along(X, second, 't', axis)}" for axis in range(2)
-    ]
+    equations = []
+    for axis in range(2):
+        along_first = _along(X, first, "s", axis)
+        along_second = _along(X, second, "t", axis)
+        equations.append(f"{along_first} = {along_second}")
     return Part(
         lesson=12,
         scheme={
@@ -156,7 +163,7 @@ def _impossible_labels(X: Exact, labels: Exact, first: _Diagonal, second: _Diago
             f"diagonals. Go a share $s$ of the way from ${point(first.start)}$ to "
             f"${point(first.end)}$, and a share $t$ from ${point(second.start)}$ to "
             f"${point(second.end)}$. Both coordinates must agree:{displayed(*equations)}"
-            f"So $s = {tex(first.step)}$ and $t = {tex(second.step)}$. Both are between 0 and 1, "
+            f"So $s = {tex(first.share)}$ and $t = {tex(second.share)}$. Both are between 0 and 1, "
             f"so the crossing ${tex(crossing)}$ is in both hulls. A linear $f$ that is positive "
             "at both ends of a segment is positive all along it, and likewise if it is negative. "
             "So $f$ would have both signs at the crossing, and no line gives these labels.\n\n"
@@ -164,13 +171,13 @@ def _impossible_labels(X: Exact, labels: Exact, first: _Diagonal, second: _Diago
             "points to fail, as in section 12.2."
         ),
         answer={"labels": labels, "crossing": crossing},
-        key={"labels": labels, "s": first.step, "t": second.step, "crossing": crossing},
+        key={"labels": labels, "s": first.share, "t": second.share, "crossing": crossing},
     )
 
 
-def _along(X: Exact, diagonal: _Diagonal, share: str, axis: int) -> str:
+def _along(X: Exact, diagonal: _Diagonal, letter: str, axis: int) -> str:
     """Return one coordinate of a point on the diagonal, such as "2 + 3s"."""
-    return total([X[diagonal.start, axis], diagonal.direction(X)[axis]], ["", share])
+    return total([X[diagonal.start, axis], diagonal.direction(X)[axis]], ["", letter])
 
 
 def _widest_margin(X: Exact, triangle: _Triangle, delta: Fraction) -> Part:

@@ -79,7 +79,10 @@ def _soft_optimum(random: SeededRandom, C: Rational) -> LinearMachine:
 
 
 def _may_be_optimal(points: Exact, labels: Exact, n_free: int, C: float) -> bool:
-    """Try a draw in floats. Hundreds fail for each that passes, and fractions are slow."""
+    """Say whether a draw comes near to meeting the KKT conditions, working in floats.
+
+    Hundreds of draws fail for each that passes, and it would be slow to try them all in fractions.
+    """
     X = points.astype(float)
     y = labels.astype(float)
     K = X @ X.T
@@ -92,14 +95,17 @@ def _may_be_optimal(points: Exact, labels: Exact, n_free: int, C: float) -> bool
     bound_part_of_f = K[:n_free, n_free:] @ bound_c
     right = np.append(y[:n_free] - bound_part_of_f, -bound_c.sum())
     try:
-        *free_c, b = np.linalg.solve(equations, right)
+        unknowns = np.linalg.solve(equations, right)
     except np.linalg.LinAlgError:
         return False
+    free_c = unknowns[:-1]
+    b = unknowns[-1]
 
     free_alpha = y[:n_free] * free_c
     if free_alpha.min() < _ROUNDING or free_alpha.max() > C - _ROUNDING:
         return False
-    margins = y * (K @ [*free_c, *bound_c] + b)
+    c = np.concatenate([free_c, bound_c])
+    margins = y * (K @ c + b)
     return bool(margins.max() < 1 + _ROUNDING)
 
 

@@ -25,7 +25,14 @@ _EXPLANATION = Explanation(
 
 @dataclass(frozen=True, kw_only=True)
 class _Step:
-    """A step in which cᵢ = αᵢyᵢ rises and cⱼ falls. `best` is its length with no limits."""
+    """A step in which cᵢ = αᵢyᵢ rises and cⱼ falls, by the same amount.
+
+    Attributes
+    ----------
+    curvature : η = ‖xᵢ − xⱼ‖².
+    best : the length of the step if the multipliers had no limits.
+    room_i, room_j : how far each multiplier can move before it meets 0 or C.
+    """
 
     i: int
     j: int
@@ -44,16 +51,18 @@ def make(random: SeededRandom) -> Problem:
     X = random.points(_POINTS, low=-2, high=2)
     y = random.labels(_POINTS)
     C = random.choice([1, 2])
-    alpha = exact.array([C * Fraction(random.integer(0, 4), 4) for _ in range(_POINTS)])
+    possible_alphas = [C * Fraction(quarters, 4) for quarters in range(5)]  # from 0 to C
+    alpha = exact.array([random.choice(possible_alphas) for _ in range(_POINTS)])
     need(alpha @ y == 0)
     need(any(alpha))
 
-    i, j = random.order(_POINTS)[:2]
+    i, j = random.sample(range(_POINTS), 2)
     step = _plan_step(X, y, alpha, C, i, j)
     need(step.length > 0)
-    need(step.best not in (step.room_i, step.room_j))
+    need(step.best not in (step.room_i, step.room_j))  # A tie would belong to both cases.
     meets_a_limit = step.length < step.best
-    need(meets_a_limit == random.once([True, False]))
+    should_meet_a_limit = random.fixed_choice([True, False])
+    need(meets_a_limit == should_meet_a_limit)
 
     new_alpha = alpha.copy()
     new_alpha[i] += y[i] * step.length

@@ -15,7 +15,7 @@ from svmlab.problems.seeded_random import SeededRandom, need
 from svmlab.problems.writing import table, tex
 
 _POINTS = 5
-_HIGHEST_INPUT = 8  # The lowest is 0.
+_INPUTS = range(9)
 _MIDDLE_INPUT = 4
 _MIDDLE_TARGET = 5
 _SIZES_OF_SLOPE = [Fraction(1, 2), Fraction(3, 4), Fraction(1)]
@@ -77,7 +77,7 @@ def make(random: SeededRandom) -> Problem:
 
 def _noisy_line(random: SeededRandom) -> tuple[Exact, Exact]:
     """Return rising inputs x (5,), and whole targets y (5,) that lie near a line."""
-    inputs = sorted(random.order(_HIGHEST_INPUT + 1)[:_POINTS])
+    inputs = sorted(random.sample(_INPUTS, _POINTS))
     slope = random.sign() * random.choice(_SIZES_OF_SLOPE)
     targets = []
     for x in inputs:
