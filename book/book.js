@@ -1,6 +1,6 @@
-// What the book needs on a phone, for the keys, and in its search.
+// Adapt the book's pages to a phone and to a keyboard, and improve Sphinx's search.
 
-const PICTURE_WIDTH = 700; // pixels, about, when nothing squeezes it
+const PICTURE_WIDTH = 700; // A picture is about this many pixels wide on a large screen.
 const SHRUNK = 0.8; // A part shown at this share of its width, or less, gets an Enlarge button.
 
 /** Give each picture or formula that was shrunk to fit a button that shows it at its own size. */
@@ -72,7 +72,7 @@ function formulaAsText(formula) {
   return /[\\{^_]/.test(plain) ? " … " : plain;
 }
 
-/** Sphinx's search calls this. Its own would seek the "s" of "Slater's" as a word. */
+/** Split a query into words. Sphinx's own `splitQuery` makes a word of the "s" in "Slater's". */
 function splitQuery(query) {
   return query.replace(/['’]s\b/gi, "").match(/[\p{Letter}\p{Number}_]+/gu) ?? [];
 }

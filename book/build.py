@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 import nbformat
 from contents import front_page
-from lessons import Chapter, for_reading
+from lessons import Chapter, make_chapter
 from recordings import run_for_reading
 from sphinx.cmd.build import build_main
 
@@ -41,7 +41,9 @@ def add_manual(source: Path) -> None:
 
 
 def add_data(edition: Edition, source: Path, site: Path) -> None:
-    """Put an edition's other files where Markdown finds them, and where plain HTML does."""
+    """Copy an edition's pictures and data beside its notebooks."""
+    # Sphinx looks in `source` for a file that Markdown names. It does not follow plain HTML, so a
+    # browser looks for that file in `site`.
     for path in edition.data():
         for folder in source, site:
             _copy(path, folder / "notebooks" / edition.name_of(path))
@@ -59,7 +61,7 @@ def add_chapter(original: Path, chapter: Chapter) -> bool:
     notebook = read_notebook(original)
     run = run_for_reading(original, notebook, chapter)
     chapter.path.parent.mkdir(parents=True, exist_ok=True)
-    for_reading(notebook, chapter, run.recorded)
+    make_chapter(notebook, chapter, run.recorded)
     nbformat.write(notebook, chapter.path)
     return run.is_sound
 
@@ -108,12 +110,13 @@ def build(edition: Edition, target: Path) -> bool:
     return chapters_are_sound and pages_are_sound
 
 
-def build_lecturers(place: Path) -> bool:
+def build_edition_at(place: Path) -> bool:
     """Build the book of an edition's folder or zip, from only what its students get."""
     with delivered(place) as edition:
         for name, reason in edition.kept_back.items():
             complain(f"Left out {name}: {reason}")
-        return build(edition, BUILD / "editions" / place.resolve().name.removesuffix(".zip"))
+        folder_name = place.resolve().name.removesuffix(".zip")
+        return build(edition, BUILD / "editions" / folder_name)
 
 
 def _copy(file: Path, to: Path) -> None:
@@ -128,7 +131,7 @@ def main() -> None:
     place = parser.parse_args().edition
     try:
         if place:
-            is_sound = build_lecturers(place.expanduser())
+            is_sound = build_edition_at(place.expanduser())
         else:
             is_sound = build(course.SHIPPED, BUILD / "book")
     except UsageError as error:

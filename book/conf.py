@@ -54,7 +54,9 @@ _NAME_AND_COLON = re.compile(r"^([\w, ]+) :\s+", flags=re.MULTILINE)
 
 def _escape_symbol(found: re.Match[str]) -> str:
     """Keep a * or a | from being read as markup. Inside code it is safe already."""
-    return found["code"] or "\\" + found["symbol"]
+    if found["code"]:
+        return found["code"]
+    return "\\" + found["symbol"]
 
 
 def _rewrite_docstring(
@@ -81,7 +83,7 @@ def _should_skip(
     return skip or module.startswith("sklearn")
 
 
-def _name_picture_files(app: Sphinx, page: nodes.document) -> None:
+def _unquote_picture_addresses(app: Sphinx, page: nodes.document) -> None:
     """Turn an address such as my%20bird.png into the file's name, which Sphinx expects."""
     for picture in page.findall(nodes.image):
         if not urlsplit(picture["uri"]).scheme:
@@ -99,7 +101,7 @@ def _unlink_dead_links(app: Sphinx, page: nodes.document, name: str) -> None:
 
 def setup(app: Sphinx) -> None:
     """Connect the hooks above. Sphinx calls this."""
-    app.connect("doctree-read", _name_picture_files, priority=_EARLY)
+    app.connect("doctree-read", _unquote_picture_addresses, priority=_EARLY)
     app.connect("doctree-resolved", _unlink_dead_links)
     app.connect("autodoc-process-docstring", _rewrite_docstring)
     app.connect("autodoc-skip-member", _should_skip)

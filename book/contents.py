@@ -12,7 +12,7 @@ The figures on these pages move: drag whatever has a dotted halo, or use the key
 that were recorded beforehand. Every chapter is also a Jupyter notebook, which your lecturer hands
 out. There every point moves freely, and your answers to the exercises are checked.
 """
-_MOST_DIGITS = 9  # of a number in a file's name
+_MOST_DIGITS = 9  # For sorting, each number in a file's name is padded with zeros to this length.
 
 
 def front_page(edition: Edition) -> str:

@@ -13,7 +13,7 @@ from nbformat.v4 import new_markdown_cell
 from svmlab._support import course
 
 _MARKDOWN = MarkdownIt().use(dollarmath_plugin)
-_DEEPEST = 6
+_DEEPEST = 6  # Markdown has six levels of heading.
 _PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
 
 
@@ -37,11 +37,7 @@ def give_one_title(notebook: NotebookNode, path: Path) -> None:
     """
     headings = _headings_of(notebook)
     if not _starts_with_title(headings):
-        name = path.stem
-        if path.match(course.LESSON_PATTERN):
-            name = name.removeprefix(f"{course.number_of(path)}_")
-        words = _PUNCTUATION.sub(r"\\\g<0>", name.replace("_", " "))
-        notebook.cells.insert(0, new_markdown_cell(f"# {words}"))
+        notebook.cells.insert(0, new_markdown_cell(f"# {_title_from_name(path)}"))
         headings = _headings_of(notebook)
     title, *sections = headings
     if any(section.level == 1 for section in sections):
@@ -51,6 +47,16 @@ def give_one_title(notebook: NotebookNode, path: Path) -> None:
     if path.match(course.LESSON_PATTERN) and not words[:1].isdigit():
         words = f"{int(course.number_of(path))}. {words}"
     title.rewrite(1, words)
+
+
+def _title_from_name(path: Path) -> str:
+    """Return a file's name as Markdown, without a lesson's number."""
+    name = path.stem
+    if path.match(course.LESSON_PATTERN):
+        name = name.removeprefix(f"{course.number_of(path)}_")
+    words = name.replace("_", " ")
+    # A backslash before each sign stops it from being read as markup.
+    return _PUNCTUATION.sub(r"\\\g<0>", words)
 
 
 def _starts_with_title(headings: list[_Heading]) -> bool:

@@ -18,12 +18,12 @@ from svmlab.classroom.lecture.figures import player
 from svmlab.classroom.lecture.media import stored_as_url
 from svmlab.exercises.feedback import catalogue, solution_source
 
-# Sphinx wraps a formula of several lines in `split`, which takes no \tag. And a formula that holds
-# its own number cannot shrink to fit a phone.
+# An equation's number is moved out of its TeX, to stand beside it. Sphinx wraps a formula of
+# several lines in `split`, which takes no \tag, and a formula with a \tag cannot shrink on a phone.
 _TAGGED = re.compile(r"\$\$([^$]*)\\tag\{([\d.]+)\}\s*\$\$")
 _NUMBERED = r'<div class="numbered">\n\n$$\1\n$$\n\n<div class="number">(\2)</div></div>'
 
-# The book's Markdown takes no picture that is held in its own address, but its HTML does.
+# Sphinx cannot show a Markdown picture whose address is a data: URL, so it becomes an <img>.
 _INLINE_PICTURE = re.compile(r"!\[([^\n]*?)\]\((data:image/[^)\s]*)[^)]*\)")
 # Sphinx follows Markdown's links to other notebooks, but not HTML's.
 _HTML_LINK = re.compile(r"""(<a\s[^>]*href=["'][^"':]*)\.ipynb""")
@@ -59,10 +59,12 @@ class Chapter:
     @property
     def static_url(self) -> str:
         """The address of the recordings' folder, from this chapter's page."""
-        return "../" * len(Path(self.name).parts) + self.static.name
+        depth = len(Path("notebooks", self.name).parent.parts)
+        return "../" * depth + self.static.name
 
     def name_for(self, cell: NotebookNode) -> str:
-        """Return a name for a cell's recording. A copied notebook repeats the cells' ids."""
+        """Return a name for a cell's recording."""
+        # The id alone is not enough, because a copy of a notebook has the same ids.
         return f"{self.position:02}-{cell.id}"
 
 
@@ -79,7 +81,7 @@ def solution_of(exercise: NotebookNode) -> str:
     return ""
 
 
-def for_reading(notebook: NotebookNode, chapter: Chapter, recorded: set[str]) -> None:
+def make_chapter(notebook: NotebookNode, chapter: Chapter, recorded: set[str]) -> None:
     """Change the notebook in place. `recorded` has the ids of the cells that have recordings."""
     notebook.metadata = from_dict(_METADATA)
     cells = []
@@ -93,7 +95,7 @@ def for_reading(notebook: NotebookNode, chapter: Chapter, recorded: set[str]) ->
                 _show_recording(cell, chapter)
             _drop_widgets(cell, chapter)
             _describe_picture(cell)
-            cells += _markdown_taken_from(cell)
+            cells += _extract_markdown_outputs(cell)
         if cell.metadata.get("jupyter", {}).get("source_hidden"):
             cell.metadata.setdefault("tags", []).append("hide-input")
     notebook.cells = cells
@@ -137,10 +139,11 @@ def _add_index_entry(term: str, cell: NotebookNode) -> None:
 
 
 def _embed_pictures(cell: NotebookNode) -> None:
+    """Put each of a cell's attached pictures into its text, as an <img> with a data: URL."""
     for name, picture in cell.pop("attachments", {}).items():
         mime = next(iter(picture))
+        url = stored_as_url(mime, picture[mime])
         for spelling in name, quote(name):
-            url = stored_as_url(mime, picture[mime])
             cell.source = cell.source.replace(f"attachment:{spelling}", url)
     cell.source = _INLINE_PICTURE.sub(_picture_as_html, cell.source)
 
@@ -151,7 +154,7 @@ def _picture_as_html(found: re.Match[str]) -> str:
     return f'<span><img alt="{escape(alt)}" src="{url}"></span>'
 
 
-def _markdown_taken_from(cell: NotebookNode) -> list[NotebookNode]:
+def _extract_markdown_outputs(cell: NotebookNode) -> list[NotebookNode]:
     """Turn a cell's Markdown outputs into cells, in which formulas and tables are typeset."""
     taken = [output for output in cell.outputs if "text/markdown" in output.get("data", {})]
     cell.outputs = [output for output in cell.outputs if output not in taken]

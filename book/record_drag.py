@@ -29,9 +29,9 @@ POINTER = """() => {
 STEPS = 48
 LOOP_HALF_WIDTH = 60  # pixels
 LOOP_HALF_HEIGHT = 45  # pixels
-REST_MS = 600  # The finer frame comes once the pointer rests.
-PICTURE_MS = 80
-COLOURS = 128
+REST_MS = 600  # A figure redraws in finer detail once the pointer rests.
+PICTURE_MS = 80  # how long the GIF shows each screenshot
+COLOURS = 128  # in the GIF's palette
 TARGET = Path(__file__).parents[1] / "docs" / "drag.gif"
 
 

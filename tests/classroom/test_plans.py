@@ -1,6 +1,8 @@
 """Choosing slides by a plan, and what `svmlab export` refuses or leaves out."""
 
+import mimetypes
 import re
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -8,8 +10,9 @@ from driving import write_notebook
 
 from svmlab._support import course
 from svmlab.classroom.cli import main
-from svmlab.classroom.lecture import paper
+from svmlab.classroom.lecture import markup, paper
 from svmlab.classroom.lecture.plan import read_lecture
+from svmlab.classroom.lecture.slides import Lesson
 
 
 @pytest.fixture(autouse=True)
@@ -132,3 +135,27 @@ def test_an_output_that_a_file_cannot_hold_is_named(tmp_path, capsys):
     html = (tmp_path / "own.html").read_text(encoding="utf-8")
     assert re.findall(r"cell (\d): Cannot show an output", html) == ["1", "3"]
     assert "<pre>A chart</pre>" in html
+
+
+def lesson_of(cell):
+    return Lesson(Path("own.ipynb"), nbformat.v4.new_notebook(cells=[cell]))
+
+
+def test_each_error_of_a_cell_has_a_line():
+    errors = [
+        nbformat.v4.new_output("error", ename="ValueError", evalue=words, traceback=[])
+        for words in ("one widget", "another")
+    ]
+    lesson = lesson_of(nbformat.v4.new_code_cell(outputs=errors))
+    assert markup.failure(lesson, 0).splitlines() == [
+        "own.ipynb, cell 1 failed with ValueError: one widget",
+        "own.ipynb, cell 1 failed with ValueError: another",
+    ]
+
+
+@pytest.mark.parametrize("name", ["bird.webp", "BIRD.WEBP"])
+def test_a_webp_picture_is_embedded_where_python_does_not_know_the_type(name, monkeypatch):
+    monkeypatch.setattr(mimetypes, "guess_type", lambda _name: (None, None))
+    Path(name).write_bytes(b"RIFF")
+    lesson = lesson_of(nbformat.v4.new_markdown_cell(f"![A bird]({name})"))
+    assert "data:image/webp;base64," in markup.prose(lesson, 0)

@@ -1,4 +1,8 @@
-"""Take the answers out of a lesson that is to be handed out, or put them in."""
+"""Take the answers out of a lesson that is to be handed out, or put them in.
+
+Later cells may need an answer's code, so the answers go in two stages: `remove` before the lesson
+runs, and `hide` after it has run.
+"""
 
 import re
 from dataclasses import replace
@@ -12,6 +16,7 @@ from svmlab.classroom.cell_metadata import has_tag, holds_model_answer
 from svmlab.classroom.files import read_notebook
 from svmlab.classroom.lecture.slides import Lesson, Slide
 
+# The start of a <details> fold whose summary says "Answer", "Click to see the solution" or similar.
 _ANSWER_FOLD = re.compile(
     r"<details[^>]*>\s*<summary[^>]*>(?:<[^>]*>|[\s*_])*"
     r"(?:(?:Click|Tap|here|for|to|Show|See|Reveal|the|Worked|Model)\s+)*"
@@ -25,20 +30,24 @@ _OPTION = re.compile(
     flags=re.DOTALL | re.IGNORECASE,
 )
 _SOLUTION_CALL = re.compile(r"^(svmlab\.)?solution\(.*\) *(#.*)?$", flags=re.MULTILINE)
-_CHECK_CALL = re.compile(r"^check\((\w+)\)", flags=re.MULTILINE)
-_STUB = "..."
+_CHECK_CALL = re.compile(r"^check\((?P<function>\w+)\)", flags=re.MULTILINE)
+_GAP = "..."  # what stands where an answer was
 _STILL_TO_DO = "return ..."  # the body of an exercise that has not been answered
-_SHOWN = "shown"  # a key of a code cell's metadata: its text without the answer
+# The key of a code cell's metadata under which `remove` leaves the code that `hide` will show.
+_CODE_TO_SHOW = "shown"
 
 
 def remove(lesson: Lesson) -> None:
-    """Leave only the tasks. Answers in code must still run, so `hide` takes those out later."""
+    """Take the answers out of the prose and the exercises. Mark other code for `hide`."""
     secret_regions.require_sound_markers(lesson.notebook, lesson.path.name)
     stubs = _exercise_stubs(lesson)
     for cell in lesson.notebook.cells:
         if cell.cell_type == "code":
-            cell.source = stubs.get(cell.id, _SOLUTION_CALL.sub("", cell.source))
-            cell.metadata[_SHOWN] = _without_secrets(cell)
+            if cell.id in stubs:
+                cell.source = stubs[cell.id]
+            else:
+                cell.source = _SOLUTION_CALL.sub("", cell.source)
+            cell.metadata[_CODE_TO_SHOW] = _without_secrets(cell)
         else:
             task = _without_answers(_without_secrets(cell))
             if task != cell.source:
@@ -47,11 +56,11 @@ def remove(lesson: Lesson) -> None:
 
 
 def remove_from_slide(slide: Slide) -> None:
-    """Take the answers out of the text that only a slide has, which is in no cell's source."""
+    """Take the answers out of a slide's own text, which comes from its cells' metadata."""
     for number, piece in enumerate(slide.pieces):
         if piece.text is not None:
-            is_secret = has_tag(slide.lesson.notebook.cells[piece.index], "solution")
-            text = _STUB if is_secret else _without_answers(piece.text)
+            is_secret = has_tag(slide.lesson.cell(piece.index), "solution")
+            text = _GAP if is_secret else _without_answers(piece.text)
             slide.pieces[number] = replace(piece, text=text)
 
 
@@ -62,34 +71,36 @@ def _exercise_stubs(lesson: Lesson) -> dict[str, str]:
     """
     origin = lesson.notebook.metadata.get("svmlab", {}).get("origin")
     number = course.number_of(Path(origin or lesson.path))
-    stubs = {
-        cell.id: cell.source
-        for original in course.lessons()
-        if course.number_of(original) == number
-        for cell in read_notebook(original).cells
-        if has_tag(cell, "exercise")
-    }
+    stubs = {}
+    for original in course.lessons():
+        if course.number_of(original) == number:
+            for cell in read_notebook(original).cells:
+                if has_tag(cell, "exercise"):
+                    stubs[cell.id] = cell.source
+
+    is_in_an_edition = bool(origin)
     for cell in lesson.notebook.cells:
-        if origin and _STILL_TO_DO in cell.source:
+        if is_in_an_edition and _STILL_TO_DO in cell.source:
             stubs.pop(cell.id, None)
     return stubs
 
 
 def _without_secrets(cell: NotebookNode) -> str:
+    """Return a cell's source without what a tag, nbgrader or a marked region makes secret."""
     if has_tag(cell, "solution"):
         return ""
-    is_solution = cell.metadata.get("nbgrader", {}).get("solution")
-    if is_solution and not secret_regions.has_region(cell.source, (secret_regions.SOLUTION,)):
+    is_answer_cell = cell.metadata.get("nbgrader", {}).get("solution")
+    if is_answer_cell and not secret_regions.has_region(cell.source, (secret_regions.SOLUTION,)):
         # With no markers, nbgrader treats the whole cell as the answer.
-        return _STUB if holds_model_answer(cell) else str(cell.source)
+        return _GAP if holds_model_answer(cell) else str(cell.source)
     if secret_regions.has_region(cell.source):
-        return secret_regions.without_regions(cell.source, _STUB)
+        return secret_regions.without_regions(cell.source, _GAP)
     return str(cell.source)
 
 
 def _without_answers(text: str) -> str:
     """Return Markdown without its secret regions, and without its folded answers."""
-    text = secret_regions.without_regions(text, _STUB)
+    text = secret_regions.without_regions(text, _GAP)
     text = _OPTION.sub(r'<p class="option">\1</p>', text)
     while fold := _ANSWER_FOLD.search(text):
         text = text[: fold.start()] + text[_end_of_fold(text, fold.start()) :]
@@ -107,27 +118,28 @@ def _end_of_fold(text: str, start: int) -> int:
 
 
 def hide(lesson: Lesson) -> None:
-    """Once the lesson has run, take out the answers in its code and in what that showed."""
+    """Once the lesson has run, take the answers out of its code and its outputs."""
     for cell in lesson.notebook.cells:
-        if _SHOWN not in cell.metadata:
+        if _CODE_TO_SHOW not in cell.metadata:
             continue
         for output in cell.outputs:
             if "text/markdown" in output.get("data", {}):
                 output.data["text/markdown"] = _without_answers(output.data["text/markdown"])
-        shown = cell.metadata.pop(_SHOWN)
-        if shown != cell.source:
-            cell.source = shown
+        code_to_show = cell.metadata.pop(_CODE_TO_SHOW)
+        if code_to_show != cell.source:
+            cell.source = code_to_show
             cell.outputs = []
-            if not shown:  # An empty code cell would leave a box on the page.
+            if not code_to_show:  # An empty code cell would leave a box on the page.
                 cell.cell_type = "markdown"
 
 
 def add(lesson: Lesson) -> None:
     """Replace each of the course's stubs by its solution."""
-    from svmlab.exercises.feedback import catalogue, solution_source  # It loads every check.
+    # This import loads every exercise's check, which only a handout with solutions needs.
+    from svmlab.exercises.feedback import catalogue, solution_source
 
     for cell in lesson.notebook.cells:
-        checked = _CHECK_CALL.search(cell.source)
+        check_call = _CHECK_CALL.search(cell.source)
         is_stub = has_tag(cell, "exercise") and _STILL_TO_DO in cell.source
-        if is_stub and checked and checked[1] in catalogue():
-            cell.source = solution_source(checked[1])
+        if is_stub and check_call and check_call["function"] in catalogue():
+            cell.source = solution_source(check_call["function"])

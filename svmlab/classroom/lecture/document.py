@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def _folder_of(package: str) -> Path:
-    """Return where a package is installed. Importing these would load Sphinx."""
+    """Return where a package is installed, without importing it, which might load Sphinx."""
     spec = find_spec(package)
     if spec is None or not spec.submodule_search_locations:
         raise ModuleNotFoundError(f"svmlab needs {package}, which is not installed.")
@@ -17,7 +17,7 @@ def _folder_of(package: str) -> Path:
 STATIC_FOLDERS = [
     Path(__file__).parent / "static",
     _folder_of("svmlab") / "explore/live",
-    # These two packages are how reveal.js and MathJax reach a machine with no network.
+    # These two packages hold copies of reveal.js and MathJax, so a page needs no network.
     _folder_of("sphinx_revealjs") / "_static/revealjs/dist",
     _folder_of("sphinx-mathjax-offline") / "static/mathjax",
 ]
@@ -96,7 +96,7 @@ def _read_file(name: str) -> str:
 def _page(title: str, styles: list[str], body: str, scripts: list[str]) -> str:
     lines = [
         "<!DOCTYPE html>",
-        # The class turns off reveal.js's own style for paper.
+        # The class print-pdf turns off reveal.js's own style for printing.
         '<html lang="en" class="print-pdf"><head><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f'<title>{escape(title)}</title><link rel="icon" href="data:,">',

@@ -26,7 +26,15 @@ _PAGE_WITH_NOTES = '<style id="with-notes">@page { size: A4; margin: 15mm }</sty
 def export(
     lecture: Lecture, out: Path, *, pdf: bool, text: bool, notes: bool, solved: bool
 ) -> None:
-    """Write the deck, or with `text` the lessons as they are read."""
+    """Run a lecture, and write it to `out`.
+
+    Parameters
+    ----------
+    pdf : whether to write a PDF, and not HTML.
+    text : whether to write the lessons as a text to read, and not as slides.
+    notes : whether the slides have their speaker notes.
+    solved : whether the exercises have their solutions. If not, every answer is taken out.
+    """
     paper.check_target(out, pdf=pdf)
     if solved:
         for lesson in lecture.lessons:
@@ -37,7 +45,7 @@ def export(
         for slide in lecture.slides:
             answers.remove_from_slide(slide)
     for lesson in lecture.lessons:
-        _name_raw_cells(lesson)
+        _warn_of_raw_cells(lesson)
     runner = _Runner(lecture, with_recordings=not pdf, with_moves=not text)
     event_loop.run(runner.run_all())
     for lesson in lecture.lessons:
@@ -56,7 +64,7 @@ def export(
     paper.write(document.self_contained(lecture.title, body, files), out, pdf=pdf)
 
 
-def _name_raw_cells(lesson: Lesson) -> None:
+def _warn_of_raw_cells(lesson: Lesson) -> None:
     for index, cell in enumerate(lesson.notebook.cells):
         if cell.cell_type == "raw" and cell.source.strip() and not is_skipped(cell):
             complain(f"{lesson.place(index)}: A raw cell is left out. Make it Markdown to show it.")
@@ -64,12 +72,12 @@ def _name_raw_cells(lesson: Lesson) -> None:
 
 @dataclass(frozen=True)
 class _Runner:
-    """Gives a lecture's cells outputs that need no kernel.
+    """Runs a lecture's code, and replaces its widgets by outputs that need no kernel.
 
     Attributes
     ----------
     with_recordings : whether a figure can be moved in the file.
-    with_moves : whether its still picture shows it after the moves of "What you should see".
+    with_moves : whether a figure's still picture is taken after the moves in its `moves` metadata.
     """
 
     lecture: Lecture
@@ -77,11 +85,12 @@ class _Runner:
     with_moves: bool
 
     async def run_all(self) -> None:
-        turn = asyncio.Semaphore(_KERNELS_AT_ONCE)
-        await asyncio.gather(*(self.run(lesson, turn) for lesson in self.lecture.lessons_to_run()))
+        kernel_limit = asyncio.Semaphore(_KERNELS_AT_ONCE)
+        runs = [self.run(lesson, kernel_limit) for lesson in self.lecture.lessons_to_run()]
+        await asyncio.gather(*runs)
 
-    async def run(self, lesson: Lesson, turn: asyncio.Semaphore) -> None:
-        async with turn, kernel_for(lesson) as kernel:
+    async def run(self, lesson: Lesson, kernel_limit: asyncio.Semaphore) -> None:
+        async with kernel_limit, kernel_for(lesson) as kernel:
             say(f"Running {lesson.path}")
             for index in lesson.code_cells():  # All of it runs, shown or not.
                 await kernel.run_cell(index)
@@ -92,7 +101,7 @@ class _Runner:
         cell = kernel.lesson.cell(index)
         cell_name = self.lecture.cell_name(kernel.lesson, index)
         outputs: list[NotebookNode] = []
-        already_named = markup.failure(kernel.lesson, index)
+        earlier_failure = markup.failure(kernel.lesson, index)
         for output in cell.outputs:
             if is_empty_interact(output, kernel.client.widget_state):
                 complain(f"{kernel.lesson.place(index)}: Its widget has drawn nothing to show.")
@@ -102,14 +111,15 @@ class _Runner:
             else:
                 outputs += at_rest(output, kernel.client.widget_state)
         cell.outputs = outputs
-        failure = markup.failure(kernel.lesson, index)  # It now has any that a widget had kept.
-        if failure != already_named:
+        # An error that was inside a widget has not been reported. It is now one of the outputs.
+        failure = markup.failure(kernel.lesson, index)
+        if failure != earlier_failure:
             complain(failure)
 
     async def record_figure(
         self, kernel: Kernel, index: int, figure: NotebookNode, name: str
     ) -> None:
-        """Put in a figure's output its picture after the moves, and its recording."""
+        """Add a still picture and a recording to `figure`, which is one of a cell's outputs."""
         if not await kernel.is_alive():
             return
         try:
@@ -123,7 +133,7 @@ class _Runner:
         except figures.RecordingError as error:
             complain(f"{kernel.lesson.place(index)}: its figure is a still picture. {error}")
             return
-        figure.data["image/png"] = recorded.telling
+        figure.data["image/png"] = recorded.after_moves
         if recorded.script:
             figure.data["text/html"] = _playable(name, recorded, alt=figure.data["text/plain"])
 
@@ -142,6 +152,7 @@ def _moves(lesson: Lesson, index: int) -> Sequence[object]:
 def _playable(name: str, recorded: figures.RecordedFigure, alt: str) -> str:
     """Return a figure that plays on a screen, and a picture that takes its place on paper."""
     script_url = f"data:text/javascript,{quote(recorded.script, safe='+/=')}"
-    on_screen = figures.player(name, script_url, f"data:image/png;base64,{recorded.first}", alt)
-    telling_url = f"data:image/png;base64,{recorded.telling}"
-    return f'{on_screen}<img class="printed" src="{telling_url}" alt="{escape(alt)}">'
+    first_url = f"data:image/png;base64,{recorded.first}"
+    on_screen = figures.player(name, script_url, first_url, alt)
+    printed_url = f"data:image/png;base64,{recorded.after_moves}"
+    return f'{on_screen}<img class="printed" src="{printed_url}" alt="{escape(alt)}">'

@@ -21,12 +21,12 @@ class RecordedFigure:
     Attributes
     ----------
     first : a PNG, in base 64, of the figure as it starts.
-    telling : the same, after the moves that were asked for.
+    after_moves : the same, after the moves that were asked for.
     script : the recording, as JavaScript for player.js, or "" if there is none.
     """
 
     first: str
-    telling: str
+    after_moves: str
     script: str
 
 
@@ -41,8 +41,8 @@ async def record(
 ) -> RecordedFigure:
     """Record a live figure among the outputs of a cell. The figure cannot be used afterwards.
 
-    The cell's `record` metadata chooses the frames. The player will know them by `name`, and if
-    that is "", only the two pictures are made. May raise `RecordingError`.
+    The cell's `record` metadata chooses the frames. player.js finds the recording by `name`. If
+    `name` is "", only the two pictures are made. May raise `RecordingError`.
     """
     arguments = {
         "model": figure.data[WIDGET_VIEW]["model_id"],
@@ -57,12 +57,14 @@ async def record(
     for output in outputs:
         if output.output_type == "error":
             raise RecordingError(output.evalue)
-    made = outputs[-1].data["application/json"]
-    return RecordedFigure(first=made["first"], telling=made["telling"], script=made["script"])
+    reply = outputs[-1].data["application/json"]
+    return RecordedFigure(
+        first=reply["first"], after_moves=reply["telling"], script=reply["script"]
+    )
 
 
 def player(name: str, script_url: str, picture_url: str, alt: str) -> str:
-    """Return the HTML in which player.js shows a recording. Until then it shows the picture."""
+    """Return the HTML for a recording. It shows the picture until player.js has loaded it."""
     return (
         f'<div class="svmlab-recorded" data-recording="{name}" data-src="{script_url}">'
         f'<img src="{picture_url}" alt="{escape(alt)}"></div>'

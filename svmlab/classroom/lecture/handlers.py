@@ -38,7 +38,8 @@ _LIVE_FILES = [
 class DeckServer:
     """Holds the one deck that is on show.
 
-    `read` takes the name in the page's address. All the addresses start with `root`.
+    `read` is given the name in the page's address, and returns that lecture. All the server's
+    addresses start with `root`.
     """
 
     def __init__(self, read: Callable[[str], Lecture], root: str) -> None:
@@ -54,20 +55,20 @@ class DeckServer:
             old.outputs.close(_TAKEN_OVER if show else "")
             await old.end()
 
-    def routes(self, deck: str) -> list[Route]:
-        """Return the handlers. `deck` is the pattern of the page's own address."""
+    def routes(self, page_pattern: str) -> list[Route]:
+        """Return the handlers. `page_pattern` matches a deck's address, and captures its name."""
         root = re.escape(self.root)
         static = [str(folder) for folder in document.STATIC_FOLDERS]
         static += voila_bridge.static_folders()
         extensions = voila_bridge.extension_folders()
         return [
-            (root + voila_bridge.KERNEL_ROUTE, _Kernel, {"decks": self}),
-            (root + voila_bridge.SHUTDOWN_ROUTE, _Kernel, {"decks": self}),
+            (root + voila_bridge.KERNEL_ROUTE, _KernelApi, {"decks": self}),
+            (root + voila_bridge.SHUTDOWN_ROUTE, _KernelApi, {"decks": self}),
             (root + voila_bridge.SOCKET_ROUTE, _WidgetSocket, {"decks": self}),
             (root + voila_bridge.STATIC_ROUTE, _StaticFile, {"path": static}),
             (root + voila_bridge.EXTENSIONS_ROUTE, _StaticFile, {"path": extensions}),
             (root + r"outputs/([\w-]+)", _OutputSocket, {"decks": self}),
-            (root + deck, _Page, {"decks": self}),
+            (root + page_pattern, _Page, {"decks": self}),
         ]
 
 
@@ -83,7 +84,7 @@ class _PlainHandler(JupyterHandler):
 class _StaticFile(_PlainHandler, FileFindHandler):
     def set_headers(self) -> None:
         super().set_headers()
-        self.set_header("Cache-Control", "no-cache")  # The next deck may be another version's.
+        self.set_header("Cache-Control", "no-cache")  # svmlab may be upgraded between decks.
 
 
 class _DeckHandler(_PlainHandler):
@@ -103,7 +104,7 @@ class _Page(_DeckHandler):
     @web.authenticated
     @authorized("execute")  # type: ignore[untyped-decorator]
     async def get(self, name: str) -> None:
-        # On a hub most servers never show a deck, and these take memory.
+        # These imports take memory, and on a hub most servers never show a deck.
         from svmlab.classroom.lecture import page
         from svmlab.classroom.lecture.show import Show
 
@@ -125,8 +126,8 @@ class _Page(_DeckHandler):
         self.write(document.linked(lecture.title, body, _LIVE_FILES, address))
 
 
-class _Kernel(_DeckHandler):
-    """Describes the show as a kernel, and ends it when its page closes."""
+class _KernelApi(_DeckHandler):
+    """Answers Voilà's script, which takes the show for a kernel and ends it as the page closes."""
 
     @web.authenticated
     def get(self, show_id: str) -> None:
@@ -140,6 +141,8 @@ class _Kernel(_DeckHandler):
 
 
 class _Socket(WebSocketMixin, WebSocketHandler, _DeckHandler):
+    """A WebSocket that only a logged-in page of the present show can open."""
+
     @ws_authenticated
     async def get(self, show_id: str) -> None:
         self.show = self.require_show(show_id)
@@ -166,7 +169,7 @@ class _WidgetSocket(_Socket):
 
     def open(self, show_id: str) -> None:
         super().open()
-        self.set_nodelay(True)  # `LiveConnection.connect`, in server.py, says why.
+        self.set_nodelay(True)  # Otherwise TCP holds small messages back, and a drag lags.
 
     def on_message(self, message: str | bytes) -> None:
         self.show.widgets.receive(message, self)

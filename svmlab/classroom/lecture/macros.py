@@ -13,7 +13,7 @@ from svmlab.classroom.lecture.slides import Lesson
 _NAME = r"\\[A-Za-z]+"
 _NAME_OR_GROUP = rf"\s*(?:{_NAME}|\{{\s*{_NAME}\s*\}})"
 _OPTIONS = r"(?:\s*\[[^\]]*\])*"
-# A definition, as far as its body
+# The part of a definition that comes before its body, such as \newcommand{\norm}[1]
 _HEAD = re.compile(
     rf"\\(?:newcommand|renewcommand|DeclareMathOperator)\*?{_NAME_OR_GROUP}{_OPTIONS}\s*"
     rf"|\\(?:def|let)\s*{_NAME}[\s=]*(?:#\d\s*)*"
@@ -23,14 +23,18 @@ _CODE = re.compile(r"(`+).*?\1", flags=re.DOTALL)
 
 
 def for_cell(lesson: Lesson, index: int) -> str:
-    """Return all the lesson's definitions. Of two for one name, the last above the cell wins."""
+    """Return all the lesson's definitions, for the cell at `index`.
+
+    A later definition replaces an earlier one. Those from above the cell come last, so that a
+    macro which is defined twice means what it does in the notebook.
+    """
     above = lesson.notebook.cells[:index]
     the_rest = lesson.notebook.cells[index:]
     return "".join(definitions(_tex_of(cell)) for cell in [*the_rest, *above])
 
 
 def definitions(text: str) -> str:
-    r"""Return the definitions in some Markdown, and nothing else of a cell that may be hidden.
+    r"""Return only the definitions in some Markdown. The rest of it may be a hidden answer.
 
     >>> print(definitions(r"Let $\newcommand{\w}{\mathbf{w}} \w = 0$."))
     \newcommand{\w}{\mathbf{w}}

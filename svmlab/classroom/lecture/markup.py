@@ -23,7 +23,7 @@ _MOST_TRACEBACK_LINES = 8  # that a slide has room for
 
 
 class _Renderer(IPythonRenderer):
-    image = HTMLRenderer.image  # `media` finds the pictures, however they are named.
+    image = HTMLRenderer.image  # This writes a plain <img>, whose file media.py then embeds.
 
 
 class _InlineParser(MathInlineParser):
@@ -65,9 +65,9 @@ def outputs(lesson: Lesson, index: int, *, live: bool = False) -> str:
         if output.output_type == "stream":
             blocks.append(_printed(output.text))
         elif output.output_type == "error":
-            blocks.append(_printed(_end_of_traceback(output), style="failed"))
+            blocks.append(_printed(_end_of_traceback(output), css_class="failed"))
         elif live and any(mime.startswith("application/") for mime in output.data):
-            blocks.append(_left_for_the_page(output, lesson, index))
+            blocks.append(_template_to_draw(output, lesson, index))
         else:
             blocks.append(_displayed(output, lesson, index))
     return "".join(blocks)
@@ -80,22 +80,22 @@ def picture(output: NotebookNode) -> str:
         if mime in data:
             url = media.stored_as_url(mime, data[mime])
             alt = output.get("metadata", {}).get(mime, {}).get("alt", "")
-            return _block(f'<img src="{url}" alt="{escape(alt)}">', style="picture")
+            return _block(f'<img src="{url}" alt="{escape(alt)}">', css_class="picture")
     return ""
 
 
 def failure(lesson: Lesson, index: int) -> str:
-    """Return one line about a cell's error, or "" if it had none."""
-    message = ""
+    """Return a line about each of a cell's errors, or "" if it had none."""
+    lines = []
     for output in lesson.cell(index).get("outputs", []):
         if output.output_type == "error":
-            message += f"{lesson.place(index)} failed with {output.ename}: {output.evalue}"
-    return message
+            lines.append(f"{lesson.place(index)} failed with {output.ename}: {output.evalue}")
+    return "\n".join(lines)
 
 
 def failure_note(message: str) -> str:
     """Return a message as an output that stands out."""
-    return _block(f"<pre>{escape(message)}</pre>", style="failed")
+    return _block(f"<pre>{escape(message)}</pre>", css_class="failed")
 
 
 def macros_for(text: str, lesson: Lesson, index: int) -> str:
@@ -108,12 +108,12 @@ def macros_for(text: str, lesson: Lesson, index: int) -> str:
     return f'<template data-macros="{escape(definitions)}"></template>'
 
 
-def _block(html: str, style: str = "") -> str:
-    return f'<div class="output {style}">{html}</div>'
+def _block(html: str, css_class: str = "") -> str:
+    return f'<div class="output {css_class}">{html}</div>'
 
 
-def _printed(text: str, style: str = "") -> str:
-    return _block(f"<pre>{ansi2html(text)}</pre>", style)
+def _printed(text: str, css_class: str = "") -> str:
+    return _block(f"<pre>{ansi2html(text)}</pre>", css_class)
 
 
 def _end_of_traceback(error: NotebookNode) -> str:
@@ -123,15 +123,15 @@ def _end_of_traceback(error: NotebookNode) -> str:
     *frames, message = error.traceback
     if not frames:
         return str(message)
-    # Jupyter's format gives a frame only as text. IPython starts one in the notebook like this.
+    # Jupyter gives each frame only as text. A frame in the notebook's own code starts with "Cell ".
     in_notebook = [frame for frame in frames if frame.startswith("Cell ")]
     frame = in_notebook[-1] if in_notebook else frames[-1]
     lines = frame.strip().splitlines()[:_MOST_TRACEBACK_LINES]
     return "\n".join([*lines, message])
 
 
-def _left_for_the_page(output: NotebookNode, lesson: Lesson, index: int) -> str:
-    """Return an output for live.js to draw, with what to say if it cannot."""
+def _template_to_draw(output: NotebookNode, lesson: Lesson, index: int) -> str:
+    """Return a <template> that holds an output for live.js to draw, and a warning if it fails."""
     data = output.data
     if WIDGET_VIEW in data:
         data = {WIDGET_VIEW: data[WIDGET_VIEW]}  # Its still picture would only take time to send.
@@ -163,7 +163,7 @@ def _displayed(output: NotebookNode, lesson: Lesson, index: int) -> str:
 
 
 def _displayed_html(output: NotebookNode, lesson: Lesson, index: int) -> str:
-    """Return an output's HTML. If a script would have to draw that, prefer any picture."""
+    """Return an output's HTML. If that is only a script, prefer the output's picture."""
     html = output.data["text/html"]
     if media.is_only_a_script(html):
         if still := picture(output):
@@ -172,7 +172,7 @@ def _displayed_html(output: NotebookNode, lesson: Lesson, index: int) -> str:
             f"{lesson.place(index)}: A script draws this output, and it may stay blank without "
             "Jupyter or a network. Have the cell make a picture."
         )
-    return _block(media.embedded(html, lesson, index), style="mathjax_ignore")
+    return _block(media.embedded(html, lesson, index), css_class="mathjax_ignore")
 
 
 def _cannot_show(mime_types: list[str], lesson: Lesson, index: int) -> str:

@@ -14,9 +14,11 @@ from PIL import Image, UnidentifiedImageError
 from svmlab.classroom import complain
 from svmlab.classroom.lecture.slides import Lesson
 
+# CSS selectors
 _LINKS_TO_FILES = "a[href]:not([href*=':'])"
-_NAMED_MEDIA = ":is(img, video, audio, source)[src]:not([src^='data:'])"
-_OTHER_FILES = ":is(iframe, embed, script)[src], object[data]"  # These cannot be put inside.
+_MEDIA_TO_EMBED = ":is(img, video, audio, source)[src]:not([src^='data:'])"
+_CANNOT_EMBED = ":is(iframe, embed, script)[src], object[data]"
+
 _ON_THE_WEB = ("http:", "https:", "//")
 _PICTURES_FOR_BROWSERS = ("png", "apng", "jpeg", "gif", "svg+xml", "webp", "avif", "bmp")
 _PILLOW_CAN_CHECK = ("image/png", "image/jpeg", "image/gif")
@@ -27,8 +29,8 @@ def embedded(html: str, lesson: Lesson, index: int) -> str:
     """Return a cell's HTML with its media inside it, and a note in place of any that is missing."""
     soup = BeautifulSoup(html, "html.parser")  # It also closes a tag that was left open.
     for link in soup.select(_LINKS_TO_FILES):
-        link.unwrap()  # The other file is not there to be opened.
-    for tag in soup.select(_NAMED_MEDIA):
+        link.unwrap()  # The page comes without the linked file, so only the link's words stay.
+    for tag in soup.select(_MEDIA_TO_EMBED):
         name = unquote(str(tag["src"]))
         if name.startswith(_ON_THE_WEB):
             complain(f"{lesson.place(index)}: {name} will need a network.")
@@ -38,7 +40,7 @@ def embedded(html: str, lesson: Lesson, index: int) -> str:
         except (OSError, ValueError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             _replace_by_note(tag, f"Cannot show {name}: {cause}.", lesson.place(index))
-    _name_what_is_left(soup, lesson.place(index))
+    _warn_of_the_rest(soup, lesson.place(index))
     return str(soup)
 
 
@@ -49,9 +51,9 @@ def is_only_a_script(html: str) -> bool:
     return soup.script is not None and not has_contents
 
 
-def _name_what_is_left(soup: BeautifulSoup, place: str) -> None:
-    """Name the frames, scripts and diagrams that a page cannot hold."""
-    for tag in soup.select(_OTHER_FILES):
+def _warn_of_the_rest(soup: BeautifulSoup, place: str) -> None:
+    """Warn of the frames, scripts and diagrams that a page cannot hold."""
+    for tag in soup.select(_CANNOT_EMBED):
         name = str(tag.get("src") or tag.get("data", ""))
         if name.startswith(_ON_THE_WEB):
             complain(f"{place}: {name} will need a network.")
@@ -85,19 +87,24 @@ def _load(name: str, lesson: Lesson, index: int) -> str:
     attachments = lesson.cell(index).get("attachments", {})
     attached = attachments.get(name.removeprefix("attachment:"))
     if attached:
-        kind = next(iter(attached))
-        _require_playable(kind)
-        return stored_as_url(kind, attached[kind])
+        mime: str = next(iter(attached))
+        _require_browser_support(mime)
+        return stored_as_url(mime, attached[mime])
 
-    mime, _ = mimetypes.guess_type(name.lower())
-    if mime is None and name.endswith(".webp"):  # Python 3.11 does not know this type.
-        mime = "image/webp"
-    mime = mime or "application/octet-stream"
-    _require_playable(mime)
+    mime = _mime_type_of(name)
+    _require_browser_support(mime)
     path = lesson.path.parent / name
     if mime in _PILLOW_CAN_CHECK:
         _require_a_picture(path)
     return _data_url(mime, path.read_bytes())
+
+
+def _mime_type_of(name: str) -> str:
+    name = name.lower()
+    if name.endswith(".webp"):  # Python 3.11 does not know this type.
+        return "image/webp"
+    mime, _ = mimetypes.guess_type(name)
+    return mime or "application/octet-stream"
 
 
 def _require_a_picture(path: Path) -> None:
@@ -109,7 +116,7 @@ def _require_a_picture(path: Path) -> None:
         raise ValueError("the picture is too large") from None
 
 
-def _require_playable(mime: str) -> None:
+def _require_browser_support(mime: str) -> None:
     if not mime.startswith(_MEDIA_TYPES):
         raise ValueError("its name is not that of a picture, a video or a sound")
     family, _, form = mime.partition("/")

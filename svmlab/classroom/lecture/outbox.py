@@ -33,7 +33,7 @@ class Outbox:
             sending.add_done_callback(_ignore_failure)
 
     def close(self, reason: str) -> None:
-        """Tell the page that nothing more will come. A reason has room for 123 bytes."""
+        """Tell the page that nothing more will come. The reason may take up to 123 bytes."""
         if self._socket:
             self._socket.close(reason=reason)
 

@@ -11,7 +11,7 @@ from svmlab.classroom.lecture.slides import Lesson, Piece, Slide
 
 def deck(lecture: Lecture, *, live: bool, notes: bool) -> str:
     """Return the slides. A `live` deck has a place for each output, which arrives later."""
-    writer = _SlideWriter(lecture, live=live, notes=notes)
+    writer = _SlideWriter(lecture, live=live, with_notes=notes)
     html = ""
     for stack in _stacks(lecture.slides):
         sheets = "".join(writer.sheet(slide) for slide in stack)
@@ -21,7 +21,7 @@ def deck(lecture: Lecture, *, live: bool, notes: bool) -> str:
 
 
 def _stacks(slides: list[Slide]) -> list[list[Slide]]:
-    """Put each slide with the sub-slides that follow it in its section."""
+    """Group each slide with the sub-slides that follow it. reveal.js calls a group a stack."""
     stacks: list[list[Slide]] = []
     for slide in slides:
         if stacks and slide.is_subslide and _in_one_section(slide, stacks[-1][-1]):
@@ -41,14 +41,14 @@ class _SlideWriter:
 
     lecture: Lecture
     live: bool
-    notes: bool
+    with_notes: bool
 
     def sheet(self, slide: Slide) -> str:
         html = "".join(self.piece(slide.lesson, piece) for piece in slide.pieces)
         if not self.live:
             html += _hidden_failures(slide)
         notes = ""
-        if self.notes:
+        if self.with_notes:
             notes = "".join(self.cell(slide.lesson, index) for index in slide.notes)
         names = " ".join(self.lecture.cell_name(slide.lesson, index) for index in slide.cells)
         return (

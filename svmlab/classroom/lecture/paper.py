@@ -41,9 +41,9 @@ _PRINTING_FLAGS = ["--no-pdf-header-footer", "--generate-pdf-document-outline"]
 _PROOFREADING_FLAGS = ["--dump-dom", "--virtual-time-budget=20000"]
 _PROOFREADING_ENDED = "svmlab-proofread-ended"  # proofread.js logs this.
 _LONGEST_PROOFREADING = 600  # seconds
-# How the browser logs what a page has to tell the user.
+# The line of the browser's log that `warnInTerminal`, in unshown.js, makes.
 _PAGE_WARNING = re.compile(r'"svmlab: (.*)", source')
-_MOST_LOG = 500  # characters, in an error's message
+_LOG_TAIL = 500  # how many of the log's last characters an error's message quotes
 
 
 def _browser() -> str:
@@ -76,14 +76,14 @@ def write(html: str, out: Path, *, pdf: bool) -> None:
         draft.write_text(html, encoding="utf-8")
         try:
             if pdf:
-                draft = _print(draft)
+                draft = _print_to_pdf(draft)
             draft.replace(out)
         except OSError as error:
             raise UsageError(f"cannot write {out}: {error.strerror}. Is it open?") from None
 
 
 def proofread(file: Path) -> None:
-    """Name the faults of an HTML file that only a browser can find, or say that none has looked."""
+    """Have a browser report an HTML file's bad formulas and layout. Warn if no browser can."""
     log = ""
     if _browser():
         html = file.read_text(encoding="utf-8")
@@ -91,7 +91,7 @@ def proofread(file: Path) -> None:
         with _folder_beside(file) as folder, suppress(OSError, subprocess.TimeoutExpired):
             copy = Path(folder, "page.html")
             copy.write_text(html + script, encoding="utf-8")
-            log = _open(copy, _PROOFREADING_FLAGS, timeout=_LONGEST_PROOFREADING)
+            log = _run_browser(copy, _PROOFREADING_FLAGS, timeout=_LONGEST_PROOFREADING)
     if _PROOFREADING_ENDED not in log:
         complain(
             "Its formulas and layout were not checked, which needs a working Chrome, Edge or "
@@ -100,26 +100,27 @@ def proofread(file: Path) -> None:
 
 
 def _folder_beside(file: Path) -> TemporaryDirectory[str]:
-    """Return a place for drafts. A browser installed by snap cannot read /tmp or hidden folders."""
+    """Return a temporary folder for drafts, beside a file."""
+    # A browser that was installed by snap cannot read /tmp or hidden folders.
     beside = file.absolute().parent
     return TemporaryDirectory(prefix="svmlab-", dir=beside, ignore_cleanup_errors=True)
 
 
-def _print(page: Path) -> Path:
+def _print_to_pdf(page: Path) -> Path:
     """Have the browser print a page, and return the PDF, which is beside it."""
     pdf = page.with_suffix(".pdf")
-    log = _open(page, [*_PRINTING_FLAGS, f"--print-to-pdf={pdf}"])
+    log = _run_browser(page, [*_PRINTING_FLAGS, f"--print-to-pdf={pdf}"])
     if not pdf.is_file():
         advice = "the browser made no PDF. Use `--to html`, and print that."
-        raise UsageError(f"{advice}\n{log[-_MOST_LOG:]}")
+        raise UsageError(f"{advice}\n{log[-_LOG_TAIL:]}")
     return pdf
 
 
-def _open(page: Path, flags: list[str], timeout: float | None = None) -> str:
+def _run_browser(page: Path, flags: list[str], timeout: float | None = None) -> str:
     """Open a page out of sight, repeat its warnings in the terminal, and return the whole log."""
     command = [_browser(), *_FLAGS, *flags, f"--user-data-dir={page.parent / 'profile'}"]
     if os.name == "posix" and os.geteuid() == 0:
-        command.append("--no-sandbox")  # As root, the browser does not start with one.
+        command.append("--no-sandbox")  # As root, the browser cannot start with its sandbox.
     command.append(page.as_uri())
     done = subprocess.run(
         command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, timeout=timeout

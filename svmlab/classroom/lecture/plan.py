@@ -53,7 +53,7 @@ class Lecture:
 
     def lessons_to_run(self) -> list[Lesson]:
         """Return the lessons whose slides have code cells, in the order of their first use."""
-        needed = []
+        needed: list[Lesson] = []
         for slide in self.slides:
             has_code = any(slide.lesson.cell(index).cell_type == "code" for index in slide.cells)
             if has_code and slide.lesson not in needed:
@@ -62,18 +62,20 @@ class Lecture:
 
 
 def read_lecture(names: Sequence[str], near: Path = Path()) -> Lecture:
-    """Return the lecture that some lessons and plans make. Names are looked up from `near`."""
+    """Return the lecture that some lessons and plans make, looked up from the folder `near`."""
     edition = edition_near(near)
+    # The lessons that come with svmlab are looked up by name from `near`, so that a copy in the
+    # user's folder is preferred. A lecturer's lessons are those in the edition's own folder.
+    is_shipped = edition == SHIPPED
     if names == ["all"]:
-        # Ours go by name, so that a copy in the user's folder is preferred.
-        names = [path.stem if edition == SHIPPED else str(path) for path in edition.lessons()]
-    course_plans = {plan.stem: plan for plan in edition.plans()}
+        names = [path.stem if is_shipped else str(path) for path in edition.lessons()]
+    course_plans = {path.stem: path for path in edition.plans()}
 
     lecture = Lecture()
     for name in names:
         if name in course_plans:
-            plan = course_plans[name]
-            _add_plan(lecture, plan, near if edition == SHIPPED else plan.parent)
+            path = course_plans[name]
+            _add_plan(lecture, path, near=near if is_shipped else path.parent)
         elif name.lower().endswith(".toml"):
             path = (near / Path(name).expanduser()).resolve()
             _add_plan(lecture, path, near=path.parent)
@@ -88,13 +90,14 @@ def read_lecture(names: Sequence[str], near: Path = Path()) -> Lecture:
 
 
 def _add_plan(lecture: Lecture, path: Path, near: Path) -> None:
+    """Add the slides of the plan at `path`. Its lessons are looked up from the folder `near`."""
     try:
-        _follow(lecture, read_plan(path), path, near)
+        _add_parts(lecture, read_plan(path), path, near)
     except (OSError, ValueError, UsageError) as fault:
         raise UsageError(f"in the plan {path.name}: {fault}") from None
 
 
-def _follow(lecture: Lecture, plan: Plan, path: Path, near: Path) -> None:
+def _add_parts(lecture: Lecture, plan: Plan, path: Path, near: Path) -> None:
     if not lecture.title:
         lecture.title = path.stem if plan.title is None else plan.title
     if plan.title is not None:
@@ -108,13 +111,11 @@ def _follow(lecture: Lecture, plan: Plan, path: Path, near: Path) -> None:
     _require_known(plan.omit, lecture)
 
 
-def _require_known(names: list[str], lecture: Lecture) -> None:
-    """Refuse a name that is no slide's, since it would omit nothing."""
+def _require_known(omitted: list[str], lecture: Lecture) -> None:
+    """Refuse a name in a plan's `omit` that no slide has, since it would omit nothing."""
     every_slide = [slide for lesson in lecture.lessons for slide in slides_of(lesson)]
-    choices = [name for slide in every_slide for name in slide.names]
-    for name in names:
-        if not _is_among(name, choices):
-            raise _not_found("slide", name, choices, every_slide)
+    for name in omitted:
+        _slides_named(name, every_slide)  # This raises an error if it finds none.
 
 
 def _chosen(slides: list[Slide], part: LessonPart, omitted_by_plan: list[str]) -> list[Slide]:
@@ -135,6 +136,7 @@ def _chosen(slides: list[Slide], part: LessonPart, omitted_by_plan: list[str]) -
 
 
 def _slides_named(name: str, slides: list[Slide]) -> list[Slide]:
+    """Return the slides that have this name. Raise `UsageError` if there are none."""
     found = [slide for slide in slides if _is_among(name, slide.names)]
     if not found:
         choices = [known for slide in slides for known in slide.names]
@@ -143,7 +145,7 @@ def _slides_named(name: str, slides: list[Slide]) -> list[Slide]:
 
 
 def _slides_of_sections(names: list[str], slides: list[Slide]) -> list[Slide]:
-    """Return the slides of these sections, in the order of the names. No names mean them all."""
+    """Return the slides of the named sections, in that order, or every slide if none is named."""
     if not names:
         return slides
     chosen = []
@@ -156,8 +158,8 @@ def _slides_of_sections(names: list[str], slides: list[Slide]) -> list[Slide]:
 
 
 def _is_among(name: object, names: list[str]) -> bool:
-    """Whether a name from a plan is one of these, whatever its number and its capitals."""
-    wanted = unnumbered(str(name)).casefold()
+    """Whether a name from a plan is one of these, ignoring section numbers and capitals."""
+    wanted = unnumbered(str(name)).casefold()  # A list in a plan may hold a number, too.
     return any(unnumbered(known).casefold() == wanted for known in names)
 
 

@@ -28,7 +28,7 @@ class TextPart:
 
 @dataclass(frozen=True)
 class LessonPart:
-    """The named slides of a lesson, or its named sections, or with neither, all of it."""
+    """Slides from one lesson: those in `slides`, or else those of `sections`, or else all."""
 
     lesson: str
     slides: list[str] | None = None

@@ -1,4 +1,4 @@
-"""Run a lesson in a kernel of its own, so that nothing which came before can change it."""
+"""Run a lesson in a kernel of its own, so that no other lesson can change its results."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -26,23 +26,24 @@ class Kernel:
         )
 
     async def is_alive(self) -> bool:
-        """Whether it can still run code."""
+        """Whether the kernel can still run code."""
         return bool(await self.manager.is_alive())
 
     async def run_cell(self, index: int) -> None:
-        """Give a cell its outputs. A failure is one of those, and is also named in the terminal."""
+        """Run a cell, and store its outputs in it. An error is also reported in the terminal."""
         cell = self.lesson.cell(index)
         if not await self.is_alive():
-            cell.outputs = [_dead_kernel("it was not run")]
+            cell.outputs = [_dead_kernel_output("it was not run")]
             return
         cell.outputs = []
         try:
             await self.client.async_execute_cell(cell, index)
         except DeadKernelError:
             task = asyncio.current_task()
-            if task and task.cancelling():  # nbclient takes a cancellation for a death.
+            # nbclient also raises DeadKernelError when its task is cancelled.
+            if task and task.cancelling():
                 raise asyncio.CancelledError from None
-            cell.outputs = [_dead_kernel("the kernel ended, perhaps for lack of memory")]
+            cell.outputs = [_dead_kernel_output("the kernel ended, perhaps for lack of memory")]
         failure = markup.failure(self.lesson, index)
         if failure:
             complain(failure)
@@ -59,7 +60,7 @@ class Kernel:
         return list(cell.outputs)
 
     def disconnect(self) -> None:
-        """Stop listening to it. It goes on running, and other clients can still reach it."""
+        """Stop listening to the kernel. It goes on running, and other clients can reach it."""
         if self.client.kc:
             self.client.kc.stop_channels()
 
@@ -74,10 +75,10 @@ async def kernel_for(lesson: Lesson) -> AsyncIterator[Kernel]:
         yield kernel
     finally:
         kernel.disconnect()
-        with suppress(RuntimeError):  # It had not started.
+        with suppress(RuntimeError):  # This is raised if the kernel never started.
             await kernel.manager.shutdown_kernel(now=True)
 
 
-def _dead_kernel(explanation: str) -> NotebookNode:
+def _dead_kernel_output(explanation: str) -> NotebookNode:
     error: NotebookNode = new_output("error", ename="DeadKernel", evalue=explanation, traceback=[])
     return error

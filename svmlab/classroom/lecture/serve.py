@@ -1,4 +1,7 @@
-"""Serve a live deck on this machine. No configuration file is read, so none can let others in."""
+"""Serve a live deck on this machine.
+
+Jupyter's configuration files are not read, so no setting in them can open the deck to other people.
+"""
 
 import asyncio
 import logging
@@ -20,10 +23,12 @@ from svmlab.classroom.ports import HOST
 
 _COOKIE_SECRET_BYTES = 32
 _LOOK_FOR_A_SIGNAL_EVERY = 0.1  # seconds
-_NO_NAME = "()"  # the pattern of the deck's address: nothing after the root
+_PAGE_PATTERN = "()"  # The one deck is at the root, so the name in its address is empty.
 
 
 class _NoToken(web.RequestHandler):
+    """Takes the place of a login page, for a visitor whose address lacks the token."""
+
     def get(self) -> None:
         self.set_status(HTTPStatus.FORBIDDEN)
         self.write("Open the whole address that <code>svmlab slides</code> printed.")
@@ -40,7 +45,7 @@ def serve(read: Callable[[], Lecture], port: int, *, open_browser: bool) -> None
 async def _serve(decks: DeckServer, port: int, *, open_browser: bool) -> None:
     identity = IdentityProvider(token=new_token())
     application = web.Application(
-        [("/login", _NoToken), *decks.routes(_NO_NAME)],
+        [("/login", _NoToken), *decks.routes(_PAGE_PATTERN)],
         identity_provider=identity,
         authorizer=AllowAllAuthorizer(identity_provider=identity),
         cookie_secret=secrets.token_bytes(_COOKIE_SECRET_BYTES),

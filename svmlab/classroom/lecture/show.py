@@ -22,7 +22,7 @@ _CHECK_KERNEL_EVERY = 1  # seconds
 
 
 class Show:
-    """Starts running when it is made.
+    """The kernels behind one load of a deck's page. Making a `Show` starts its lessons.
 
     Attributes
     ----------
@@ -41,6 +41,7 @@ class Show:
         self._lecture = lecture
 
         self._tasks: list[asyncio.Task[None]] = []
+        # Each lesson waits for its `turn`, and later sets the turn of the lesson after it.
         turn = asyncio.Event()
         turn.set()
         for lesson in lessons:
@@ -52,7 +53,7 @@ class Show:
         """Stop the kernels."""
         running = {task for task in self._tasks if not task.done()}
         self._tasks = []
-        while running:  # A library may swallow a cancellation.
+        while running:  # A library may swallow a cancellation, so cancel until all have ended.
             for task in running:
                 task.cancel()
             _, running = await asyncio.wait(running, timeout=_CANCEL_AGAIN_AFTER)
@@ -69,7 +70,8 @@ class Show:
                     html = markup.outputs(lesson, index, live=True)
                     self._report(lesson, index, html, markup.failure(lesson, index))
                     unreported.remove(index)
-                kernel.disconnect()  # or every frame of a figure would pile up there, unread
+                # Otherwise every frame of a figure would pile up, unread, in nbclient's queue.
+                kernel.disconnect()
                 next_turn.set()
                 await self._report_death(kernel)
                 await asyncio.Event().wait()  # Nothing sets it, so this waits until cancelled.
@@ -82,7 +84,10 @@ class Show:
 
     @asynccontextmanager
     async def _relaying_widgets(self, kernel: Kernel) -> AsyncIterator[None]:
-        """Connect a kernel's widgets to the page. It is left only by an error or a cancellation."""
+        """Connect a kernel's widgets to the page.
+
+        The relay never finishes, so only an error or a cancellation ends the `with` block.
+        """
         client = another_client(kernel.manager)
         async with asyncio.TaskGroup() as group:
             try:
@@ -94,7 +99,7 @@ class Show:
                 client.stop_channels()
 
     async def _report_death(self, kernel: Kernel) -> None:
-        """Wait for as long as a kernel lives. Then say so beside each of its widgets."""
+        """Wait until a kernel ends. Then put a notice beside each of its widgets."""
         while await kernel.is_alive():
             await asyncio.sleep(_CHECK_KERNEL_EVERY)
         lesson = kernel.lesson

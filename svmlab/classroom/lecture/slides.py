@@ -24,7 +24,7 @@ _HEADING = re.compile(r"\s*(?P<hashes>#+) +(?P<words>.*)")
 _SECTION_NUMBER = re.compile(r"^\d+\.[\d.]*\s+")
 _EQUATION = re.compile(r"\$\$.*?\$\$", flags=re.DOTALL)
 _TAG_AT_THE_END = re.compile(r"\\tag\{([\d.]+)\}\s*\$\$$")
-_LINE_OF_A_NUMBER = re.compile(r"^\(([\d.]+)\)$", flags=re.MULTILINE)
+_LINE_OF_A_NUMBER = re.compile(r"^\((?P<number>[\d.]+)\)$", flags=re.MULTILINE)
 
 
 @dataclass(eq=False)
@@ -41,10 +41,10 @@ class Lesson:
 
     def code_cells(self) -> list[int]:
         """Return the index of each code cell."""
-        return [k for k, cell in enumerate(self.notebook.cells) if cell.cell_type == "code"]
+        return [index for index, cell in enumerate(self.notebook.cells) if cell.cell_type == "code"]
 
     def place(self, index: int) -> str:
-        """Name one of its cells, for a message."""
+        """Return where a cell is, for a message, such as "03_lagrangian.ipynb, cell 5"."""
         return f"{self.path.name}, cell {index + 1}"
 
 
@@ -52,8 +52,8 @@ class Lesson:
 class Piece:
     """A part of a slide, which appears at key press `step`.
 
-    It is the cell at `index`, or else `text`: Markdown from that cell's metadata, which only the
-    audience sees.
+    If `text` is None, the piece is the cell at `index`. Otherwise it is `text`, which is Markdown
+    from that cell's `slides` metadata. A reader of the notebook does not see such text.
     """
 
     index: int
@@ -63,7 +63,15 @@ class Piece:
 
 @dataclass
 class Slide:
-    """What the audience sees, and which cells are its notes. `cells` has the hidden ones too."""
+    """One slide of a lesson.
+
+    Attributes
+    ----------
+    section : the name of the lesson's section that it is in.
+    pieces : what the audience sees.
+    notes : the indices of the cells that are its speaker notes.
+    cells : the indices of all its cells, whether shown, notes or skipped.
+    """
 
     lesson: Lesson
     section: str
@@ -116,7 +124,8 @@ class _Entry:
 def slides_of(lesson: Lesson) -> list[Slide]:
     """Follow the cells' slide types. A notebook that marks no slides is split at its headings."""
     slides: list[Slide] = []
-    waiting: list[_Entry] = []  # Notes that open a section belong to its first slide.
+    # Notes and skipped cells that open a section wait here for that section's first slide.
+    waiting: list[_Entry] = []
     openings = _section_openings(lesson.notebook)
     section = ""
     for entry in _entries(lesson.notebook):
@@ -158,9 +167,10 @@ def _section_openings(notebook: NotebookNode) -> list[str]:
     """Return, for each cell, the name of the section that it opens, or ""."""
     texts = [_prose(cell) for cell in notebook.cells]
     openings = [_heading(text, deepest=2) for text in texts]
-    titles = [k for k, text in enumerate(texts) if _heading(text, deepest=1)]
-    if len(titles) == 1:  # It gets a fixed name, since a later section may repeat its words.
-        openings[titles[0]] = _TITLE
+    title_cells = [index for index, text in enumerate(texts) if _heading(text, deepest=1)]
+    # The opening section gets a fixed name, since a later section may repeat the title's words.
+    if len(title_cells) == 1:
+        openings[title_cells[0]] = _TITLE
     return openings
 
 
@@ -199,7 +209,7 @@ def _prose(cell: NotebookNode) -> str:
 
 
 def _heading(text: str, deepest: int = 6) -> str:
-    """Return the heading that some Markdown starts with, if its level is `deepest` or above."""
+    """Return the heading that some Markdown starts with, if it has at most `deepest` # signs."""
     heading = _HEADING.match(text)
     if heading and len(heading["hashes"]) <= deepest:
         return unnumbered(heading["words"])
@@ -219,4 +229,8 @@ def _numbered_equations(notebook: NotebookNode) -> dict[str, str]:
 
 def _with_equations(text: str, equations: dict[str, str]) -> str:
     """Replace a line that is only a number, such as (3.2), by that equation of the lesson."""
-    return _LINE_OF_A_NUMBER.sub(lambda line: equations.get(line[1], line[0]), text)
+
+    def equation_for(line: re.Match[str]) -> str:
+        return equations.get(line["number"], line.group())
+
+    return _LINE_OF_A_NUMBER.sub(equation_for, text)

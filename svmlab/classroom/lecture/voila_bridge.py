@@ -4,7 +4,7 @@ That script expects one kernel, and a deck has one for each lesson. `StandInKern
 It passes on the widgets' messages from all the kernels, and routes each reply to its kernel.
 
 This module and static/voila_bridge.js are the only ones that depend on the inner workings of Voilà.
-tests/classroom/test_libraries.py and tests/browser/test_slides.py fail if they change.
+tests/classroom/test_libraries.py and tests/browser/test_slides.py fail if those change.
 """
 
 import json
@@ -34,7 +34,9 @@ SHUTDOWN_ROUTE = r"voila/api/shutdown/([\w-]+)"
 STATIC_ROUTE = r"voila/static/(.*)"
 EXTENSIONS_ROUTE = r"voila/labextensions/(.*)"
 
-_READY = "svmlab"  # the target of the comm that voila_bridge.js opens once it can draw widgets
+# A comm is Jupyter's channel between a page and a kernel, and each widget has one.
+# voila_bridge.js opens a comm with this name as soon as it can draw widgets.
+_READY = "svmlab"
 _KERNEL_INFO = {"protocol_version": "5.3", "language_info": {"name": "python"}, "status": "ok"}
 _NO_COMMS = {"comms": {}, "status": "ok"}
 
@@ -58,7 +60,7 @@ def static_address(root: str) -> str:
 
 def settings_element(root: str, kernel_id: str, log: Logger, cell_count: int) -> str:
     """Return the HTML from which the script, and live.js, read their settings."""
-    # On a hub most servers never show a deck, and these take memory.
+    # These imports take memory, and on a hub most servers never show a deck.
     from voila.configuration import VoilaConfiguration
     from voila.utils import get_page_config
 
@@ -66,7 +68,7 @@ def settings_element(root: str, kernel_id: str, log: Logger, cell_count: int) ->
     settings = get_page_config(root, no_network, log, VoilaConfiguration())
     settings["kernelId"] = kernel_id
     settings["cellCount"] = cell_count
-    text = json.dumps(settings).replace("<", r"\u003c")  # or it might end the element
+    text = json.dumps(settings).replace("<", r"\u003c")  # A "</script" would end the element.
     return f'<script id="jupyter-config-data" type="application/json">{text}</script>'
 
 
@@ -77,7 +79,7 @@ class StandInKernel:
         self.id = str(uuid.uuid4())
         self._outbox = Outbox()
         self._session = Session()
-        self._owners: dict[str, AsyncKernelClient] = {}  # by the id of each widget's comm
+        self._owners: dict[str, AsyncKernelClient] = {}  # each widget's kernel, by its comm's id
 
     async def relay(self, kernel: AsyncKernelClient) -> None:
         """Pass on to the page all that a real kernel says about widgets, until cancelled."""
@@ -105,6 +107,8 @@ class StandInKernel:
             self._answer(message, page)
 
     def _answer(self, request: Message, page: WebSocketHandler) -> None:
+        """Reply as an idle kernel with no widgets would."""
+
         def reply(kind: str, content: Message, channel: str) -> None:
             message = self._session.msg(kind, content, parent=request["header"])
             page.write_message(self._packed(message, channel))
@@ -129,7 +133,7 @@ class StandInKernel:
 
 
 def _concerns_widgets(message: Message) -> bool:
-    """Whether a message is a widget's, or follows from one. The page need not know of "busy"."""
+    """Whether a message is a widget's, or was caused by one and says more than "busy"."""
     if message["msg_type"].startswith("comm_"):
         return True
     cause = message["parent_header"].get("msg_type", "")

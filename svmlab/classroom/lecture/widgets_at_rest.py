@@ -14,13 +14,13 @@ from svmlab._support.notebook_formats import WIDGET_VIEW
 
 _State: TypeAlias = Mapping[str, Any]
 
-# A widget with none of these, such as a chart, is drawn by a script of its own.
-_READABLE = {"children", "outputs", "description", "value"}
+# A widget whose state has none of these keys, such as a chart, is drawn by a script of its own.
+_READABLE_KEYS = {"children", "outputs", "description", "value"}
 _REFERENCE = "IPY_MODEL_"  # This comes before a widget's id, in the state of another.
 
 
 def at_rest(output: NotebookNode, states: Mapping[str, _State]) -> list[NotebookNode]:
-    """Return the outputs that stand for this one. `states` has each widget's, by its id."""
+    """Return the outputs that stand for this one. `states` has each widget's state, by id."""
     view = output.get("data", {}).get(WIDGET_VIEW)
     if view is None:
         return [output]
@@ -33,13 +33,14 @@ def is_empty_interact(output: NotebookNode, states: Mapping[str, _State]) -> boo
     state = states.get(view.get("model_id"), {})
     if "widget-interact" not in state.get("_dom_classes", []):
         return False
-    result = state["children"][-1].removeprefix(_REFERENCE)
-    return not states[result].get("outputs")
+    # An `interact` shows its result in its last child.
+    result_id = state["children"][-1].removeprefix(_REFERENCE)
+    return not states[result_id].get("outputs")
 
 
 def _contents(model_id: str, states: Mapping[str, _State]) -> list[NotebookNode]:
     state = states.get(model_id, {})
-    if _READABLE.isdisjoint(state):
+    if _READABLE_KEYS.isdisjoint(state):
         # It stays a widget, and the page will say that it cannot be shown.
         return [new_output("display_data", {WIDGET_VIEW: {"model_id": model_id}})]
 

@@ -1,4 +1,7 @@
 // Open the deck. `body[data-deck]` is "open" once a slide is up, and "ready" once all have run.
+//
+// A slide's element is called a sheet. A step is a part of a slide that a key press shows, which
+// reveal.js calls a fragment. In its indices, `h` is the slide, `v` the sub-slide and `f` the step.
 
 const LAST_STEP = 1000; // a fragment's index that comes after any other on its slide
 const BEFORE_ANY_STEP = -1; // the index of a slide that shows none of its fragments
@@ -38,6 +41,7 @@ function putToVote(question) {
   notesOf(sheet).append(forSpeaker);
   unfold(forSpeaker);
 
+  // This empty element adds a last step to the slide. `showVerdict` watches for it.
   const verdict = newElement("span", { className: "fragment verdict" });
   verdict.dataset.fragmentIndex = LAST_STEP;
   sheet.append(verdict);
@@ -53,18 +57,18 @@ function showVerdict() {
   }
 }
 
-function noteStepSeen({ fragment }) {
-  if (fragment.matches(".verdict")) return; // A question is always met closed.
+function rememberStep({ fragment }) {
+  if (fragment.matches(".verdict")) return; // On a return to a question, its answer is hidden.
   stepsSeen.set(Reveal.getCurrentSlide(), Reveal.getIndices().f);
 }
 
-/** reveal.js shows every step of a slide that it returns to, even one that was jumped over. */
+/** Undo reveal.js's showing of every step when it goes back to a slide that was jumped over. */
 function hideUnseenSteps() {
   const seen = stepsSeen.get(Reveal.getCurrentSlide()) ?? BEFORE_ANY_STEP;
   if (Reveal.getIndices().f > seen) Reveal.navigateFragment(seen);
 }
 
-/** A cell that shows nothing makes no step, and no slide. Return whether a slide was empty. */
+/** Remove the steps and slides whose cells show nothing. Return whether a slide was empty. */
 function dropEmpty() {
   for (const piece of document.querySelectorAll(".piece:empty")) piece.remove();
   const empty = allSheets().filter((sheet) => !sheet.querySelector(":scope > :not(.notes)"));
@@ -106,7 +110,7 @@ async function openDeck() {
   await MathJax.startup.promise;
   await Reveal.initialize({ ...REVEAL_SETTINGS, ...shapeSheets() });
 
-  Reveal.on("fragmentshown", noteStepSeen);
+  Reveal.on("fragmentshown", rememberStep);
   Reveal.on("slidechanged", hideUnseenSteps);
   for (const event of ["slidechanged", "fragmentshown", "fragmenthidden"]) {
     Reveal.on(event, showVerdict);
@@ -124,7 +128,7 @@ async function openDeck() {
   startNotes();
   fitCurrentSlide();
 
-  const isLive = document.querySelector("#jupyter-config-data");
+  const isLive = document.querySelector("#jupyter-config-data"); // live.js will set "ready".
   document.body.dataset.deck = isLive ? "open" : "ready";
 }
 

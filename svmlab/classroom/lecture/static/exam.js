@@ -1,5 +1,7 @@
-// Divide each version of a paper into pages. A browser can neither put a student's ID on each page
-// in a way that all support, nor add the blank page that lets the next version start a new sheet.
+// Divide each student's version of an exam into pages.
+//
+// CSS alone cannot do this. Not every browser can print a student's ID on each page, or add the
+// blank page that makes the next version start on a new sheet of paper.
 
 const PIXELS_PER_MM = 96 / 25.4;
 // A4 less its margins is 273 mm. The rest is for a page's last line, and for rounding.
@@ -26,7 +28,7 @@ function paginate(version) {
   const sections = [...version.children];
   version.replaceChildren();
   addPage(version);
-  for (const section of sections) place(section, version);
+  for (const section of sections) placeSection(section, version);
 
   for (const page of version.children) {
     if (overflows(page)) warnInTerminal("A table or a picture is too tall for one page.");
@@ -36,25 +38,25 @@ function paginate(version) {
   if (version.children.length % 2 === 1) {
     addPage(version).append(newElement("footer", { textContent: "This page is blank." }));
   }
-  for (const [k, page] of [...version.children].entries()) {
-    const code = page.querySelector("header > :last-child");
-    code.append(`, page ${k + 1} of ${version.children.length}`);
+  for (const [index, page] of [...version.children].entries()) {
+    const versionCode = page.querySelector("header > :last-child");
+    versionCode.append(`, page ${index + 1} of ${version.children.length}`);
   }
 }
 
 /** Keep a problem on one page if it can be. Otherwise let it run on, a paragraph at a time. */
-function place(section, version) {
+function placeSection(section, version) {
   const page = version.lastChild;
   page.append(section);
   if (!overflows(page)) return;
   const startsThePage = section.previousElementSibling === page.querySelector("header");
   if (!startsThePage) addPage(version).append(section);
 
-  while (overflows(version.lastChild) && section.children.length > 1) {
+  const mustSplit = () => overflows(version.lastChild) && section.children.length > 1;
+  while (mustSplit()) {
+    // Move paragraphs from the end of the section to a new page, until what is left fits.
     const rest = section.cloneNode(false);
-    while (overflows(version.lastChild) && section.children.length > 1) {
-      rest.prepend(section.lastChild);
-    }
+    while (mustSplit()) rest.prepend(section.lastChild);
     addPage(version).append(rest);
     section = rest;
   }

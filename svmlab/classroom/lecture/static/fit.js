@@ -4,12 +4,12 @@
 const WIDE_SLIDE = { width: 1280, height: 720 }; // pixels, before reveal.js scales it
 const SCREEN_SHAPES = { "16:9": 16 / 9, "4:3": 4 / 3 }; // the widest and the narrowest
 
-const SMALLEST_TEXT = 60; // per cent. Less cannot be read from the back of a hall.
+const SMALLEST_TEXT = 60; // per cent. Smaller text cannot be read from the back of a hall.
 const TEXT_STEP = 5; // per cent
 const SMALLEST_CODE = 15; // pixels. A line that is still too long is wrapped.
 const SMALLEST_PICTURE = 240; // pixels high
 const PICTURE_STEP = 24; // pixels
-const ROUNDING_OF_SIZES = 1; // pixels
+const ROUNDING_OF_SIZES = 1; // pixels. An overflow this small comes only from rounding.
 
 /** Return a slide's size on a screen of this shape. Its area is always the same. */
 function slideSizeFor(aspect) {
@@ -19,13 +19,13 @@ function slideSizeFor(aspect) {
   return { width: Math.round(area / height), height: Math.round(height) };
 }
 
-/** Shrink the pictures, and then the text, until all is in view. Return whether it is. */
+/** Shrink the pictures, and then the text, until all is in view. Return whether that worked. */
 function fit(sheet) {
   typeset(sheet);
   for (let percent = 100; percent >= SMALLEST_TEXT; percent -= TEXT_STEP) {
     const scale = percent / 100;
     sheet.style.setProperty("--fit", scale);
-    narrow(sheet, SMALLEST_FORMULA / scale);
+    shrinkWideParts(sheet, SMALLEST_FORMULA / scale);
     keepLinesWhole(sheet);
     shrinkPictures(sheet);
     if (!isTooTall(sheet) && !isTooWide(sheet)) return !hasWrappedCode(sheet);
@@ -55,6 +55,7 @@ function isCode(block) {
   return Boolean(block.closest(".code, .prose"));
 }
 
+/** Whether printed text looks like a table, which a line break would spoil. */
 function hasColumns(block) {
   return block.textContent.includes("  ") && !block.closest(".failed");
 }

@@ -21,9 +21,10 @@ function setTypedNumber(digits) {
   showNotes();
 }
 
-/** Return whether a key is part of a jump. Any other ends the jump, and does its usual work. */
+/** Use a key for the jump, and return whether it was used. Any other key ends the jump. */
 function continueJump({ key }) {
-  if (typedNumber === null || key === "Shift") return false; // A French keyboard's digits need it.
+  if (typedNumber === null) return false;
+  if (key === "Shift") return false; // The jump goes on: a French keyboard needs Shift for digits.
   if (/^\d$/.test(key)) {
     setTypedNumber(typedNumber + key);
     return true;

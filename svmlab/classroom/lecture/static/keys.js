@@ -1,13 +1,15 @@
 // Make one key press one step, whatever has the focus.
 //
-// A presenter's clicker sends arrow keys, so those normally step through the slides. A figure,
-// slider or menu is lent them from Enter until Esc. PageUp, PageDown and Space always step.
+// A presenter's clicker sends arrow keys, so those normally step through the slides. Enter lends
+// the arrow keys to the figure, slider or menu that has the focus, and Esc takes them back.
+// PageUp, PageDown and Space always step.
 
 const FORWARD_KEYS = ["ArrowRight", "ArrowDown", "PageDown", " "];
 const BACK_KEYS = ["ArrowLeft", "ArrowUp", "PageUp"];
 const CONTROLS = ".svmlab-live, .slides :is(.noUi-handle, select, [type=checkbox], [type=range])";
-// The class of a control that has the arrows, and the event that tells it of a change.
-const HAS_ARROWS = "svmlab-keys";
+// The class of a control that has been lent the arrow keys. When a control gains or loses the
+// class, it is sent an event of the same name.
+const ARROWS_CLASS = "svmlab-keys";
 
 function startKeys() {
   // By capturing, this sees a key before a focused slider, menu or button can.
@@ -76,13 +78,13 @@ function consumeKey(event) {
 }
 
 function hasArrows(control) {
-  return Boolean(control.classList?.contains(HAS_ARROWS));
+  return Boolean(control.classList?.contains(ARROWS_CLASS));
 }
 
 function setHasArrows(control, lent) {
   if (hasArrows(control) === lent) return;
-  control.classList.toggle(HAS_ARROWS, lent);
-  control.dispatchEvent(new Event(HAS_ARROWS));
+  control.classList.toggle(ARROWS_CLASS, lent);
+  control.dispatchEvent(new Event(ARROWS_CLASS));
 }
 
 function isLentArrow(event) {

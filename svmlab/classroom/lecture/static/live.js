@@ -1,7 +1,8 @@
 // Fill in each cell's outputs as the server sends them.
 
 const SETTLING_MS = 200; // for a widget's parts to take their sizes
-const RELOADING_MS = 1000; // A reload ends the old page's show too, and that needs no notice.
+// A reload also closes the socket. The notice waits this long, so that a reload does not show it.
+const RELOADING_MS = 1000;
 const SERVER_GONE = "This deck's server has gone, so its figures have stopped. Start it again.";
 
 const pageSettings = JSON.parse(document.querySelector("#jupyter-config-data").textContent);
@@ -49,26 +50,26 @@ function showStopped(reason) {
 
 /** Show what the server reports of a cell that has run. */
 async function showReport({ cell, html, failure }, warn) {
-  const places = document.querySelectorAll(`.slides [data-cell="${cell}"]`);
-  if (places.length === 0 && !failure) return;
-  const ownSheets = `[data-cells~="${cell}"]`;
+  const placeholders = document.querySelectorAll(`.slides [data-cell="${cell}"]`);
+  if (placeholders.length === 0 && !failure) return;
+  const sheetSelector = `[data-cells~="${cell}"]`;
   if (failure) {
-    for (const sheet of document.querySelectorAll(ownSheets)) {
+    for (const sheet of document.querySelectorAll(sheetSelector)) {
       const showsTraceback = html && sheet.querySelector(`.piece > [data-cell="${cell}"]`);
       if (!showsTraceback) sheet.append(failureNote(failure));
     }
   }
 
   const templates = []; // Each stands for an output that Voilà must draw.
-  for (const place of places) {
+  for (const placeholder of placeholders) {
     const outputs = document.createRange().createContextualFragment(html);
     templates.push(...outputs.querySelectorAll("template[data-bundle]"));
-    place.replaceWith(outputs);
+    placeholder.replaceWith(outputs);
   }
   const current = Reveal.getCurrentSlide();
   dropEmptyAndStay();
   await Promise.allSettled(templates.map((template) => drawTemplate(template, warn)));
-  if (current.matches(ownSheets)) fitCurrentSlide();
+  if (current.matches(sheetSelector)) fitCurrentSlide();
 }
 
 function failureNote(message) {
@@ -81,7 +82,7 @@ function failureNote(message) {
 function dropEmptyAndStay() {
   const current = Reveal.getCurrentSlide();
   const position = Reveal.getSlidePastCount();
-  const steps = current.querySelectorAll(".fragment").length;
+  const stepsBefore = current.querySelectorAll(".fragment").length;
   const lostASlide = dropEmpty();
   if (lostASlide) {
     const sheets = Reveal.getSlides();
@@ -89,7 +90,7 @@ function dropEmptyAndStay() {
     const { h, v } = Reveal.getIndices(current.isConnected ? current : successor);
     Reveal.sync();
     Reveal.slide(h, v);
-  } else if (current.querySelectorAll(".fragment").length < steps) {
+  } else if (current.querySelectorAll(".fragment").length < stepsBefore) {
     Reveal.syncFragments();
   }
 }

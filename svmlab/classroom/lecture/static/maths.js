@@ -1,7 +1,8 @@
 // Typeset formulas. Nothing is typeset until it is needed, so that a long deck opens at once.
 
 const SMALLEST_FORMULA = 0.45; // of its usual size
-const SHARE_OF_ROOM = 0.98; // that a shrunk formula takes, so that rounding cannot make it overflow
+// Whatever is shrunk to fit takes this share of its room, so that rounding cannot make it overflow.
+const SHARE_OF_ROOM = 0.98;
 
 window.MathJax = {
   tex: {
@@ -11,7 +12,8 @@ window.MathJax = {
     ],
     packages: { "[-]": ["physics"] },
   },
-  svg: { fontCache: "none" }, // A formula can then be copied to paper, or to the notes' window.
+  // With no shared cache of glyphs, a formula can be copied to paper, or to the notes' window.
+  svg: { fontCache: "none" },
   options: { enableMenu: false, ignoreHtmlClass: "mathjax_ignore|jupyter-widgets|typeset" },
   startup: { typeset: false },
 };
@@ -24,7 +26,7 @@ function typeset(root) {
   const outermost = parts.filter((part) => !parts.includes(part.parentElement));
   for (const part of outermost.filter(mayHoldTex)) {
     const macros = part.querySelector("template[data-macros]");
-    if (macros) MathJax.tex2mml(macros.dataset.macros); // Reading them defines them.
+    if (macros) MathJax.tex2mml(macros.dataset.macros); // MathJax learns macros by reading them.
     MathJax.typeset([part]);
   }
   MathJax.typesetClear();
@@ -48,21 +50,21 @@ function keepWithPunctuation(formula) {
   pair.append(formula, text);
 }
 
-/** Shrink each formula and table that is wider than its place, by a scale of `least` or more. */
-function narrow(root, least = SMALLEST_FORMULA) {
+/** Shrink each formula and table that is too wide, but to no less than `leastScale`. */
+function shrinkWideParts(root, leastScale = SMALLEST_FORMULA) {
   const parts = [...root.querySelectorAll("mjx-container, table")];
   // All are measured before any is changed, so that the browser lays the page out only once.
   for (const part of parts) part.style.fontSize = "";
-  const sizes = parts.map((part) => fontSizeThatFits(part, least));
-  for (const [k, part] of parts.entries()) part.style.fontSize = sizes[k];
+  const sizes = parts.map((part) => fontSizeThatFits(part, leastScale));
+  for (const [index, part] of parts.entries()) part.style.fontSize = sizes[index];
 }
 
 /** Return a size in CSS, or "" if the part fits as it is. */
-function fontSizeThatFits(part, least) {
+function fontSizeThatFits(part, leastScale) {
   const room = part.closest("p, li, div").clientWidth;
   const width = Math.max(part.scrollWidth, part.offsetWidth);
   if (room === 0 || width <= room) return "";
-  const scale = Math.max((SHARE_OF_ROOM * room) / width, least);
+  const scale = Math.max((SHARE_OF_ROOM * room) / width, leastScale);
   const size = parseFloat(getComputedStyle(part).fontSize);
   return `${size * scale}px`;
 }

@@ -1,4 +1,6 @@
-// Speaker notes, in a window that holds copies of text. It outlives a reload of the deck.
+// Show the speaker notes in a second window, which stays open when the deck is reloaded.
+//
+// That window has no scripts: this one copies each slide's notes into it.
 // reveal.js's own plugin would load the deck twice more, and each load runs the notebooks again.
 
 const NOTES_KEY = { keyCode: 83, key: "S", description: "Speaker notes" };
@@ -35,7 +37,7 @@ function openNotes() {
 
 function passKeyToDeck(event) {
   if (isShortcut(event)) return;
-  document.activeElement?.blur(); // or a text box on the slide would keep the key
+  document.activeElement?.blur(); // Otherwise a text box on the slide would keep the key.
   const copy = new KeyboardEvent("keydown", event);
   document.body.dispatchEvent(copy);
   if (copy.defaultPrevented) event.preventDefault();
@@ -51,7 +53,7 @@ function watchNotesWindow() {
   }
   const clock = notesWindow.document.querySelector("time");
   if (!clock) {
-    openNotes(); // A reload has emptied it.
+    openNotes(); // The notes' window was reloaded, which emptied it.
     return;
   }
   const elapsed = new Date(Date.now() - sessionStorage[NOTES_OPENED_AT]);

@@ -16,23 +16,26 @@ function copyToPaper(sheet, { width, height }) {
     option.open = isRightOption(option);
   }
 
-  const leaf = newElement("div", { className: "leaf" });
-  leaf.append(copy);
-  paperElement().append(leaf);
+  const page = newElement("div", { className: "paper-page" });
+  page.append(copy);
+  paperElement().append(page);
   return copy;
 }
 
 /** A cloned canvas is blank, so paint each one. */
 function copyCanvases(sheet, copy) {
   const originals = sheet.querySelectorAll("canvas");
-  for (const [k, canvas] of copy.querySelectorAll("canvas").entries()) {
-    if (canvas.width && canvas.height) canvas.getContext("2d").drawImage(originals[k], 0, 0);
+  for (const [index, canvas] of copy.querySelectorAll("canvas").entries()) {
+    if (canvas.width && canvas.height) canvas.getContext("2d").drawImage(originals[index], 0, 0);
   }
 }
 
 function paperElement() {
   const existing = document.querySelector("#paper");
-  return existing ?? document.body.appendChild(newElement("div", { id: "paper" }));
+  if (existing) return existing;
+  const paper = newElement("div", { id: "paper" });
+  document.body.append(paper);
+  return paper;
 }
 
 function clearPaper() {
@@ -54,15 +57,15 @@ function misfitMessage(sheet, shapes) {
 /** Try every slide on both shapes of screen, and call `warn` about each that has a fault. */
 async function tryEverySlide(warn) {
   for (const sheet of Reveal.getSlides()) {
-    const tooSmall = [];
+    const shapesTooSmall = [];
     for (const [shape, aspect] of Object.entries(SCREEN_SHAPES)) {
       const copy = copyToPaper(sheet, slideSizeFor(aspect));
-      if (!fit(copy)) tooSmall.push(shape);
+      if (!fit(copy)) shapesTooSmall.push(shape);
     }
     clearPaper();
-    for (const sentence of new Set(notDrawn(sheet))) warn(`${slideName(sheet)}: ${sentence}`);
-    if (tooSmall.length > 0) {
-      const message = misfitMessage(sheet, tooSmall);
+    for (const sentence of drawingFaults(sheet)) warn(`${slideName(sheet)}: ${sentence}`);
+    if (shapesTooSmall.length > 0) {
+      const message = misfitMessage(sheet, shapesTooSmall);
       warn(message);
       notesOf(sheet).prepend(newElement("p", { className: "misfit", textContent: message }));
     }
@@ -73,22 +76,22 @@ async function tryEverySlide(warn) {
 function prepareToPrint() {
   clearPaper();
   const withNotes = document.querySelector("#with-notes");
-  for (const [k, sheet] of Reveal.getSlides().entries()) {
+  for (const [index, sheet] of Reveal.getSlides().entries()) {
     const copy = copyToPaper(sheet, WIDE_SLIDE);
     if (!fit(copy)) warnInTerminal(misfitMessage(sheet, ["16:9"]));
-    copy.append(newElement("span", { className: "number", textContent: k + 1 }));
+    copy.append(newElement("span", { className: "number", textContent: index + 1 }));
     if (withNotes) addNotesBelow(copy.parentElement, notesOf(sheet));
     warnOfGapsOnPaper(sheet, slideName(sheet));
   }
 }
 
-function addNotesBelow(leaf, notes) {
+function addNotesBelow(page, notes) {
   typeset(notes);
   const text = newElement("div", { className: "text", innerHTML: notes.innerHTML });
-  leaf.classList.add("above-notes");
-  leaf.after(text);
+  page.classList.add("above-notes");
+  page.after(text);
   unfold(text);
-  narrow(text);
+  shrinkWideParts(text);
 }
 
 window.addEventListener("beforeprint", prepareToPrint);

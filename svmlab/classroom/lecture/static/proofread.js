@@ -7,12 +7,12 @@ async function proofread() {
     for (const sheet of Reveal.getSlides()) typeset(notesOf(sheet));
     await tryEverySlide(warnInTerminal);
   } else {
-    for (const sentence of new Set(notDrawn(document.body))) {
+    for (const sentence of drawingFaults(document.body)) {
       warnInTerminal(`In the text: ${sentence}`);
     }
   }
   console.warn("svmlab-proofread-ended"); // paper.py looks for this.
 }
 
-// By then each picture has been drawn or has failed, and an exam has been divided into pages.
+// Once the page has loaded, each picture has been drawn or has failed, and an exam has its pages.
 window.addEventListener("load", proofread);

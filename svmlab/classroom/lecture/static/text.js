@@ -2,7 +2,7 @@
 
 MathJax.startup.promise.then(() => {
   typeset(document.body);
-  narrow(document.body);
+  shrinkWideParts(document.body);
   document.body.dataset.text = "ready";
 });
 window.addEventListener("beforeprint", () => {

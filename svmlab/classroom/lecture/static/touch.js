@@ -4,8 +4,8 @@
 
 const SHORTEST_SWIPE = 40; // pixels
 const SWIPE_FLATNESS = 2; // A swipe goes at least this many times further across than up or down.
-const LEAST_ZOOM = 1.05; // On a page that is magnified more than this, a finger moves the view.
-const KEEPS_THE_FINGER = ".jupyter-widgets, .svmlab-figure, input, select, video, audio";
+const MOST_ZOOM_FOR_A_SWIPE = 1.05; // On a page magnified more, a finger moves the view.
+const TOUCH_CONTROLS = ".jupyter-widgets, .svmlab-figure, input, select, video, audio";
 
 let swipeStart = null; // the touch that may become a swipe
 
@@ -18,9 +18,9 @@ function startTouch() {
 }
 
 function beginSwipe(event) {
-  const holdsAPoint = event.defaultPrevented; // This is how player.js claims a finger.
-  const isOnAControl = event.target.closest(KEEPS_THE_FINGER);
-  const isZooming = event.touches.length > 1 || visualViewport.scale > LEAST_ZOOM;
+  const holdsAPoint = event.defaultPrevented; // player.js sets this when a drag starts.
+  const isOnAControl = event.target.closest(TOUCH_CONTROLS);
+  const isZooming = event.touches.length > 1 || visualViewport.scale > MOST_ZOOM_FOR_A_SWIPE;
   swipeStart = holdsAPoint || isOnAControl || isZooming ? null : event.touches[0];
 }
 
@@ -30,7 +30,9 @@ function endSwipe(event) {
   const across = end.clientX - swipeStart.clientX;
   const down = end.clientY - swipeStart.clientY;
   swipeStart = null;
-  if (Math.abs(across) < Math.max(SHORTEST_SWIPE, SWIPE_FLATNESS * Math.abs(down))) return;
+  const isLongEnough = Math.abs(across) >= SHORTEST_SWIPE;
+  const isSideways = Math.abs(across) >= SWIPE_FLATNESS * Math.abs(down);
+  if (!isLongEnough || !isSideways) return;
   if (across < 0) stepForward();
   else stepBack();
 }

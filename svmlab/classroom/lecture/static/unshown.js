@@ -1,34 +1,34 @@
 // Find what only a browser can tell is missing from a page.
 
-/** Return a sentence about each formula, picture and video inside an element that has failed. */
-function notDrawn(root) {
-  const sentences = [];
+/** Return a set of sentences about the formulas, pictures and videos in `root` that failed. */
+function drawingFaults(root) {
+  const sentences = new Set();
   for (const error of root.querySelectorAll("svg [data-mjx-error]")) {
-    sentences.push(`A formula has a mistake: ${error.dataset.mjxError}.`);
+    sentences.add(`A formula has a mistake: ${error.dataset.mjxError}.`);
   }
   // MathJax writes a command that it does not know as red text.
   for (const name of root.querySelectorAll("mtext[mathcolor=red]")) {
-    sentences.push(`A formula has the unknown command ${name.textContent}.`);
+    sentences.add(`A formula has the unknown command ${name.textContent}.`);
   }
   for (const picture of root.querySelectorAll("img")) {
-    if (picture.complete && !picture.naturalWidth) sentences.push("A picture cannot be drawn.");
+    if (picture.complete && !picture.naturalWidth) sentences.add("A picture cannot be drawn.");
   }
   for (const player of root.querySelectorAll("video, audio")) {
-    if (player.error) sentences.push(`Its <${player.localName}> cannot be played.`);
+    if (player.error) sentences.add(`Its <${player.localName}> cannot be played.`);
   }
   return sentences;
 }
 
-/** Log a line that paper.py repeats. */
+/** Log a warning. paper.py finds it in the browser's log, and prints it in the terminal. */
 function warnInTerminal(message) {
   console.warn(`svmlab: ${message}`);
 }
 
-/** Name what paper will lack of an element. */
+/** Warn of each part of `root` that will be missing in print. `place` starts each warning. */
 function warnOfGapsOnPaper(root, place) {
-  const sentences = notDrawn(root);
+  const sentences = drawingFaults(root);
   for (const part of root.querySelectorAll("video, audio, iframe, object, embed")) {
-    sentences.push(`Paper cannot show its <${part.localName}>.`);
+    sentences.add(`Paper cannot show its <${part.localName}>.`);
   }
-  for (const sentence of new Set(sentences)) warnInTerminal(`${place}: ${sentence}`);
+  for (const sentence of sentences) warnInTerminal(`${place}: ${sentence}`);
 }
