@@ -9,18 +9,18 @@ from typing import ClassVar
 _PACKAGE = Path(__file__).parents[1]
 LESSON_PATTERN = "[0-9][0-9]_*.ipynb"
 
-# In a course folder
+# These paths are relative to a course folder.
 HIDDEN = ".svmlab"
 LECTURERS_MARK = f"{HIDDEN}/lecturer"  # an empty file, in a lecturer's edition
-SOURCE_NOTE = f"{HIDDEN}/source"  # the path of the edition that a student follows
-KEPT_EDITION = f"{HIDDEN}/edition"  # its notebooks, as they were delivered
+SOURCE_FILE = f"{HIDDEN}/source"  # a file with the path of the edition that a student follows
+KEPT_EDITION = f"{HIDDEN}/edition"  # that edition's notebooks, as they were delivered
 BACKUPS = "backups"
-BASES = f"{HIDDEN}/base"  # Only a copy of our own course has these.
+BASES = f"{HIDDEN}/base"  # what each lesson was when copied; only in a copy of our own course
 
-_COMMANDS_FOLDERS = BACKUPS, "marking", "exam", "build"  # where svmlab's commands write by default
-_MARKING_DATABASE = "gradebook.db"  # It shows a marking folder, whatever that is called.
+_OUTPUT_FOLDERS = BACKUPS, "marking", "exam", "build"  # where svmlab's commands write by default
+_MARKING_DATABASE = "gradebook.db"  # A folder that has this file is a marking folder.
 _LITTER = re.compile(r"[.~].*|.*~|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini")
-_NOT_LESSONS = "glossary", "notation", "revision", "project", "mock_exam_"
+_NOT_LESSONS = "glossary", "notation", "revision", "project", "mock_exam_"  # how names start
 
 
 def folder() -> Path:
@@ -65,22 +65,22 @@ def is_litter(name: str) -> bool:
 
 
 def survey(place: Path) -> tuple[list[Path], list[Path]]:
-    """Return the files of an edition, and the folders in it that hold something else.
+    """Return the files of an edition, and the subfolders that are set apart from it.
 
-    Those are svmlab's own output, a marking folder, or another course folder.
+    A subfolder is set apart if it is svmlab's own output, a marking folder or another course.
     """
     files = []
     set_apart = []
     for parent, folder_names, file_names in os.walk(place):
         here = Path(parent)
-        is_output = here.parent == place and here.name in _COMMANDS_FOLDERS
+        is_output = here.parent == place and here.name in _OUTPUT_FOLDERS
         is_another_course = here != place and HIDDEN in folder_names
         if is_output or is_another_course or _MARKING_DATABASE in file_names:
             set_apart.append(here)
             folder_names.clear()
             continue
         folder_names[:] = [name for name in folder_names if not is_litter(name)]
-        # A link to a folder is not followed. It is listed, so that it is not passed over unseen.
+        # os.walk does not follow a link to a folder. Listing it as a file lets a caller refuse it.
         links = [name for name in folder_names if (here / name).is_symlink()]
         files += [here / name for name in file_names + links if not is_litter(name)]
     return sorted(files), sorted(set_apart)
@@ -97,7 +97,8 @@ class Edition:
     """A version of the course: a folder of notebooks, with any plans and data."""
 
     folder: Path
-    may_rename: ClassVar[bool] = False  # Our own notebooks keep their names for ever.
+    # Whether a notebook may have another name in the next version. Ours never do.
+    may_rename: ClassVar[bool] = False
 
     def notebooks(self) -> list[Path]:
         """Return all of its notebooks, in the order of their names."""
@@ -126,7 +127,7 @@ class _Shipped(Edition):
     """Our own course. Its checks, solutions and plans stay in the package."""
 
     def __init__(self) -> None:
-        """Take no folder: the property looks it up each time."""
+        """Take no folder, because the `folder` property looks it up each time."""
 
     @property
     def folder(self) -> Path:
@@ -148,7 +149,7 @@ def edition_in(working: Path) -> Edition:
     """Return the edition whose notebooks a course folder holds."""
     if is_lecturers(working):
         return Edition(working)
-    if (working / SOURCE_NOTE).exists():
+    if (working / SOURCE_FILE).exists():
         return Edition(working / KEPT_EDITION)
     return SHIPPED
 

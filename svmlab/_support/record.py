@@ -1,4 +1,4 @@
-"""What a course folder remembers: the exercises passed, the last lesson, and the place in each.
+"""What a course folder remembers: the passes, the last lesson, and where a student was.
 
 Each pass is its own empty file in `.svmlab/passed`, so two kernels cannot overwrite each other.
 """
@@ -14,16 +14,21 @@ from svmlab._support.printing import say
 
 LAST_LESSON = "last"  # the file in HIDDEN that names the lesson last worked on
 
-# A notebook that was run elsewhere, or by the first release, has only its output to show a pass.
-# A name is tried only whole, or the search would spend seconds on the lessons' encoded pictures.
-_SAVED_PASS = re.compile(rb"\b(\w++) is right on all \d+ inputs")
+# The line that `check` prints for a pass, as a saved notebook holds it. Every release has printed
+# these words. `\b` and `++` try each name only once, as a whole. Without them the search would
+# spend seconds on the lessons' encoded pictures.
+_PASS_IN_SAVED_OUTPUT = re.compile(rb"\b(\w++) is right on all \d+ inputs")
 _CHECK_CALL = re.compile(r"^check\((\w+)[,)]", re.MULTILINE)
 
 
 def folder_around(place: Path) -> Path | None:
-    """Return the course folder that holds this place. The original lessons keep no record."""
+    """Return the course folder that this place is in, or None.
+
+    The folder of our original lessons does not count, so that no record is ever written there.
+    """
     names = [lesson.name for lesson in course.lessons()]
     around = [place, *place.parents]
+    # A folder that holds an edition says so. A copy of our course is known by its lessons' names.
     for folder in around:
         if course.edition_in(folder) != course.SHIPPED:
             return folder
@@ -51,9 +56,21 @@ def note_pass(exercise: str, place: Path = Path()) -> None:
 def note_saved_passes(folder: Path) -> None:
     """Remember the passes that the folder's notebooks show, wherever they were run."""
     for path in {*folder.glob(course.LESSON_PATTERN), *course.lessons_in(folder)}:
-        with suppress(OSError):
-            for name in _SAVED_PASS.findall(path.read_bytes()):
-                note_pass(name.decode(), folder)
+        for exercise in passes_saved_in(path):
+            note_pass(exercise, folder)
+
+
+def passes_saved_in(notebook: Path) -> list[str]:
+    """Return the exercises that a notebook's saved output shows as passed.
+
+    A notebook that was run outside its course folder, or by the first release, has left no record
+    of its passes. The text that `check` printed into it is the only evidence.
+    """
+    try:
+        content = notebook.read_bytes()
+    except OSError:
+        return []
+    return [name.decode() for name in _PASS_IN_SAVED_OUTPUT.findall(content)]
 
 
 def note_lesson(path: Path) -> None:
@@ -94,7 +111,8 @@ def place_in(lesson: Path) -> str:
 def show_progress() -> None:
     """Print which exercises you have passed, in each lesson of your course folder."""
     folder = folder_around(Path.cwd())
-    # A lesson stores this line, so before any pass it must be the same in every edition.
+    # A lesson's saved output has this line, and nbval compares it. So until there is a pass, the
+    # line gives no count of exercises, which would differ from one edition to another.
     say(progress(folder) if _passes(folder) else "You have not passed an exercise yet.")
 
 
@@ -123,6 +141,7 @@ def _passes(folder: Path | None) -> set[str]:
 
 
 def _exercises(lesson: Path) -> list[str]:
+    """Return the names of the functions that a lesson passes to `check`."""
     names = []
     with suppress(OSError, ValueError, KeyError):  # A lecturer's notebook may be damaged.
         for cell in json.loads(lesson.read_bytes())["cells"]:

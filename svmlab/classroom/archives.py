@@ -17,9 +17,10 @@ READ_ERRORS = OSError, RuntimeError, EOFError, UnicodeDecodeError, zipfile.BadZi
 
 @dataclass(frozen=True)
 class File:
-    """A file that is read only when it is needed, and never unpacked to a name of its choosing.
+    """A file in a folder or a zip. Its content is not read until `read` is called.
 
-    `saved` is when it was last changed, in ISO form, or "" where copying may have changed that.
+    `path` comes from someone else, so check it before writing anything there. `saved` is when the
+    file was last changed, in ISO form, or "" if that time cannot be trusted.
     """
 
     path: PurePosixPath
@@ -28,14 +29,14 @@ class File:
     read: Callable[[], bytes]
 
 
-def is_file_of(owner: Path, path: Path) -> bool:
-    """Whether a path is a file, and not a link to something that is not the owner's."""
-    return path.is_file() and path.resolve().is_relative_to(owner.resolve())
+def is_file_of(folder: Path, path: Path) -> bool:
+    """Whether a path is a file, and is still inside the folder when links are followed."""
+    return path.is_file() and path.resolve().is_relative_to(folder.resolve())
 
 
 def on_disk(path: Path, name: Path, saved: str = "") -> File:
-    """Return a file on the disk, under a name."""
-    return File(_composed(name.as_posix()), path.stat().st_size, saved, path.read_bytes)
+    """Return the file that is at `path` on the disk, with `name` as its path."""
+    return File(_normalised(name.as_posix()), path.stat().st_size, saved, path.read_bytes)
 
 
 def zipped(archive: zipfile.ZipFile) -> list[File]:
@@ -49,13 +50,14 @@ def zipped(archive: zipfile.ZipFile) -> list[File]:
         if not name.endswith("/"):
             saved = "{:04}-{:02}-{:02}T{:02}:{:02}:{:02}".format(*entry.date_time)
             read = partial(archive.read, entry)
-            files.append(File(_composed(name.lstrip("/")), entry.file_size, saved, read))
+            files.append(File(_normalised(name.lstrip("/")), entry.file_size, saved, read))
     return files
 
 
-def _composed(name: str) -> PurePosixPath:
+def _normalised(name: str) -> PurePosixPath:
     """Return a path in which é is always one character, and every character can be written."""
-    return PurePosixPath(unicodedata.normalize("NFC", name.encode(errors="replace").decode()))
+    writable = name.encode(errors="replace").decode()
+    return PurePosixPath(unicodedata.normalize("NFC", writable))
 
 
 def is_litter(file: File) -> bool:

@@ -19,9 +19,9 @@ def is_skipped(cell: NotebookNode) -> bool:
 
 
 def slide_texts(cell: NotebookNode) -> list[str]:
-    """Return the pieces of Markdown that only an audience sees. One alone needs no list."""
+    """Return the pieces of Markdown that appear only on slides."""
     texts = cell.metadata.get("slides", [])
-    if not isinstance(texts, list):
+    if not isinstance(texts, list):  # A lecturer may write a single piece without a list.
         texts = [texts]
     return [str(text) for text in texts]
 
@@ -29,5 +29,5 @@ def slide_texts(cell: NotebookNode) -> list[str]:
 def holds_model_answer(cell: NotebookNode) -> bool:
     """Whether this is an answer cell of nbgrader's, as the lecturer wrote it."""
     grading = cell.metadata.get("nbgrader", {})
-    is_from_handout = "checksum" in grading  # There a stub has already replaced the answer.
+    is_from_handout = "checksum" in grading  # In a handout, a stub has replaced the answer.
     return bool(grading.get("solution")) and not is_from_handout

@@ -86,6 +86,7 @@ def _update(options: Namespace) -> None:
 
     working = folder.chosen(options.dir, has_source=bool(options.source))
     if not options.dir and not working.is_dir():
+        # There is no my-course here, but the command may have been run inside a course folder.
         working = record.folder_around(Path.cwd()) or working
 
     with source.edition_for(working, options.source) as edition:
@@ -99,8 +100,8 @@ def _update(options: Namespace) -> None:
 
 def _declare_edition(command: ArgumentParser) -> None:
     command.add_argument("dir", metavar="DIR", type=Path, help="the folder to make, or to add to")
-    meaning = "a number such as 04, or a name such as revision (default: all)"
-    command.add_argument("lessons", metavar="LESSON", nargs="*", help=meaning)
+    help_text = "a number such as 04, or a name such as revision (default: all)"
+    command.add_argument("lessons", metavar="LESSON", nargs="*", help=help_text)
 
 
 def _edition(options: Namespace) -> None:
@@ -112,8 +113,8 @@ def _edition(options: Namespace) -> None:
 
 def _declare_check(command: ArgumentParser) -> None:
     command.add_argument("source", metavar="EDITION", type=Path, help="a folder or a zip")
-    meaning = "if nothing is wrong, write this file to hand out"
-    command.add_argument("--zip", metavar="FILE", type=Path, help=meaning)
+    help_text = "if nothing is wrong, write this file to hand out"
+    command.add_argument("--zip", metavar="FILE", type=Path, help=help_text)
 
 
 def _check(options: Namespace) -> None:
@@ -172,7 +173,7 @@ def _export(options: Namespace) -> None:
             lecture, out, pdf=pdf, text=options.text, notes=options.notes, solved=options.solutions
         )
     say(f"Wrote {out}")
-    if not pdf:  # A browser has been through a PDF already.
+    if not pdf:  # A PDF was proofread by the browser that printed it.
         paper.proofread(out)
 
 
@@ -181,7 +182,7 @@ def _file_to_export(options: Namespace, *, is_exam: bool) -> Path:
         return Path(options.out).expanduser()
     name = "-".join(Path(lesson).stem for lesson in options.lessons)
     if is_exam and options.solutions:
-        name += "-scheme"  # It must never take the place of the file that is handed out.
+        name += "-scheme"  # The scheme must never overwrite the paper that is handed out.
     return Path(f"{name}.{options.to or 'html'}")
 
 
@@ -281,10 +282,10 @@ def _mark(options: Namespace) -> None:
 
 
 def _add_working_folder(command: ArgumentParser) -> None:
-    meaning = "your working folder (default: my-course)"
-    command.add_argument("dir", metavar="DIR", nargs="?", type=Path, help=meaning)
-    meaning = "your lecturer's edition, as a folder or a zip; the working folder remembers it"
-    command.add_argument("--from", dest="source", metavar="EDITION", type=Path, help=meaning)
+    help_text = "your working folder (default: my-course)"
+    command.add_argument("dir", metavar="DIR", nargs="?", type=Path, help=help_text)
+    help_text = "your lecturer's edition, as a folder or a zip; the working folder remembers it"
+    command.add_argument("--from", dest="source", metavar="EDITION", type=Path, help=help_text)
 
 
 def _add_server_options(command: ArgumentParser) -> None:
@@ -293,10 +294,10 @@ def _add_server_options(command: ArgumentParser) -> None:
 
 
 def _add_lessons(command: ArgumentParser) -> None:
-    meaning = "a number such as 02, a notebook's path, a plan's name or path, or `all`"
-    command.add_argument("lessons", metavar="LESSON", nargs="+", help=meaning)
+    help_text = "a number such as 02, a notebook's path, a plan's name or path, or `all`"
+    command.add_argument("lessons", metavar="LESSON", nargs="+", help=help_text)
 
 
 def _add_marking_folder(command: ArgumentParser) -> None:
-    meaning = "nbgrader's course folder (default: marking)"
-    command.add_argument("--course", metavar="DIR", type=Path, default="marking", help=meaning)
+    help_text = "nbgrader's course folder (default: marking)"
+    command.add_argument("--course", metavar="DIR", type=Path, default="marking", help=help_text)

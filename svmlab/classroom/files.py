@@ -1,5 +1,6 @@
 """Read a notebook that anyone may have saved, and write a file whole or not at all."""
 
+import json
 import os
 import shutil
 import warnings
@@ -23,7 +24,7 @@ class NotANotebook(UsageError):
 def parse_notebook(content: bytes, name: str) -> NotebookNode:
     """Return a valid notebook whose cells all have ids. `name` is for the error's message."""
     try:
-        with warnings.catch_warnings(action="ignore"):  # about the ids that it supplies
+        with warnings.catch_warnings(action="ignore"):  # nbformat warns as it adds missing ids.
             as_saved = nbformat.reader.reads(content.decode("utf-8-sig"))
             notebook = nbformat.convert(as_saved, _FORMAT)
             notebook.nbformat_minor = max(notebook.nbformat_minor, _FIRST_MINOR_WITH_IDS)
@@ -46,6 +47,14 @@ def read_notebook(path: Path) -> NotebookNode:
     return parse_notebook(content, str(path))
 
 
+def read_svmlab_metadata(path: Path) -> dict[str, object]:
+    """Return the "svmlab" entry of a notebook's metadata, or {} if there is none to read."""
+    try:
+        return dict(json.loads(path.read_bytes())["metadata"]["svmlab"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return {}
+
+
 def notebook_bytes(notebook: NotebookNode) -> bytes:
     """Return a notebook as Jupyter saves it."""
     return f"{nbformat.v4.writes(notebook)}\n".encode()
@@ -54,8 +63,8 @@ def notebook_bytes(notebook: NotebookNode) -> bytes:
 def write_whole(path: Path, content: bytes) -> None:
     """Write a file atomically: if the write fails or is interrupted, the old file is unchanged."""
     path = path.resolve()
-    with TemporaryDirectory(prefix=".svmlab-", dir=path.parent) as beside:
-        draft = Path(beside) / path.name
+    with TemporaryDirectory(prefix=".svmlab-", dir=path.parent) as temporary:
+        draft = Path(temporary) / path.name
         with draft.open("wb") as file:
             file.write(content)
             file.flush()

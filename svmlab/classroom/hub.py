@@ -20,7 +20,7 @@ from tornado.web import authenticated
 from svmlab._support.course import Edition
 from svmlab.classroom import UsageError, complain, lab
 from svmlab.classroom.editions import source
-from svmlab.classroom.folders import folder
+from svmlab.classroom.folders import filling, folder
 from svmlab.classroom.folders.update import update
 from svmlab.classroom.lecture.handlers import DeckServer
 from svmlab.classroom.lecture.plan import Lecture, read_lecture
@@ -50,8 +50,8 @@ def main(arguments: list[str]) -> None:
     """Start the server. The spawner's arguments outrank svmlab's."""
     from jupyterhub.singleuser import main as serve  # Only the `hub` extra installs it.
 
-    given = {_setting_in(argument) for argument in arguments}
-    settings = {name: value for name, value in _SETTINGS.items() if name not in given}
+    overridden = {_setting_in(argument) for argument in arguments}
+    settings = {name: value for name, value in _SETTINGS.items() if name not in overridden}
     settings["ServerApp.jpserver_extensions"] = _EXTENSIONS
     serve([*lab.as_arguments(settings), *arguments])
 
@@ -83,7 +83,7 @@ def bring_up_to_date(working: Path) -> Path:
 def _update_released(working: Path, given: Path | None, edition: Edition) -> None:
     released = read_released(os.environ.get("SVMLAB_RELEASED"), edition)
     for handout in released.homework:
-        folder.add_data_files(handout.parent, working)
+        filling.add_homework_data(handout.parent, working)
     with source.remembering(working, given, edition):
         update(
             working,
@@ -95,7 +95,7 @@ def _update_released(working: Path, given: Path | None, edition: Edition) -> Non
 
 
 class _Start(JupyterHandler):
-    """Where a login arrives."""
+    """Updates the folder at each login, and sends the student on to their last lesson."""
 
     def initialize(self, working: Path) -> None:
         self.working = working
@@ -116,7 +116,7 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 def _load_jupyter_server_extension(server: ServerApp) -> None:
     working = Path(server.root_dir) / folder.DEFAULT
-    bring_up_to_date(working)  # A link may lead straight to a lesson.
+    bring_up_to_date(working)  # A student who follows a link to a lesson skips `_Start`.
 
     def lecture_named(names: str) -> Lecture:
         return read_lecture(names.split("+"), working)

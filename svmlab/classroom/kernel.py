@@ -1,4 +1,7 @@
-"""An IPython extension for the kernels of `svmlab start`. It works before svmlab is imported."""
+"""An IPython extension for the kernels of `svmlab start`.
+
+The kernel loads it at the start, so it works before the student has run a cell that imports svmlab.
+"""
 
 import json
 import os

@@ -33,8 +33,9 @@ _UsualChannel = AsyncKernelClient.shell_channel_class.default_value
 class _WatchfulChannel(_UsualChannel):  # type: ignore[misc, valid-type]
     """A channel that misses no reply.
 
-    When a cell has an Output widget, nbclient writes to the socket while it waits on it. That can
-    swallow the signal of a reply's arrival, so an endless wait is made of many short ones.
+    When a cell has an Output widget, nbclient writes to the socket while it waits for a reply. The
+    write can swallow the signal that the reply has arrived. So instead of waiting for ever, this
+    channel looks again every so often.
     """
 
     async def get_msg(self, timeout: float | None = None) -> Message:

@@ -48,7 +48,7 @@ _LAPTOP_SETTINGS: dict[str, object] = {
     "ServerApp.allow_remote_access": False,
     "ServerApp.disable_check_xsrf": False,
 }
-_UNUSED_IN_THE_PAGE = [
+_DISABLED_PAGE_EXTENSIONS = [
     "@jupyterlab/apputils-extension:announcements",  # It asks whether to fetch news.
     "@jupyter/nbgrader",  # Its menu needs an exchange folder.
 ]
@@ -100,7 +100,10 @@ def prepare_page(server: ServerApp, working: Path) -> None:
 
     def hook(handler: RequestHandler, config: _PageConfig) -> _PageConfig:
         config = config | {
-            "disabledExtensions": [*config.get("disabledExtensions", []), *_UNUSED_IN_THE_PAGE],
+            "disabledExtensions": [
+                *config.get("disabledExtensions", []),
+                *_DISABLED_PAGE_EXTENSIONS,
+            ],
             "svmlabPlaces": places.known_places(server, working),
         }
         if earlier_hook:

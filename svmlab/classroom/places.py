@@ -26,7 +26,7 @@ def known_places(server: ServerApp, working: Path) -> dict[str, str]:
 def listen_for_places(server: ServerApp, working: Path) -> None:
     """Remember each place that the page reports."""
     address = f"{re.escape(server.base_url)}svmlab/place"
-    route = (address, _Place, {"server": server, "working": working})
+    route = (address, _PlaceHandler, {"server": server, "working": working})
     server.web_app.add_handlers(ANY_HOST, [route])
 
 
@@ -36,11 +36,12 @@ def _lessons(server: ServerApp, working: Path) -> dict[str, Path]:
     return {copy.relative_to(server.root_dir).as_posix(): copy for copy in copies}
 
 
-class _Place(APIHandler):
+class _PlaceHandler(APIHandler):
     """Takes the page's reports."""
 
     def initialize(self, server: ServerApp, working: Path) -> None:
-        self.lessons = _lessons(server, working)  # An edition may gain some while the server runs.
+        # This runs for each request, so it sees lessons that are added while the server runs.
+        self.lessons = _lessons(server, working)
 
     @authenticated
     def put(self) -> None:

@@ -1,4 +1,4 @@
-"""Choose where to listen. Both servers listen on this machine only."""
+"""Choose a port for JupyterLab or for a deck. Both accept only local connections."""
 
 import os
 import socket
@@ -6,7 +6,7 @@ import socket
 from svmlab.classroom import UsageError
 
 HOST = "127.0.0.1"
-ANY_HOST = ".*$"  # Tornado's pattern for a route that answers wherever its server does
+ANY_HOST = ".*$"  # Tornado's pattern for a route that accepts every host name
 
 _HIGHEST_PORT = 65535
 _PORTS_TO_TRY = 100
@@ -31,7 +31,8 @@ def choose_port(asked: int | None, first: int) -> int:
 def _obstacle(port: int) -> str | None:
     """Return why a server could not listen on this port, or None if it could."""
     with socket.socket() as probe:
-        if os.name == "posix":  # As the server will, so that a port just closed counts as free.
+        # The server will set this option too. With it, a port that has just closed counts as free.
+        if os.name == "posix":
             probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
             probe.bind((HOST, port))

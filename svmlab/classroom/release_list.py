@@ -15,7 +15,7 @@ _RANGE = re.compile(r"(?P<first>\d\d?)(?:[-–](?P<last>\d\d?))?")
 
 @dataclass(frozen=True)
 class Released:
-    """The course's notebooks that must wait, and the handouts that students are to have."""
+    """The notebooks that are not released yet, and the homework notebooks that are."""
 
     held_back: list[Path] = field(default_factory=list)
     homework: list[Path] = field(default_factory=list)
@@ -54,6 +54,7 @@ def _words_in(list_file: Path) -> list[str]:
 
 
 def _notebooks_called(word: str, edition: Edition) -> list[Path]:
+    """Return the notebooks meant by "all", a name, a number, or a range such as "00-04"."""
     if word == "all":
         return edition.notebooks()
     numbers = _RANGE.fullmatch(word)

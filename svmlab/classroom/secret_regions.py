@@ -3,7 +3,7 @@
     ### BEGIN SOLUTION
     ### END SOLUTION
 
-nbgrader ignores a marker with a slip in it, and would hand the region out. So those are refused.
+nbgrader ignores a mistyped marker, and would hand the region out. So such a marker is refused.
 """
 
 import re
@@ -21,7 +21,7 @@ KINDS = SOLUTION, HIDDEN_TESTS, MARK_SCHEME
 
 _MARKER = re.compile(f"(?P<edge>BEGIN|END) (?P<kind>{'|'.join(KINDS)})")
 _MARKERS = [f"{edge} {kind}" for edge in ("BEGIN", "END") for kind in KINDS]
-_LIKENESS = 0.8  # of a line's letters to a marker's, on difflib's scale from 0 to 1
+_LIKENESS_OF_A_TYPO = 0.8  # Texts this alike, on difflib's scale from 0 to 1, count as the same.
 _EDGES = "begin", "end"
 _EDGE_WORDS = {"begin", "begins", "start", "starts", "end", "ends", "stop"}
 _TOPIC_WORDS = {"solution", "solutions", "answer", "hidden", "scheme", "secret"}
@@ -39,6 +39,7 @@ def require_sound_markers(notebook: NotebookNode, name: str) -> None:
 
 
 def _fault_in(text: str, *, is_code: bool) -> str:
+    """Return what is wrong with a cell's markers, or ""."""
     open_kinds: list[str] = []
     for line in text.splitlines():
         marker = _MARKER.search(line)
@@ -68,11 +69,15 @@ def _is_nearly_a_marker(line: str) -> bool:
         return True  # a marker in other words, such as "Start of the answer"
     # Now look for a misspelt marker. Likeness alone would also catch a heading such as "One
     # solution", so the line must have something like "begin" or "end", or be in capitals.
-    has_edge = any(_likeness(word, edge) >= _LIKENESS for word in words for edge in _EDGES)
+    has_edge = any(_is_nearly_an_edge(word) for word in words)
     starts_with_edge = "".join(words).startswith(_EDGES)
     if not (has_edge or starts_with_edge or line.isupper()):
         return False
-    return _likeness(line, _nearest_marker(line)) >= _LIKENESS
+    return _likeness(line, _nearest_marker(line)) >= _LIKENESS_OF_A_TYPO
+
+
+def _is_nearly_an_edge(word: str) -> bool:
+    return any(_likeness(word, edge) >= _LIKENESS_OF_A_TYPO for edge in _EDGES)
 
 
 def _nearest_marker(line: str) -> str:

@@ -1,4 +1,4 @@
-"""Two changes to Jupyter's server: it keeps up with a live figure, and obeys its arguments.
+"""Make Jupyter's server keep up with a live figure, and put its arguments before any settings.
 
 This is the one module that depends on the inner workings of jupyter_server.
 tests/classroom/test_libraries.py and test_privacy.py fail if they change.
@@ -59,6 +59,6 @@ class PrivateServer(ServerApp):
 
     def init_configurables(self) -> None:
         """Apply the arguments again, and then build the server's parts."""
-        # Its extensions have now read their own files, and copied them over the arguments.
+        # By now the extensions have read their configuration files, which overrode the arguments.
         self.update_config(self.cli_config)
         super().init_configurables()

@@ -18,14 +18,16 @@ from nbformat import NotebookNode
 
 from svmlab._support.notebook_formats import WIDGET_VIEW
 
-_ANSWER_DENSITY = 1.25  # Markdown cannot give a picture a width, so it shows at its own size.
+# The pixels of an answer's picture, for each pixel of the figure on the page. It is low, because
+# Markdown cannot give a picture a width, and so shows it at its own size.
+_ANSWER_DENSITY = 1.25
 _METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
 
 
-def keep_stills(notebook: Mapping[str, Any]) -> None:
+def drop_widgets(notebook: Mapping[str, Any]) -> None:
     """Drop the widget from each output that also has a picture."""
     for cell in notebook.get("cells", []):
         for output in cell.get("outputs", []):
@@ -36,21 +38,21 @@ def keep_stills(notebook: Mapping[str, Any]) -> None:
 def before_save(model: Mapping[str, Any], **_context: object) -> None:
     """Jupyter's `pre_save_hook`. The page itself is untouched, so its figures stay live."""
     if model.get("type") == "notebook" and model.get("content"):
-        keep_stills(model["content"])
+        drop_widgets(model["content"])
 
 
 def refresh(path: Path) -> None:
     """Run a lesson and store it, with nothing that depends on the machine or the hour."""
     notebook = nbformat.read(path, as_version=4)
     drawings = _answer_drawings(notebook)
-    # They run last, so that their moves change nothing that the lesson shows.
+    # The drawing cells run last, so that their moves change nothing that the lesson shows.
     notebook.cells += [drawing for _, drawing in drawings]
     _run(notebook, path.parent)
     for answer, drawing in drawings:
         notebook.cells.remove(drawing)
         png = ast.literal_eval(drawing.outputs[-1].data["text/plain"])
         answer.attachments = {"answer.png": {"image/png": png}}
-    keep_stills(notebook)
+    drop_widgets(notebook)
     nbformat.write(notebook, path)
 
 
@@ -79,8 +81,10 @@ def _run(notebook: NotebookNode, folder: Path) -> None:
 
     from svmlab.classroom.kernel_client import manager_for
 
-    stamps = {key: value for key, value in notebook.metadata.items() if key.startswith("svmlab")}
-    metadata = _METADATA | stamps
+    svmlab_metadata = {
+        key: value for key, value in notebook.metadata.items() if key.startswith("svmlab")
+    }
+    metadata = _METADATA | svmlab_metadata
     notebook.metadata = nbformat.from_dict(metadata)  # This chooses the kernel.
     manager = manager_for(notebook)
     client = NotebookClient(notebook, manager, record_timing=False, coalesce_streams=True)

@@ -1,5 +1,7 @@
 """The second day: the record of progress, the last lesson, and errors as a notebook shows them."""
 
+import contextlib
+import io
 import os
 import re
 import subprocess
@@ -50,6 +52,20 @@ def test_a_folder_of_the_first_release_has_its_passes_and_its_last_lesson(tmp_pa
         main([*command, str(tmp_path)])
         assert last_lesson(tmp_path) == path
     assert "✓ violated" in capsys.readouterr().out
+
+
+def test_a_pass_is_read_back_from_what_check_prints_and_a_failure_is_not(tmp_path, monkeypatch):
+    def count_outside(*_arguments):
+        return -1
+
+    monkeypatch.chdir(tmp_path)
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        check(count_outside)
+        check(level_tube)
+    output = nbformat.v4.new_output("stream", text=printed.getvalue())
+    cell = nbformat.v4.new_code_cell(outputs=[output])
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "saved.ipynb")
+    assert record.passes_saved_in(tmp_path / "saved.ipynb") == ["level_tube"]
 
 
 def test_the_last_lesson_is_the_one_last_run_or_saved(tmp_path):

@@ -411,8 +411,10 @@ def test_the_exercises_passed_are_the_editions(own, capsys):
 
 def test_check_names_each_fault_and_then_writes_the_zip(own):
     text = "md:[next](week2.ipynb) [ours](05_convex_hulls.ipynb) ![map](a%20map.png) `[a](b)`"
-    note = f"md:{merge.BOTH_CHANGED}"
-    write(own / "lab.ipynb", text, note, "open('data/birds.csv')", "open('absent.csv')")
+    write(own / "lab.ipynb", text, "open('data/birds.csv')", "open('absent.csv')")
+    lab = nbformat.read(own / "lab.ipynb", 4)
+    lab.cells.insert(1, merge.note_cell(merge.BOTH_CHANGED, about=lab.cells[1]))
+    nbformat.write(lab, own / "lab.ipynb")
     (own / "plans").mkdir()
     (own / "plans/monday.toml").write_text('[[part]]\nlesson = "03"')
     with pytest.raises(SystemExit, match="cannot write"):
@@ -431,6 +433,13 @@ def test_check_names_each_fault_and_then_writes_the_zip(own):
     assert check("ed", "--zip", "out.zip").returncode == 0
     start("--from", "out.zip")
     assert files_in(Path("my-course")) == files_in(own)
+
+
+def test_a_note_is_known_by_its_id_and_metadata_and_not_by_its_words():
+    cell = nbformat.v4.new_code_cell("x = 1")
+    assert merge.is_note(merge.note_cell("Any words.", about=cell))
+    assert not merge.is_note(nbformat.v4.new_markdown_cell(merge.BOTH_CHANGED))
+    assert not merge.is_note(nbformat.v4.new_markdown_cell("The lecturer's own.", id="note-1"))
 
 
 def follow_the_manual(row, folder):

@@ -1,6 +1,6 @@
 """A lecturer's own edition of the course. Ours is one edition, and the same code serves theirs.
 
-making.py       makes the lecturer's folder, and our lessons in the form that they have there
+making.py       makes the lecturer's folder, with our lessons in a form that can be edited
 slide_text.py   turns the text of slides into cells, and back
 delivery.py     makes what students get from a folder or a zip
 withheld.py     says which files they must not get

@@ -15,19 +15,22 @@ from svmlab.classroom.cell_metadata import slide_texts
 from svmlab.classroom.editions import making
 from svmlab.classroom.editions.delivery import Delivery, delivered
 from svmlab.classroom.files import read_notebook, write_whole
+from svmlab.classroom.folders.merge import is_note
 from svmlab.classroom.lecture import event_loop, markup
 from svmlab.classroom.lecture.plan import read_lecture
 from svmlab.classroom.lecture.running import kernel_for
 from svmlab.classroom.lecture.slides import Lesson
 
-_UPDATE_NOTE = "> **svmlab update"  # how each note starts. Its text is its only lasting mark.
 _QUOTED_CHARACTERS = 50
-_SOMETHING_MISSING = "FileNotFoundError", "ModuleNotFoundError", "ImportError"
+_NOT_FOUND_ERRORS = "FileNotFoundError", "ModuleNotFoundError", "ImportError"
 
 
 @dataclass(eq=False)
 class _CheckedLesson(Lesson):
-    """A student's notebook. Its cells' numbers are not the lecturer's, so it quotes a cell."""
+    """A notebook as students get it.
+
+    Its cells have other numbers than in the lecturer's file, so a message quotes a cell's start.
+    """
 
     name: str
 
@@ -37,13 +40,14 @@ class _CheckedLesson(Lesson):
 
 
 def check(source: Path, zip_file: Path | None) -> None:
-    """Report on an edition. If nothing is wrong, write any zip. If anything is, raise."""
+    """Report on an edition, and raise an error if it has faults. Otherwise write any `zip_file`."""
     if zip_file:
         _require_place_for(zip_file, source)
     with delivered(source) as delivery:
         _list_contents(delivery)
-        packed = _zipped(delivery) if zip_file else b""  # now, since running may add files
-        n_faults = _name_faults(delivery)
+        # The zip is made first, because running the notebooks may add files.
+        packed = _zipped(delivery) if zip_file else b""
+        n_faults = _report_faults(delivery)
 
     if n_faults:
         unwritten = " No zip was written." if zip_file else ""
@@ -63,7 +67,7 @@ def _require_place_for(zip_file: Path, source: Path) -> None:
         )
 
 
-def _name_faults(delivery: Delivery) -> int:
+def _report_faults(delivery: Delivery) -> int:
     """Read and run each notebook, and return how many faults were named."""
     lessons = [
         _CheckedLesson(path, read_notebook(path), delivery.name_of(path))
@@ -96,7 +100,8 @@ def _zipped(delivery: Delivery) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for path in delivery.files():
-            # With a folder round them, the files keep their places whatever those are.
+            # Unpacking drops a folder that holds everything else. This one is there to be dropped,
+            # in case the edition's own files are all in one subfolder.
             archive.write(path, f"edition/{delivery.name_of(path)}")
     return content.getvalue()
 
@@ -115,7 +120,7 @@ def _faults_in_plans(delivery: Delivery) -> list[str]:
 def _faults_in_text(lesson: Lesson, delivery: Delivery) -> list[str]:
     faults = []
     for index, cell in enumerate(lesson.notebook.cells):
-        if cell.source.startswith(_UPDATE_NOTE):
+        if is_note(cell):
             faults.append(f"{lesson.place(index)}: settle this note, and delete it.")
         texts = slide_texts(cell)
         if cell.cell_type == "markdown":
@@ -149,8 +154,10 @@ def _run_and_count_failures(lesson: _CheckedLesson) -> int:
     event_loop.run(_run(lesson))
     if "homework" in lesson.notebook.metadata.get("svmlab", {}):
         say("That is homework, which fails until it is done. Only what is missing is counted.")
-        outputs = [output for cell in lesson.notebook.cells for output in cell.get("outputs", [])]
-        return sum(1 for output in outputs if output.get("ename") in _SOMETHING_MISSING)
+        outputs = []
+        for cell in lesson.notebook.cells:
+            outputs += cell.get("outputs", [])
+        return sum(1 for output in outputs if output.get("ename") in _NOT_FOUND_ERRORS)
     return sum(1 for index in lesson.code_cells() if markup.failure(lesson, index))
 
 

@@ -19,7 +19,7 @@ from svmlab.classroom.archives import File
 from svmlab.classroom.cell_metadata import has_tag
 from svmlab.classroom.editions import links, slide_text, withheld
 from svmlab.classroom.files import NotANotebook, notebook_bytes, parse_notebook
-from svmlab.classroom.folders import copies
+from svmlab.classroom.folders import bases
 
 _MOST_MEGABYTES = 500  # when unpacked
 _MOST_FILES = 5000
@@ -95,25 +95,28 @@ def _is_whole_edition(entry: Path) -> bool:
         return False
     if (entry / course.HIDDEN).exists():
         return True
-    # Nothing tells the two apart. But a name such as "solutions" must stay, to keep its files back.
+    # With no hidden folder to go by, the entry is taken for the edition. But a folder such as
+    # "solutions" must remain a subfolder, because its name is what keeps its files from students.
     _, set_apart = course.survey(unpacked)
     return entry not in set_apart and not withheld.by_name(PurePosixPath(entry.name))
 
 
 def _require_portable(files: list[File], source: Path) -> None:
+    """Refuse files that are too many or too large, or whose names would clash on some systems."""
     megabytes = sum(file.size for file in files) / _MEGABYTE
     if len(files) > _MOST_FILES or megabytes > _MOST_MEGABYTES:
         raise UsageError(
             f"{source} has {len(files):,} files of {megabytes:,.0f} MB in all. "
             f"An edition may have {_MOST_FILES:,} files, and {_MOST_MEGABYTES} MB."
         )
-    # Windows and macOS take names that differ only in their capitals for one.
+    # On Windows and macOS, two names that differ only in their capitals are the same name.
     for name, count in Counter(str(file.path).casefold() for file in files).items():
         if count > 1:
             raise UsageError(f"{source} has two files called {name}.")
 
 
 def _fill(delivery: Delivery, folder: Path, source: Path) -> None:
+    """Write what students may have of `folder` into the delivery. Errors name the `source`."""
     paths, set_apart = course.survey(folder)
     for path in paths:
         if not archives.is_file_of(folder, path):
@@ -173,8 +176,8 @@ def _for_students(notebook: NotebookNode) -> bytes:
     notebook.cells = [cell for cell in notebook.cells if not has_tag(cell, "solution")]
     slide_text.into_metadata(notebook)
     notebook.cells = [cell for cell in notebook.cells if not slide_text.is_left_empty(cell)]
-    notebook.metadata.pop("widgets", None)  # Their saved state may hold a dropped cell's output.
-    copies.stamp(notebook)
+    notebook.metadata.pop("widgets", None)  # It may hold the output of a cell that was dropped.
+    bases.store_in_metadata(notebook, notebook.cells)
     notebook.metadata.svmlab["delivered"] = True
     return notebook_bytes(notebook)
 

@@ -11,13 +11,17 @@ from nbformat import NotebookNode
 
 from svmlab._support import course
 
+# A Markdown link to a notebook, such as [words](../04_dual.ipynb#place).
 _LINK = re.compile(
     r"\[(?P<words>[^\[\]]*)\]\((?P<up>(?:\.\.?/)*)(?P<target>\w+\.ipynb)(?P<place>#[^)]*)?\)"
 )
 
 
 def mend(notebooks: Mapping[PurePosixPath, NotebookNode]) -> set[str]:
-    """Follow each renaming. Make links to dropped lessons plain text, and return their names."""
+    """Point links at the lessons' new names, and turn links to dropped lessons into plain text.
+
+    Return the names of the dropped lessons that had links.
+    """
     mender = _Mender(notebooks)
     for path, notebook in notebooks.items():
         for cell in notebook.cells:
@@ -32,7 +36,7 @@ class _Mender:
     def __init__(self, notebooks: Mapping[PurePosixPath, NotebookNode]) -> None:
         self.our_names = {path.name for path in course.notebooks()}
         self.editions_paths = {str(path) for path in notebooks}
-        self.now_at: dict[str, PurePosixPath] = {}  # by our name for the notebook
+        self.now_at: dict[str, PurePosixPath] = {}  # each notebook's path, by its original name
         for path, notebook in notebooks.items():
             origin = notebook.metadata.get("svmlab", {}).get("origin", path.name)
             self.now_at.setdefault(origin, path)
@@ -47,5 +51,6 @@ class _Mender:
         if target not in self.now_at:
             self.dropped.add(target)
             return link["words"]
+        # The leading slashes keep relpath from consulting the current directory.
         address = posixpath.relpath(f"/{self.now_at[target]}", start=f"/{folder}")
         return f"[{link['words']}]({quote(address)}{link['place'] or ''})"

@@ -12,8 +12,8 @@ from svmlab._support.printing import say
 from svmlab.classroom import UsageError
 from svmlab.classroom.editions import slide_text
 from svmlab.classroom.files import notebook_bytes, read_notebook, write_whole
-from svmlab.classroom.folders import copies, folder
-from svmlab.classroom.folders.data_files import DataFiles
+from svmlab.classroom.folders import bases, folder
+from svmlab.classroom.folders.data_files import DeliveredFiles
 from svmlab.classroom.lecture.plan_file import LessonPart, read_plan
 
 
@@ -21,7 +21,7 @@ def make(place: Path, names: Sequence[str]) -> None:
     """Make an edition of some of our notebooks, or of all. An existing one gains those named."""
     chosen = [folder.notebook_called(name, SHIPPED) for name in names]
     _require_free(place)
-    already_there = set(folder.origins(Edition(place)).values())  # by our names for them
+    already_there = set(folder.origins(Edition(place)).values())  # their original names
     if not already_there:
         chosen = chosen or course.notebooks()
         chosen += course.reference_pages()
@@ -50,7 +50,7 @@ def mark(place: Path) -> None:
 
 
 def _require_free(place: Path) -> None:
-    is_a_students = (place / course.SOURCE_NOTE).exists() or (place / course.BASES).exists()
+    is_a_students = (place / course.SOURCE_FILE).exists() or (place / course.BASES).exists()
     if is_a_students or place == course.folder().resolve():
         raise UsageError(f"{place} is a course folder already. Choose a new folder.")
 
@@ -59,11 +59,12 @@ def _add_plans(place: Path) -> None:
     """Give an edition each plan of ours whose lessons it has, unless it has had that plan."""
     our_names = folder.origins(Edition(place)).values()
     numbers = {course.number_of(Path(name)) for name in our_names}
-    data = DataFiles(place)
+    delivered = DeliveredFiles(place)
     for plan in course.plans():
         name = SHIPPED.name_of(plan)
-        if _lessons_of(plan) <= numbers and not data.was_delivered(name):
-            data.add(name, plan.read_bytes())
+        is_new = not delivered.was_delivered(name) and not (place / name).exists()
+        if is_new and _lessons_of(plan) <= numbers:
+            delivered.write(name, plan.read_bytes())
 
 
 def _lessons_of(plan: Path) -> set[str]:
@@ -73,26 +74,31 @@ def _lessons_of(plan: Path) -> set[str]:
 def _for_editing(original: Path) -> bytes:
     notebook = read_notebook(original)
     slide_text.into_cells(notebook)
-    copies.stamp(notebook)
-    notebook.metadata.svmlab["origin"] = original.name  # It goes with the file, if that is renamed.
+    bases.store_in_metadata(notebook, notebook.cells)
+    # Corrections find the notebook by this, even after the lecturer has renamed its file.
+    notebook.metadata.svmlab["origin"] = original.name
     return notebook_bytes(notebook)
 
 
 @contextmanager
 def corrections_for(place: Path) -> Iterator[Edition]:
-    """Yield today's version of each of our files that an edition has, under its name there."""
+    """Yield the edition that a lecturer's folder is updated from.
+
+    It has the current version of each of our files that the lecturer took, under the name that the
+    lecturer has given it.
+    """
     originals = {path.name: path for path in course.notebooks()}
-    mine = Edition(place)
+    lecturers = Edition(place)
     with TemporaryDirectory() as temporary:
-        ours = Edition(Path(temporary))
-        for path, origin in folder.origins(mine).items():
+        corrections = Edition(Path(temporary))
+        for path, origin in folder.origins(lecturers).items():
             if origin in originals:
-                file = ours.folder / mine.name_of(path)
+                file = corrections.folder / lecturers.name_of(path)
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(_for_editing(originals[origin]))
         for plan in course.plans():
             name = SHIPPED.name_of(plan)
-            if (place / name).exists() and DataFiles(place).was_delivered(name):
-                (ours.folder / name).parent.mkdir(exist_ok=True)
-                shutil.copy(plan, ours.folder / name)
-        yield ours
+            if (place / name).exists() and DeliveredFiles(place).was_delivered(name):
+                (corrections.folder / name).parent.mkdir(exist_ok=True)
+                shutil.copy(plan, corrections.folder / name)
+        yield corrections

@@ -1,4 +1,7 @@
-"""The text that only an audience sees: in cells for a lecturer, and in metadata for a reader."""
+"""Move the text that appears only on slides between a cell's metadata and cells of its own.
+
+In metadata it is hidden from a student who reads the lesson. In cells a lecturer can edit it.
+"""
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
@@ -44,6 +47,7 @@ def is_left_empty(cell: NotebookNode) -> bool:
 
 
 def _move_texts(waiting: list[NotebookNode], *, to: NotebookNode) -> None:
+    """Move the waiting cells' texts into one cell's metadata, and empty the list."""
     texts = [cell.source.strip() for cell in waiting if cell.source.strip()]
     for cell in waiting:
         cell.source = ""

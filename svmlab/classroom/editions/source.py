@@ -10,16 +10,15 @@ from svmlab._support.course import SHIPPED, Edition
 from svmlab.classroom import UsageError
 from svmlab.classroom.editions import making
 from svmlab.classroom.editions.delivery import Delivery, delivered
-from svmlab.classroom.files import write_whole
-from svmlab.classroom.folders import copies
-from svmlab.classroom.folders.data_files import DataFiles
+from svmlab.classroom.files import read_svmlab_metadata, write_whole
+from svmlab.classroom.folders.data_files import DeliveredFiles
 
 _VERSIONS = f"{course.HIDDEN}/versions"  # a digest of each version that a folder has had, in order
 
 
 @contextmanager
 def edition_for(working: Path, given: Path | None) -> Iterator[Edition]:
-    """Yield the edition that a folder gets its lessons from: the `given` one, or its usual one."""
+    """Yield a folder's edition: the one `given` with --from, or else the one that it follows."""
     if course.is_lecturers(working):
         if given:
             raise UsageError(
@@ -30,7 +29,7 @@ def edition_for(working: Path, given: Path | None) -> Iterator[Edition]:
             yield corrections
         return
 
-    source = given.expanduser().resolve() if given else _remembered(working)
+    source = given.expanduser().resolve() if given else _existing_source(working)
     if source is None:
         _require_our_lessons(working)
         yield SHIPPED
@@ -38,37 +37,41 @@ def edition_for(working: Path, given: Path | None) -> Iterator[Edition]:
     if source.is_relative_to(working) and source.is_dir():
         raise UsageError(f"the edition {source} is in the folder that would be filled from it.")
     with delivered(source) as delivery:
-        if given and source != _noted_source(working):
+        if given and source != _remembered_source(working):
             _require_not_older(working, source, delivery)
         yield delivery
 
 
 @contextmanager
 def remembering(working: Path, given: Path | None, edition: Edition) -> Iterator[None]:
-    """Let a student's folder be filled, and record the edition even if some of that fails."""
+    """After the `with` block, record which edition the folder follows, even if the block fails."""
     try:
         yield
     finally:
         if isinstance(edition, Delivery) and working.is_dir():
             _keep_notebooks(working, edition)
+            _remember_version(working, edition)
             if given:
                 path = str(given.expanduser().resolve())
-                write_whole(working / course.SOURCE_NOTE, path.encode())
+                write_whole(working / course.SOURCE_FILE, path.encode())
 
 
 def _keep_notebooks(working: Path, edition: Edition) -> None:
-    """Keep the notebooks as delivered. They say what the lessons are, when the source has gone."""
+    """Keep a hidden copy of the edition's notebooks, to list the lessons without the source."""
     kept = Edition(working / course.KEPT_EDITION)
     for path in kept.notebooks():
         if not (edition.folder / kept.name_of(path)).exists():
             path.unlink()
-    given_files = DataFiles(working)
+    delivered_files = DeliveredFiles(working)
     for path in edition.notebooks():
         name = edition.name_of(path)
         (kept.folder / name).parent.mkdir(parents=True, exist_ok=True)
         write_whole(kept.folder / name, path.read_bytes())
-        given_files.note(name, path.read_bytes())  # If it is renamed, it is looked for here.
+        # If the edition renames the notebook, moves.py will look for the copy under this name.
+        delivered_files.remember(name, path.read_bytes())
 
+
+def _remember_version(working: Path, edition: Edition) -> None:
     versions = _versions(working)
     version = _digest(edition)
     if not versions or versions[-1] != version:
@@ -78,16 +81,16 @@ def _keep_notebooks(working: Path, edition: Edition) -> None:
 def require_no_other_course(working: Path) -> None:
     """Refuse to start an edition among our own lessons, which would leave a mixture of the two."""
     has_ours = (working / course.BASES).is_dir()
-    if has_ours and not (working / course.SOURCE_NOTE).exists():
+    if has_ours and not (working / course.SOURCE_FILE).exists():
         raise UsageError(
             f"{working} holds svmlab's own course. Name a new folder for the edition. Or, to bring "
             "it into this one around your work, run `svmlab update` with the same --from."
         )
 
 
-def _noted_source(working: Path) -> Path | None:
-    note = working / course.SOURCE_NOTE
-    return Path(note.read_text(encoding="utf-8")) if note.exists() else None
+def _remembered_source(working: Path) -> Path | None:
+    file = working / course.SOURCE_FILE
+    return Path(file.read_text(encoding="utf-8")) if file.exists() else None
 
 
 def _versions(working: Path) -> list[str]:
@@ -113,8 +116,9 @@ def _require_not_older(working: Path, source: Path, edition: Edition) -> None:
         )
 
 
-def _remembered(working: Path) -> Path | None:
-    source = _noted_source(working)
+def _existing_source(working: Path) -> Path | None:
+    """Return the source that a folder remembers, if any. Refuse one that is no longer there."""
+    source = _remembered_source(working)
     if source is not None and not source.exists():
         raise UsageError(
             f"your edition came from {source}, which is no longer there. To get its corrections, "
@@ -126,7 +130,7 @@ def _remembered(working: Path) -> Path | None:
 def _require_our_lessons(working: Path) -> None:
     """Refuse a folder that was copied from an edition by hand, and so does not know its source.
 
-    Our own course may hold a lecturer's notebook as well, if that has not replaced one of ours.
+    A copy of our own course may hold a lecturer's notebook too, unless it replaces one of ours.
     """
     if (working / course.BASES).is_dir():
         paths = [working / notebook.name for notebook in course.notebooks()]
@@ -143,7 +147,9 @@ def _require_our_lessons(working: Path) -> None:
 
 
 def _is_an_editions_lesson(notebook: Path) -> bool:
-    stamp = copies.stamp_in(notebook)
-    is_from_lecturers_folder = "origin" in stamp
-    is_from_students_folder = "delivered" in stamp
-    return (is_from_lecturers_folder or is_from_students_folder) and "homework" not in stamp
+    metadata = read_svmlab_metadata(notebook)
+    if "homework" in metadata:
+        return False
+    is_from_lecturers_folder = "origin" in metadata
+    is_from_students_folder = "delivered" in metadata
+    return is_from_lecturers_folder or is_from_students_folder

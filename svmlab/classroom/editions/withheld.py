@@ -30,7 +30,10 @@ def export_names(paths: Iterable[PurePosixPath]) -> set[str]:
 
 
 def by_name(path: PurePosixPath, exported: Collection[str] = ()) -> str:
-    """Return the reason to withhold a file with this path, or ""."""
+    """Return the reason to withhold a file with this path, or "".
+
+    `exported` are the names that exports of the edition would have, from `export_names`.
+    """
     words = re.sub(r"[_\d]", " ", path.as_posix())  # so that "hw2_solutions" is two words
     found = _SECRET_WORD.search(words)
     if found:
@@ -38,7 +41,8 @@ def by_name(path: PurePosixPath, exported: Collection[str] = ()) -> str:
     if path.suffix.lower() in _EXPORTS:
         if _EXAM_FILE.fullmatch(path.stem):
             return f"it is named as an exam's files are. {_RENAME}"
-        if path.stem in exported or all(part in exported for part in path.stem.split("-")):
+        parts = path.stem.split("-")  # An export of several lessons has a name such as "01-02".
+        if path.stem in exported or all(part in exported for part in parts):
             return f"it is named as an export is, which may have answers. {_RENAME}"
     return ""
 
@@ -47,9 +51,8 @@ def by_content(content: bytes) -> str:
     """Return the reason to withhold a file that is not a notebook, or ""."""
     if _SECRET_REGION.search(content):
         return "it has a solution or a hidden test"
-    if (
-        content.startswith(_START_OF_A_ZIP) and b".ipynb" in content
-    ):  # A zip lists its files' names.
+    # A zip holds its files' names as plain bytes.
+    if content.startswith(_START_OF_A_ZIP) and b".ipynb" in content:
         return "it is a zip of notebooks, which cannot be vetted. Unpack it"
     return ""
 

@@ -1,20 +1,20 @@
-"""The files of an edition that are not notebooks, in a folder that follows it.
+"""Deliver the files that cannot be merged, such as data and plans, and remember which they were.
 
-The folder records a hash of each as it was delivered. A file with another hash is the user's work.
+The folder records a hash of each file as it was delivered. A file with another hash is the user's
+work. An edition's notebooks are recorded too, so that moves.py can find one that has been renamed.
 """
 
 import hashlib
 import json
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
 from svmlab._support import course
 from svmlab.classroom.files import write_whole
 
 
-class DataFiles:
-    """The data files of one folder, by their names in it."""
+class DeliveredFiles:
+    """The files that one folder has been given, by their names in that folder."""
 
     def __init__(self, working: Path) -> None:
         self._working = working
@@ -25,7 +25,7 @@ class DataFiles:
 
     @property
     def names(self) -> list[str]:
-        """The files that the folder has ever been given, with an edition's notebooks."""
+        """The names of all the files that the folder has ever been given."""
         return list(self._hashes)
 
     def was_delivered(self, name: str) -> bool:
@@ -43,19 +43,14 @@ class DataFiles:
             return True
         return not self.is_as_delivered(name, new) and copy.read_bytes() != new
 
-    def add(self, name: str, content: bytes) -> None:
-        """Deliver a file, unless the folder has one of that name."""
-        if not (self._working / name).exists():
-            self.write(name, content)
-
     def write(self, name: str, content: bytes) -> None:
-        """Deliver a file, in place of any that is there."""
+        """Write a file, in place of any that is there, and remember its version."""
         copy = self._working / name
         copy.parent.mkdir(parents=True, exist_ok=True)
         write_whole(copy, content)
-        self.note(name, content)
+        self.remember(name, content)
 
-    def note(self, name: str, content: bytes) -> None:
+    def remember(self, name: str, content: bytes) -> None:
         """Record that the folder has been given this version of a file."""
         if self.is_as_delivered(name, content):
             return
@@ -66,10 +61,13 @@ class DataFiles:
 
 def free_name_beside(file: Path, word: str) -> Path:
     """Return a name such as data.yours.csv, or data.yours-2.csv if that is taken."""
-    endings = (word if number == 1 else f"{word}-{number}" for number in count(1))
     stem, dot, suffixes = file.name.partition(".")
-    names = (file.with_name(f"{stem}.{ending}{dot}{suffixes}") for ending in endings)
-    return next(name for name in names if not name.exists())
+    candidate = file.with_name(f"{stem}.{word}{dot}{suffixes}")
+    number = 1
+    while candidate.exists():
+        number += 1
+        candidate = file.with_name(f"{stem}.{word}-{number}{dot}{suffixes}")
+    return candidate
 
 
 def _hash(content: bytes) -> str:

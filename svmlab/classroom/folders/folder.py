@@ -1,22 +1,22 @@
-"""The student's working folder: fill it without overwriting, and find a lesson in it."""
+"""Find the student's working folder, and find a lesson in it."""
 
 from pathlib import Path
 
 from svmlab._support import course, record
 from svmlab._support.course import SHIPPED, Edition
 from svmlab.classroom import UsageError
-from svmlab.classroom.files import read_notebook, write_whole
-from svmlab.classroom.folders import copies, moves
-from svmlab.classroom.folders.data_files import DataFiles
+from svmlab.classroom.files import read_notebook, read_svmlab_metadata
+from svmlab.classroom.folders import bases
 from svmlab.classroom.folders.merge import fingerprint
 
 DEFAULT = Path("my-course")
 
 
 def chosen(named: Path | None, *, has_source: bool) -> Path:
-    """Return the folder that `start` or `update` means. Inside an edition's folder, that is it.
+    """Return the folder for `start` or `update`: the `named` one, or else usually DEFAULT.
 
-    But a lecturer who names a source from inside their own edition is trying it as a student.
+    When the command is run inside a folder that holds an edition, that folder is used. The
+    exception is a lecturer who gives --from there, to try their own edition as a student.
     """
     if named:
         return named.expanduser().resolve()
@@ -28,58 +28,11 @@ def chosen(named: Path | None, *, has_source: bool) -> Path:
     return around.resolve()
 
 
-def add_missing(working: Path, edition: Edition) -> tuple[int, int]:
-    """Copy in the files that are missing. Return how many notebooks were added, and were there."""
-    try:
-        working.mkdir(parents=True, exist_ok=True)
-        renamed = moves.needed(working, edition).values()  # Those are there, under old names.
-        added = 0
-        for path in edition.notebooks():
-            name = edition.name_of(path)
-            if working / name not in renamed and add_lesson(path, working / name):
-                added += 1
-        data = DataFiles(working)
-        for path in edition.data():
-            if not (working / edition.name_of(path)).exists():
-                data.write(edition.name_of(path), path.read_bytes())
-    except OSError as error:
-        cause = "it is a file" if working.is_file() else error.strerror
-        raise UsageError(f"cannot use {working} as a working folder: {cause}.") from None
-    return added, len(edition.notebooks()) - added
-
-
-def add_lesson(source: Path, target: Path) -> bool:
-    """Copy a lesson and record its version, unless the target exists. Say whether it was copied."""
-    content = source.read_bytes()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        file = target.open("xb")  # Fails if anything has that name, so nothing can be overwritten.
-    except FileExistsError:
-        return False
-    try:
-        with file:
-            file.write(content)
-        copies.note_base(source, target)
-    except BaseException:
-        target.unlink()  # Half a lesson would pass for the student's own from then on.
-        raise
-    return True
-
-
-def add_data_files(source: Path, working: Path) -> None:
-    """Copy in the files that go with a homework, apart from notebooks. None is overwritten."""
-    for path in sorted(source.rglob("*")):
-        target = working / path.relative_to(source)
-        if path.is_file() and path.suffix != ".ipynb" and not target.exists():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(target, path.read_bytes())
-
-
 def require_lessons(working: Path, edition: Edition) -> None:
     """Refuse to update a folder that holds no course, as when its name was mistyped."""
-    theirs = [working / edition.name_of(lesson) for lesson in edition.lessons()]
-    follows_an_edition = (working / course.SOURCE_NOTE).exists()
-    if not follows_an_edition and not any(path.exists() for path in theirs):
+    copies = [working / edition.name_of(lesson) for lesson in edition.lessons()]
+    follows_an_edition = (working / course.SOURCE_FILE).exists()
+    if not follows_an_edition and not any(path.exists() for path in copies):
         raise UsageError(
             f"{working} has no lessons. Name your course folder, or run `svmlab start`."
         )
@@ -91,32 +44,34 @@ def last_lesson(working: Path) -> Path:
     present = [lesson for lesson in lessons if lesson.is_file()]
     newest_first = sorted(present, key=_time_saved, reverse=True)
 
-    note = working / course.HIDDEN / record.LAST_LESSON
     for lesson in newest_first:
-        if _is_in_use(lesson, working, note):
+        if _is_in_use(lesson, working):
             return lesson
-    return next(iter(lessons), working)
+    return lessons[0] if lessons else working
 
 
 def _time_saved(path: Path) -> int:
     return path.stat().st_mtime_ns
 
 
-def _is_in_use(lesson: Path, working: Path, note: Path) -> bool:
-    """Whether the note names the lesson, or the lesson was saved after the note was written.
+def _is_in_use(lesson: Path, working: Path) -> bool:
+    """Whether this is the lesson that was recorded as the last, or has been saved since then.
 
-    With no note, it is whether the lesson has been edited.
+    In a folder that has no such record, any lesson that has been edited is in use.
     """
-    if not note.is_file():
+    record_file = working / course.HIDDEN / record.LAST_LESSON
+    if not record_file.is_file():
         return _is_edited(lesson)
+    if _time_saved(lesson) > _time_saved(record_file):
+        return True
     name = lesson.relative_to(working).as_posix()
-    return _time_saved(lesson) > _time_saved(note) or note.read_bytes() == name.encode()
+    return record_file.read_bytes() == name.encode()
 
 
 def _is_edited(lesson: Path) -> bool:
     try:
         notebook = read_notebook(lesson)
-        return fingerprint(notebook.cells) != copies.base_of(lesson, notebook)
+        return fingerprint(notebook.cells) != bases.base_of(lesson, notebook)
     except UsageError:
         return False
 
@@ -124,7 +79,8 @@ def _is_edited(lesson: Path) -> bool:
 def edition_near(near: Path) -> Edition:
     """Return the edition in which a lesson's number or a plan's name is looked up.
 
-    For a folder that follows a lecturer's, that is the folder itself, with the user's changes.
+    If `near` is in a lecturer's edition, or in a student's copy of one, that folder is the
+    edition, so that the user's own changes are seen. Otherwise the edition is our own course.
     """
     for place in near, near / DEFAULT:
         working = record.folder_around(place.absolute())
@@ -149,7 +105,10 @@ def find_notebook(lesson: str, near: Path = Path()) -> Path:
 
 
 def notebook_called(lesson: str, edition: Edition) -> Path:
-    """Return the notebook that has this number, such as "2", or name, now or in our course."""
+    """Return the notebook with this number, such as "2", or this name.
+
+    A notebook that an edition has renamed also answers to the name that it has in our course.
+    """
     for notebook in edition.notebooks():
         if _is_called(lesson, notebook) or lesson == edition.name_of(notebook):
             return notebook
@@ -171,10 +130,10 @@ def _is_called(name: str, notebook: Path) -> bool:
 
 
 def origins(edition: Edition) -> dict[Path, str]:
-    """Return, for each of an edition's notebooks that came from us, our name for it."""
+    """Return the original file name of each of an edition's notebooks that came from our course."""
     found = {}
     for path in edition.notebooks():
-        origin = copies.stamp_in(path).get("origin")
+        origin = read_svmlab_metadata(path).get("origin")
         if origin:
-            found[path] = origin
+            found[path] = str(origin)
     return found

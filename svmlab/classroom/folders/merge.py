@@ -2,12 +2,15 @@
 
 The base is the version that the copy came from. Only fingerprints of it are kept: for each cell,
 in order, a hash of each of its parts. A part is the student's if it no longer has that hash.
+
+When both sides have changed a cell's text, the course's new version is *shown* above the student's,
+under a *note*, which is a Markdown cell that explains why. Both get ids made from the cell's own.
 """
 
 import copy
 import hashlib
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import TypeAlias
@@ -15,9 +18,11 @@ from typing import TypeAlias
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_markdown_cell, new_raw_cell
 
+from svmlab.classroom.cell_metadata import is_skipped
+
 # A cell's parts are "source", "outputs", "attachments", and each key of its metadata after a dot.
 Hashes: TypeAlias = dict[str, str]
-Base: TypeAlias = dict[str, Hashes]
+Base: TypeAlias = dict[str, Hashes]  # by cell id, in the order of the cells
 Cells: TypeAlias = Sequence[NotebookNode]
 
 BOTH_CHANGED = (
@@ -32,6 +37,8 @@ DROPPED = (
 SKIPPED_ON_SLIDES: dict[str, object] = {"slideshow": {"slide_type": "skip"}}
 _WRITTEN_PARTS = "source", ".slides"  # what a person writes: a cell's text, and that of its slides
 _SHOWN_PREFIX = "new-"
+_NOTE_PREFIX = "note-"
+_TOP = ""  # It stands for the top of a notebook, where an id is needed. No cell has this id.
 _HASH_DIGITS = 12
 
 
@@ -59,7 +66,7 @@ def original_id(cell: NotebookNode) -> str:
 
 def note_id(cell_id: str) -> str:
     """Return the id of the note about a cell."""
-    return f"note-{cell_id}"
+    return _NOTE_PREFIX + cell_id
 
 
 def fresh_id() -> str:
@@ -74,12 +81,23 @@ def note_cell(text: str, about: NotebookNode) -> NotebookNode:
     return note
 
 
+def is_note(cell: NotebookNode) -> bool:
+    """Whether a cell has the id and the metadata that `note_cell` gives a note."""
+    return str(cell.id).startswith(_NOTE_PREFIX) and is_skipped(cell)
+
+
+def is_unedited_merge_note(cell: NotebookNode) -> bool:
+    """Whether a cell still has exactly the text of a note that `merge` writes."""
+    return cell.source in (BOTH_CHANGED, DROPPED)
+
+
 def fingerprint(cells: Cells) -> Base:
     """Return what a later merge must know about these cells."""
     return {cell.id: _hashes(cell) for cell in cells}
 
 
 def _hashes(cell: NotebookNode) -> Hashes:
+    """Return a hash of each part of a cell. Empty parts and trailing spaces are ignored."""
     text = "\n".join(line.rstrip() for line in cell.source.strip().splitlines())
     parts = {f".{key}": value for key, value in cell.metadata.items()}
     parts["outputs"] = cell.get("outputs")
@@ -93,132 +111,169 @@ def _hash(part: object) -> str:
 
 
 def merge(base: Base, mine: Cells, new: Cells) -> tuple[list[NotebookNode], Counter[Change]]:
-    """Return the merged cells, and a count of each thing that was done. No argument is changed."""
-    done = Counter[Change]()
-    latest = fingerprint(new)
-    if list(latest.items()) == list(base.items()):
-        return list(mine), done
+    """Return the merged cells, and how many had each kind of change. No argument is changed.
+
+    `mine` are the cells of the student's copy, and `new` are those of the course's new version.
+    """
+    changes = Counter[Change]()
+    new_hashes = fingerprint(new)
+    if list(new_hashes.items()) == list(base.items()):  # As lists, so that the order counts too.
+        return list(mine), changes
 
     mine = copy.deepcopy(list(mine))
-    _give_back_ids(mine, base, latest)
-    mine = _without_outdated_versions(mine, base, latest)
-    course = {cell.id: copy.deepcopy(cell) for cell in new}
-    groups = _groups(base, mine, course, done)
+    _give_back_ids(mine, base, new_hashes)
+    mine = _without_outdated_versions(mine, base, new_hashes)
+    new_by_id = {cell.id: copy.deepcopy(cell) for cell in new}
+    groups = _groups(base, mine, new_by_id, changes)
 
     my_ids = [cell.id for cell in mine]
-    for cell_id in course.keys() - base.keys() - set(my_ids):
-        groups[cell_id] = [course[cell_id]]
-        done[Change.ADDED] += 1
+    for cell_id, cell in new_by_id.items():
+        if cell_id not in base and cell_id not in my_ids:
+            groups[cell_id] = [cell]
+            changes[Change.ADDED] += 1
 
-    kept_ids = [cell_id for cell_id in course if cell_id in groups]
-    merged = groups[None]
+    # A cell that the student has deleted has no group, and so it stays deleted.
+    kept_ids = [cell_id for cell_id in new_by_id if cell_id in groups]
+    merged = groups[_TOP]
     for cell_id in _order(list(base), my_ids, kept_ids):
         merged += groups[cell_id]
     _make_ids_distinct(merged)
-    return merged, done
+    return merged, changes
 
 
 def _groups(
-    base: Base, mine: Cells, course: dict[str, NotebookNode], done: Counter[Change]
-) -> defaultdict[str | None, list[NotebookNode]]:
-    """Return each of the course's cells, merged, with the student's own cells that lie beside it.
+    base: Base, mine: Cells, new_by_id: dict[str, NotebookNode], changes: Counter[Change]
+) -> dict[str, list[NotebookNode]]:
+    """Return, by id, each of the course's cells, merged, with the student's cells that go with it.
 
-    Those follow the course's cell above them. If that has been removed, they go with the next one.
-    The group of None is for the top of the notebook.
+    A group moves as one when the course changes its order. The student's own cells go with the
+    course's cell above them. If the course has removed that cell, they are *orphans*. Orphans go
+    with the course's next cell, or if that is gone too, with the nearest one above that remains.
     """
-    groups = defaultdict[str | None, list[NotebookNode]](list)
-    above: str | None = None  # the id of the last cell so far that the course still has
-    above_was_removed = False
-    for_the_next: list[NotebookNode] = []  # the student's cells since a removed one
-    for cell in mine:
-        was = base.get(cell.id, {})
-        if cell.id in course:
-            groups[cell.id] = for_the_next + _merged(was, cell, course[cell.id], done)
-            above = cell.id
-            above_was_removed = False
-            for_the_next = []
-        elif _has_own_text(cell, was):
-            group = for_the_next if above_was_removed else groups[above]
-            if was:  # The student edited it, and the course has dropped it.
-                group.append(note_cell(DROPPED, about=cell))
-            group.append(cell)
-            done[Change.KEPT] += 1
-        else:  # The course has dropped it, and it has nothing of the student's.
-            groups[above] += for_the_next
-            above_was_removed = True
-            for_the_next = []
-            done[Change.REMOVED] += 1
-    groups[above] += for_the_next
+    mine_by_id = {cell.id: cell for cell in mine}
+    own_cells_below = _own_cells_below(base, mine, new_by_id, changes)
+    groups = {_TOP: own_cells_below.pop(_TOP)}
+    last_kept_id = _TOP
+    orphans: list[NotebookNode] = []
+    for cell_id, own_cells in own_cells_below.items():
+        if cell_id in new_by_id:
+            in_base = base.get(cell_id, {})
+            merged = _merged(in_base, mine_by_id[cell_id], new_by_id[cell_id], changes)
+            groups[cell_id] = orphans + merged + own_cells
+            last_kept_id = cell_id
+            orphans = []
+        else:
+            changes[Change.REMOVED] += 1
+            groups[last_kept_id] += orphans
+            orphans = own_cells
+    groups[last_kept_id] += orphans
     return groups
 
 
-def _give_back_ids(mine: Cells, base: Base, latest: Base) -> None:
-    """Recognise the cells of the base that have lost their ids."""
+def _own_cells_below(
+    base: Base, mine: Cells, new_by_id: dict[str, NotebookNode], changes: Counter[Change]
+) -> dict[str, list[NotebookNode]]:
+    """Return the student's own cells below _TOP, and below each of the course's cells in `mine`.
+
+    A cell that the student has edited and the course has dropped is now the student's own.
+    """
+    below: dict[str, list[NotebookNode]] = {_TOP: []}
+    above_id = _TOP
+    for cell in mine:
+        is_own = cell.id not in new_by_id and _has_own_text(cell, base.get(cell.id, {}))
+        if is_own:
+            if cell.id in base:
+                below[above_id].append(note_cell(DROPPED, about=cell))
+            below[above_id].append(cell)
+            changes[Change.KEPT] += 1
+        else:
+            above_id = cell.id
+            below[above_id] = []
+    return below
+
+
+def _give_back_ids(mine: Cells, base: Base, new_hashes: Base) -> None:
+    """Find each cell of the base that the student has under another id, and restore its id."""
     by_id = {cell.id: cell for cell in mine}
-    lost = [cell_id for cell_id in base if cell_id not in by_id]
-    for cell_id in lost:
-        if shown_id(cell_id) in by_id:  # The student chose the course's version.
+    absent_ids = [cell_id for cell_id in base if cell_id not in by_id]
+    unexplained_ids = []
+    for cell_id in absent_ids:
+        if shown_id(cell_id) in by_id:  # Of two versions, the student kept the course's.
             by_id[shown_id(cell_id)].id = cell_id
-    # Cutting and pasting a cell, or another editor, can change its id.
-    for cell_id in lost:
-        if shown_id(cell_id) in by_id:
-            continue
+        else:
+            unexplained_ids.append(cell_id)
+
+    # Cutting and pasting a cell, or another editor, can change its id. So look for its text.
+    for cell_id in unexplained_ids:
         for cell in mine:
-            is_stray = cell.id not in base and cell.id not in latest
-            if is_stray and _hashes(cell)["source"] == base[cell_id]["source"]:
+            has_unknown_id = cell.id not in base and cell.id not in new_hashes
+            if has_unknown_id and _hashes(cell)["source"] == base[cell_id]["source"]:
                 cell.id = cell_id
                 break
 
 
-def _without_outdated_versions(mine: Cells, base: Base, latest: Base) -> list[NotebookNode]:
-    """Leave out what an earlier merge showed beside a cell, if the course has changed it again."""
-    outdated = {}
+def _without_outdated_versions(mine: Cells, base: Base, new_hashes: Base) -> list[NotebookNode]:
+    """Leave out an earlier merge's shown version and note, if the course has changed that cell.
+
+    Either of them stays if the student has edited it.
+    """
+    outdated: dict[str, Hashes] = {}  # by id, as the earlier merge wrote them
     for cell in mine:
-        if cell.id in base and latest.get(cell.id, {}).get("source") != base[cell.id]["source"]:
+        new_source = new_hashes.get(cell.id, {}).get("source")
+        if cell.id in base and new_source != base[cell.id]["source"]:
             outdated[shown_id(cell.id)] = base[cell.id]
             outdated[note_id(cell.id)] = _hashes(note_cell(BOTH_CHANGED, about=cell))
-    return [
-        cell for cell in mine if cell.id not in outdated or _has_own_text(cell, outdated[cell.id])
-    ]
+
+    kept = []
+    for cell in mine:
+        if cell.id not in outdated or _has_own_text(cell, outdated[cell.id]):
+            kept.append(cell)
+    return kept
 
 
-def _has_own_text(cell: NotebookNode, was: Hashes) -> bool:
+def _has_own_text(cell: NotebookNode, original: Hashes) -> bool:
+    """Whether a cell has any text that it did not have when its hashes were `original`."""
     now = _hashes(cell)
-    return any(part in now and now[part] != was.get(part) for part in _WRITTEN_PARTS)
+    return any(part in now and now[part] != original.get(part) for part in _WRITTEN_PARTS)
 
 
 def _merged(
-    was: Hashes, mine: NotebookNode, new: NotebookNode, done: Counter[Change]
+    base_parts: Hashes, mine: NotebookNode, new: NotebookNode, changes: Counter[Change]
 ) -> list[NotebookNode]:
     """Merge one cell, part by part. If both sides changed its text, return both, under a note."""
     my_parts = _hashes(mine)
     new_parts = _hashes(new)
-    changed_by_course = {part for part in was | new_parts if new_parts.get(part) != was.get(part)}
-    # The course's version is taken of each part that the student has left as it was.
-    take = {part for part in changed_by_course if my_parts.get(part) == was.get(part)}
+    changed_by_course = _differing_parts(base_parts, new_parts)
+    changed_by_student = _differing_parts(base_parts, my_parts)
+    to_take = changed_by_course - changed_by_student
 
-    cell = copy.deepcopy(new if "source" in take else mine)
-    my_metadata = {key: value for key, value in mine.metadata.items() if f".{key}" not in take}
-    new_metadata = {key: value for key, value in new.metadata.items() if f".{key}" in take}
+    cell = copy.deepcopy(new if "source" in to_take else mine)
+    my_metadata = {key: value for key, value in mine.metadata.items() if f".{key}" not in to_take}
+    new_metadata = {key: value for key, value in new.metadata.items() if f".{key}" in to_take}
     cell.metadata = from_dict(my_metadata | new_metadata)
 
-    text_is_the_courses = my_parts["source"] in (was.get("source"), new_parts["source"])
+    text_is_the_courses = my_parts["source"] in (base_parts.get("source"), new_parts["source"])
     if text_is_the_courses:
         for part in "outputs", "attachments":
-            if part in take and part in new:
+            if part in to_take and part in new:
                 cell[part] = new[part]
         if cell != mine:
-            done[Change.CORRECTED] += 1
+            changes[Change.CORRECTED] += 1
         return [cell]
 
-    done[Change.KEPT] += 1
+    changes[Change.KEPT] += 1
     if "source" not in changed_by_course:
         return [cell]
-    done[Change.TWO_VERSIONS] += 1
+    changes[Change.TWO_VERSIONS] += 1
     new.id = shown_id(new.id)
     new.metadata.update(copy.deepcopy(SKIPPED_ON_SLIDES))
     # The student's comes last, so that after Run All it is their answer that stands.
     return [note_cell(BOTH_CHANGED, about=cell), new, cell]
+
+
+def _differing_parts(one: Hashes, other: Hashes) -> set[str]:
+    parts = one.keys() | other.keys()
+    return {part for part in parts if one.get(part) != other.get(part)}
 
 
 def _order(base: list[str], mine: list[str], new: list[str]) -> list[str]:
@@ -228,7 +283,8 @@ def _order(base: list[str], mine: list[str], new: list[str]) -> list[str]:
     if old_order != new_order:
         return new
     order = [cell_id for cell_id in mine if cell_id in new]
-    place = 0  # just after the cell that comes before this one in `new`
+    # A cell that the student lacks goes just after the cell that comes before it in `new`.
+    place = 0
     for cell_id in new:
         if cell_id not in order:
             order.insert(place, cell_id)
@@ -237,7 +293,7 @@ def _order(base: list[str], mine: list[str], new: list[str]) -> list[str]:
 
 
 def _make_ids_distinct(cells: Cells) -> None:
-    """Rename a shown version or note that the student edited, when another takes its id."""
+    """Give a fresh id to an edited note or shown version, if this merge has made another."""
     last_with_id = {cell.id: cell for cell in cells}
     for cell in cells:
         if last_with_id[cell.id] is not cell:

@@ -7,10 +7,11 @@ from pathlib import Path
 from svmlab._support.course import Edition
 from svmlab.classroom import UsageError
 from svmlab.classroom.files import read_notebook
-from svmlab.classroom.folders import copies
-from svmlab.classroom.folders.data_files import DataFiles, free_name_beside
+from svmlab.classroom.folders import bases
+from svmlab.classroom.folders.data_files import DeliveredFiles, free_name_beside
 
-# The share of its cells that a notebook must have in common with the edition's, to be that one.
+# A student's notebook is taken for a copy of one in the edition if it has more than this share of
+# its cells in common with that one.
 _SHARE_IF_SAME_NAME = 0.0
 _SHARE_IF_RENAMED = 0.5
 
@@ -19,45 +20,46 @@ _SHARE_IF_RENAMED = 0.5
 class _Identity:
     """What stays the same from one version of a notebook to the next."""
 
-    origin: str | None  # our name for it, if it came from us
-    ids: set[str]
+    origin: str | None  # its file's name in our course, if it came from there
+    ids: set[str]  # of its cells
 
-    def is_like(self, other: "_Identity", *, least_share: float) -> bool:
-        """Whether they share more than this share of their cells' ids, and any origin."""
+    def is_like(self, other: "_Identity", *, share: float) -> bool:
+        """Whether the two have enough cells in common, and do not have different origins."""
         if self.origin and other.origin and self.origin != other.origin:
             return False
         n_shared = len(self.ids & other.ids)
         n_in_shorter = min(len(self.ids), len(other.ids))
-        return self.ids == other.ids or n_shared > least_share * n_in_shorter
+        return self.ids == other.ids or n_shared > share * n_in_shorter
 
 
 def needed(working: Path, edition: Edition) -> dict[Path, Path]:
-    """Return where each notebook must go, so that every name has the right one."""
+    """Return the new path of each notebook in the folder that must move, by its present path."""
     if not edition.may_rename:
         return {}
     wanted = {working / edition.name_of(path): _identity(path) for path in edition.notebooks()}
-    delivered = [working / name for name in DataFiles(working).names if name.endswith(".ipynb")]
-    present = {}
-    for path in [*wanted, *delivered]:
-        with suppress(UsageError):  # It is absent, or the update will name it as damaged.
-            present[path] = _identity(path)
-
-    in_place = [
-        path
-        for path in wanted
-        if path in present and present[path].is_like(wanted[path], least_share=_SHARE_IF_SAME_NAME)
+    delivered = [
+        working / name for name in DeliveredFiles(working).names if name.endswith(".ipynb")
     ]
-    loose = [path for path in delivered if path in present and path not in in_place]
+    present = _identities([*wanted, *delivered])
+
+    in_place = set()
+    for path, identity in wanted.items():
+        if path in present and present[path].is_like(identity, share=_SHARE_IF_SAME_NAME):
+            in_place.add(path)
+
+    # Each of the other places may belong to a notebook that was delivered under another name.
+    unmatched = [path for path in delivered if path in present and path not in in_place]
     moves = {}
     for place, identity in wanted.items():
         is_damaged = place.exists() and place not in present
         if place in in_place or is_damaged:
             continue
-        for path in loose:
-            if present[path].is_like(identity, least_share=_SHARE_IF_RENAMED):
+        for path in unmatched:
+            if present[path].is_like(identity, share=_SHARE_IF_RENAMED):
                 moves[path] = place
-                loose.remove(path)
+                unmatched.remove(path)
                 break
+
     for place in wanted:
         is_in_the_way = place in present and place not in in_place and place not in moves
         if is_in_the_way:
@@ -65,13 +67,22 @@ def needed(working: Path, edition: Edition) -> dict[Path, Path]:
     return moves
 
 
+def _identities(paths: list[Path]) -> dict[Path, _Identity]:
+    """Return the identity of each of these notebooks that can be read."""
+    identities = {}
+    for path in paths:
+        with suppress(UsageError):  # The file is absent, or the update will name it as damaged.
+            identities[path] = _identity(path)
+    return identities
+
+
 def _identity(path: Path) -> _Identity:
     notebook = read_notebook(path)
     ids = {cell.id for cell in notebook.cells}
-    stamp = notebook.metadata.get("svmlab", {})
-    if "base" in stamp:  # An editor may have changed the cells' own ids.
-        ids = set(copies.base_of(path, notebook))
-    return _Identity(stamp.get("origin"), ids)
+    metadata = notebook.metadata.get("svmlab", {})
+    if "base" in metadata:  # An editor may have changed the cells' own ids.
+        ids = set(bases.base_of(path, notebook))
+    return _Identity(metadata.get("origin"), ids)
 
 
 def make(moves: dict[Path, Path]) -> None:

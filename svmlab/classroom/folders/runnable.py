@@ -1,9 +1,11 @@
 """Make a merged lesson run from top to bottom, and keep every word that the student wrote.
 
 A statement is *known to run* if it has the same meaning (see statements.py) as one in the student's
-copy before the update, or as one in the new lesson. Until that is true of all of them, the first
-that is in doubt is settled: a cell of the course's is brought back, or a cell of the student's is
-*set aside*, as a raw cell, which Jupyter shows and does not run.
+copy before the update, or as one in the new lesson. Any other statement is *in doubt*.
+
+The first statement in doubt is dealt with, again and again, until there is none. Either a cell of
+the course's is brought back, or a cell of the student's is *set aside*. That makes it a raw cell,
+which Jupyter shows and does not run.
 """
 
 import builtins
@@ -13,13 +15,13 @@ from collections import Counter
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_raw_cell
 
+from svmlab.classroom.cell_metadata import has_tag
 from svmlab.classroom.folders.merge import (
-    BOTH_CHANGED,
-    DROPPED,
     SKIPPED_ON_SLIDES,
     Cells,
     Change,
     fresh_id,
+    is_unedited_merge_note,
     note_cell,
     note_id,
     original_id,
@@ -37,21 +39,31 @@ KEPT_NAMES = "# svmlab update: the lesson no longer defines this, and your next 
 def made_runnable(
     merged: Cells, before: Cells, lesson: Cells
 ) -> tuple[list[NotebookNode], Counter[Change]]:
-    """Return the merged cells as they should be saved, and a count of what was done to them."""
+    """Return the merged cells as they should be saved, and how many had each kind of repair."""
     repair = _Repair(merged, before, lesson)
     repair.set_aside_old_versions()
     if repair.cells != list(before):
         repair.keep_lost_definitions()
         repair.settle_doubts()
-    return repair.cells, repair.done
+    return repair.cells, repair.changes
 
 
 def _is_exercise(cell: NotebookNode) -> bool:
-    return "exercise" in cell.metadata.get("tags", [])
+    return has_tag(cell, "exercise")
 
 
 def _statements(cell: NotebookNode) -> tuple[Statement, ...]:
     return statements_in(cell.source) if cell.cell_type == "code" else ()
+
+
+def _last_bindings(cells: Cells) -> dict[str, Statement]:
+    """Return, for each name that these cells bind, the last statement to bind it."""
+    bindings = {}
+    for cell in cells:
+        for statement in _statements(cell):
+            for name in statement.binds:
+                bindings[name] = statement
+    return bindings
 
 
 def _cannot_fail(step: Step) -> bool:
@@ -61,31 +73,30 @@ def _cannot_fail(step: Step) -> bool:
 
 
 class _Repair:
-    """The merged `cells` as they are put right, from the copy `before` and the new `lesson`."""
+    """Repairs the merged `cells`. `before` is the student's old copy, and `lesson` the new one."""
 
     def __init__(self, merged: Cells, before: Cells, lesson: Cells) -> None:
         self.cells = copy.deepcopy(list(merged))
         self.before = before
         self.lesson = {cell.id: cell for cell in lesson}
-        self.done = Counter[Change]()
-        self.answers_copied: set[str] = set()  # ids of exercises that have a copy as text
+        self.changes = Counter[Change]()
+        self.exercises_copied: set[str] = set()  # ids of exercises' cells that have a copy as text
         self.brought_back: set[str] = set()  # ids of the course's cells
 
     def set_aside_old_versions(self) -> None:
         """Set aside each edited code cell that the course has replaced or dropped.
 
-        It is mostly the course's old code, and would undo what the new code does.
+        Such a cell is mostly the course's old code, and would undo what the new code does.
         """
         for cell in list(self.cells):
             if cell.cell_type != "code" or _is_exercise(cell):
                 continue
             note = self._find(note_id(cell.id))
             shown = self._find(shown_id(cell.id))
-            untouched_note = note is not None and note.source in (BOTH_CHANGED, DROPPED)
-            if shown is None and not untouched_note:
+            if note is not None and is_unedited_merge_note(note):
+                self.cells.remove(note)  # Setting the cell aside will add another.
+            elif shown is None:  # Nothing shows that the course has replaced or dropped the cell.
                 continue
-            if note is not None and untouched_note:
-                self.cells.remove(note)
             if cell.id not in self.lesson:
                 self._set_aside(cell, "The course no longer has the cell that you changed.")
                 continue
@@ -97,31 +108,25 @@ class _Repair:
 
     def keep_lost_definitions(self) -> None:
         """Copy in the old lesson's functions and imports that the student's code still uses."""
-        old = {
-            name: statement
-            for cell in self.before
-            for statement in _statements(cell)
-            for name in statement.binds
-        }
-        defined: set[str] = set()
-        for cell in self.cells:
-            for statement in _statements(cell):
-                defined |= statement.binds
+        old_definitions = _last_bindings(self.before)
+        defined = set(_last_bindings(self.cells))
 
-        def lost_by(statement: Statement) -> list[Statement]:
-            """Return the lost definitions that it needs, in an order in which they can run."""
-            lost = []
+        def lost_definitions(statement: Statement) -> list[Statement]:
+            """Return the lost definitions that a statement needs, each after those that it uses."""
+            found = []
             for name in sorted(statement.reads | statement.reads_later):
-                if name not in defined and name in old and old[name].only_defines:
+                definition = old_definitions.get(name)
+                if name not in defined and definition is not None and definition.only_defines:
                     defined.add(name)
-                    lost += [*lost_by(old[name]), old[name]]
-            return lost
+                    found += lost_definitions(definition)
+                    found.append(definition)
+            return found
 
         for cell in list(self.cells):
             lost = []
             for statement in _statements(cell):
                 if not self._is_the_courses(cell, statement):
-                    lost += [definition.code for definition in lost_by(statement)]
+                    lost += [definition.code for definition in lost_definitions(statement)]
             if lost:
                 source = KEPT_NAMES + "\n" + "\n\n".join(lost)
                 kept = new_code_cell(source, metadata=copy.deepcopy(SKIPPED_ON_SLIDES))
@@ -129,34 +134,41 @@ class _Repair:
 
     def settle_doubts(self) -> None:
         """Change the cells until every statement is known to run."""
-        exercises = filter(_is_exercise, self.lesson.values())
-        answers = {
-            name
-            for cell in exercises
-            for statement in _statements(cell)
-            if statement.only_defines
-            for name in statement.binds
-        }
-        lesson_steps = trace(self.lesson.values(), answers)
-        old_steps = trace(self.before, answers)
+        exercise_names = self._exercise_names()
+        lesson_steps = trace(self.lesson.values(), exercise_names)
+        old_steps = trace(self.before, exercise_names)
         known = {step.meaning for step in lesson_steps + old_steps}
         while True:
-            steps = trace(self.cells, answers)
-            place = next((k for k, step in enumerate(steps) if step.meaning not in known), None)
-            if place is None:
+            steps = trace(self.cells, exercise_names)
+            in_doubt = [step for step in steps if step.meaning not in known]
+            if not in_doubt:
                 return
-            doubt = steps[place]
+            doubt = in_doubt[0]
             if _cannot_fail(doubt):
-                known.add(doubt.meaning)  # What uses it is judged in its turn.
+                known.add(doubt.meaning)  # A statement that uses the definition is judged later.
             elif self._is_the_courses(doubt.cell, doubt.statement):
-                restored = self._restore_inputs(doubt, steps[:place], lesson_steps)
+                earlier = steps[: steps.index(doubt)]
+                restored = self._restore_inputs(doubt, earlier, lesson_steps)
                 if not restored:  # Its inputs are all the course's, in the student's order.
                     known.add(doubt.meaning)
             else:
                 self._withdraw(doubt, _what_changed(doubt, old_steps))
 
+    def _exercise_names(self) -> set[str]:
+        """Return the names that the lesson's exercises ask the student to define."""
+        names: set[str] = set()
+        for cell in filter(_is_exercise, self.lesson.values()):
+            for statement in _statements(cell):
+                if statement.only_defines:
+                    names |= statement.binds
+        return names
+
     def _restore_inputs(self, doubt: Step, earlier: list[Step], lesson_steps: list[Step]) -> bool:
-        """Undo one change of the student's that a statement of the course's depends on, if any."""
+        """Undo one change that the student made to the inputs of the course's statement `doubt`.
+
+        Return whether there was one to undo. `earlier` are the steps that now run before it.
+        """
+        # The student may have removed or moved something that the statement needs.
         same_cell = [step for step in lesson_steps if step.cell.id == original_id(doubt.cell)]
         intended = next(step for step in same_cell if step.statement.code == doubt.statement.code)
         needed = intended.ancestors()
@@ -167,6 +179,7 @@ class _Repair:
                 self._bring_back(step.cell)
                 return True
 
+        # Or a statement of the student's may change one of the names that it reads.
         actual = doubt.ancestors()
         for step in reversed(earlier):
             is_answer = _is_exercise(step.cell) and step.statement.only_defines
@@ -181,17 +194,20 @@ class _Repair:
         """Put a cell of the course's in its place, whether it was edited, moved or deleted."""
         self.brought_back.add(original.id)
         present = self._find(original.id)
-        if present is not None and (present.source, present.cell_type) != (original.source, "code"):
-            self._set_aside(present, "The course's new code needs the version just above.")
-            return
         if present is not None:
+            is_edited = present.source != original.source or present.cell_type != "code"
+            if is_edited:
+                self._set_aside(present, "The course's new code needs the version just above.")
+                return
             self.cells.remove(present)
+
+        # The cell goes above all those that come after it in the lesson.
         ids = list(self.lesson)
-        later = set(ids[ids.index(original.id) + 1 :])
-        places = [k for k, cell in enumerate(self.cells) if original_id(cell) in later]
+        later_ids = set(ids[ids.index(original.id) + 1 :])
+        places = [k for k, cell in enumerate(self.cells) if original_id(cell) in later_ids]
         place = min(places, default=len(self.cells))
         self.cells.insert(place, present or copy.deepcopy(original))
-        self.done[Change.BROUGHT_BACK] += 1
+        self.changes[Change.BROUGHT_BACK] += 1
 
     def _withdraw(self, step: Step, reason: str) -> None:
         """Stop a student's statement from running. An answer in the same cell goes on running."""
@@ -199,11 +215,12 @@ class _Repair:
         if not _is_exercise(cell):
             self._set_aside(cell, reason)
             return
-        if cell.id not in self.answers_copied:
-            self.answers_copied.add(cell.id)
+        if cell.id not in self.exercises_copied:
+            self.exercises_copied.add(cell.id)
             as_text = self._as_text(cell, f"{reason} The rest runs, just above.")
             self._replace(cell, [cell, *as_text])
-        if step.statement.only_defines and cell.id in self.lesson:  # Its `check` needs a function.
+        if step.statement.only_defines and cell.id in self.lesson:
+            # The cell's call of `check` needs a function, so the lesson's stub comes back.
             cell.source = self.lesson[cell.id].source
             return
         lines = as_python(cell.source).splitlines()
@@ -211,20 +228,23 @@ class _Repair:
         cell.source = "\n".join(kept).strip()
 
     def _set_aside(self, cell: NotebookNode, reason: str) -> None:
-        """Turn a cell into text. If it stood for one of the course's, that takes its place."""
-        original = [copy.deepcopy(self.lesson[cell.id])] if cell.id in self.lesson else []
-        self._replace(cell, original + self._as_text(cell, reason))
+        """Turn a cell into text. If the lesson has a cell with that id, put that above it."""
+        replacement = self._as_text(cell, reason)
+        if cell.id in self.lesson:
+            replacement.insert(0, copy.deepcopy(self.lesson[cell.id]))
+        self._replace(cell, replacement)
 
     def _replace(self, cell: NotebookNode, cells: list[NotebookNode]) -> None:
         place = self.cells.index(cell)
         self.cells[place : place + 1] = cells
 
     def _as_text(self, cell: NotebookNode, reason: str) -> list[NotebookNode]:
-        self.done[Change.SET_ASIDE] += 1
+        """Return a note that gives the reason, and a raw cell that has this cell's text."""
+        self.changes[Change.SET_ASIDE] += 1
         metadata = copy.deepcopy(SKIPPED_ON_SLIDES)
         if "slides" in cell.metadata:  # A lecturer may have edited this text too.
             metadata["slides"] = cell.metadata.slides
-        if _is_exercise(cell):  # A handout must leave it out.
+        if _is_exercise(cell):  # The text is an answer, which a handout must leave out.
             metadata["tags"] = ["solution"]
         text = new_raw_cell(cell.source, metadata=metadata)
         return [note_cell(SET_ASIDE.format(reason=reason), about=text), text]
@@ -242,10 +262,12 @@ class _Repair:
 def _what_changed(step: Step, old_steps: list[Step]) -> str:
     """Return the reason why a student's statement is no longer known to run."""
     changed = set()
-    for old in old_steps:
-        if old.statement.code == step.statement.code:
-            now = {name: source.meaning for name, source in step.inputs.items()}
-            changed |= {name for name, was in old.inputs.items() if now.get(name) != was.meaning}
+    for old_step in old_steps:
+        if old_step.statement.code != step.statement.code:
+            continue
+        for name, old_input in old_step.inputs.items():
+            if name not in step.inputs or step.inputs[name].meaning != old_input.meaning:
+                changed.add(name)
     return f"It uses {_listed(changed or step.statement.reads)}, which the update has changed."
 
 

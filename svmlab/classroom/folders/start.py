@@ -6,24 +6,26 @@ from svmlab._support import course, record
 from svmlab._support.printing import say
 from svmlab.classroom import UsageError
 from svmlab.classroom.editions import source
-from svmlab.classroom.folders import copies, folder, moves
+from svmlab.classroom.folders import copies, filling, folder, moves
 
 
 def fill(working: Path, given: Path | None) -> Path:
-    """Fill a folder from the `given` edition, or its usual one. Return the lesson to open."""
-    last = folder.last_lesson(working)  # First, since a lesson that is added looks newly saved.
+    """Fill a folder from the `given` edition, or the one it follows. Return the lesson to open."""
+    # This comes first, because a lesson that is added will look as if it had just been saved.
+    last = folder.last_lesson(working)
     if given:
         source.require_no_other_course(working)
     try:
         with source.edition_for(working, given) as edition:
             with source.remembering(working, given, edition):
-                added, kept = folder.add_missing(working, edition)
-            outdated = copies.waiting(working, edition)
+                n_added = filling.add_missing(working, edition)
+            n_kept = len(edition.notebooks()) - n_added
+            outdated = copies.outdated(working, edition)
             if not outdated:  # An update may do nothing but rename.
                 outdated = [path.name for path in moves.needed(working, edition)]
-        say(f"Your lessons are in {working}: {added} added, {kept} left as they were.")
+        say(f"Your lessons are in {working}: {n_added} added, {n_kept} left as they were.")
     except UsageError as fault:
-        if given or not (working / course.SOURCE_NOTE).exists():
+        if given or not (working / course.SOURCE_FILE).exists():
             raise
         # An edition that has gone, or is damaged, must not keep a student from their work.
         outdated = []
@@ -31,7 +33,7 @@ def fill(working: Path, given: Path | None) -> Path:
 
     lessons = [path for path in course.lessons_in(working) if path.is_file()]
     if last not in lessons:
-        last = next(iter(lessons), working)
+        last = lessons[0] if lessons else working
     record.note_lesson(last)
     record.note_saved_passes(working)
     say(record.progress(working))
@@ -41,7 +43,7 @@ def fill(working: Path, given: Path | None) -> Path:
 
 
 def _offer_update(working: Path, outdated: list[str]) -> None:
-    """Say how to get an update of these files, where a lesson is named by its number."""
+    """Say how to get an update. `outdated` has lessons' numbers, and other files' names."""
     what = ", ".join(outdated)
     if outdated[0].isdigit():
         noun = "lesson" if len(outdated) == 1 else "lessons"

@@ -23,11 +23,10 @@ class Statement:
 
     code: str  # without its comments and layout
     lines: range  # counted from 0, in `as_python` of the cell
-    binds: frozenset[str]
-    reads: frozenset[str]  # when it runs
-    reads_later: frozenset[str]  # when the function that it defines is called
-    is_alias: bool  # It gives something a second name.
-    only_defines: bool  # It is a def, a class, an import or an alias.
+    binds: frozenset[str]  # the names that it assigns, defines or changes in place
+    reads: frozenset[str]  # the names that are read when it runs
+    reads_later: frozenset[str]  # the names that are read when a function that it defines is called
+    only_defines: bool  # It is a def, a class, an import, or an alias such as `f = g`.
 
 
 @cache
@@ -42,9 +41,11 @@ def as_python(source: str) -> str:
 def statements_in(source: str) -> tuple[Statement, ...]:
     """Return a cell's statements. One that Python cannot read has none."""
     try:
-        with warnings.catch_warnings(action="ignore"):  # about a student's escape sequences
-            nodes = ast.parse(as_python(source)).body
-            return tuple(_statement(part) for node in nodes for part in _one_name_each(node))
+        with warnings.catch_warnings(action="ignore"):  # Python warns of bad escapes in strings.
+            nodes = []
+            for node in ast.parse(as_python(source)).body:
+                nodes += _one_name_each(node)
+            return tuple(_statement(node) for node in nodes)
     except Exception:  # IPython and ast each have several ways to fail on odd text.
         return ()
 
@@ -70,7 +71,8 @@ def _statement(node: ast.stmt) -> Statement:
         if symbol.is_referenced():
             reads.add(symbol.get_name())
     reads -= _loop_variables(node)
-    changed = _changed_in_place(node) & (binds | reads)  # without a function's local names
+    # The intersection leaves out the names that are local to a function.
+    changed = _changed_in_place(node) & (binds | reads)
     inner_reads = frozenset(_globals_read_inside(table))
 
     is_definition = isinstance(node, _DEFINITIONS)
@@ -79,7 +81,8 @@ def _statement(node: ast.stmt) -> Statement:
     reads |= changed
     if not is_definition:  # A comprehension or a lambda reads its names at once.
         reads |= inner_reads
-    first_line = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+    decorators = getattr(node, "decorator_list", [])
+    first_line = min(part.lineno for part in [node, *decorators])
     return Statement(
         code=code,
         lines=range(first_line - 1, node.end_lineno or first_line),
@@ -87,7 +90,6 @@ def _statement(node: ast.stmt) -> Statement:
         reads=frozenset(reads),
         reads_later=frozenset(reads) if is_alias else inner_reads,
         only_defines=is_definition or is_import or is_alias,
-        is_alias=is_alias,
     )
 
 
@@ -99,9 +101,11 @@ def _is_alias(node: ast.stmt) -> bool:
 
 
 def _loop_variables(node: ast.stmt) -> set[str]:
-    targets = [loop.target for loop in ast.walk(node) if isinstance(loop, ast.For)]
-    parts = [part for target in targets for part in ast.walk(target)]
-    return {part.id for part in parts if isinstance(part, ast.Name)}
+    names = set()
+    for loop in ast.walk(node):
+        if isinstance(loop, ast.For):
+            names |= {part.id for part in ast.walk(loop.target) if isinstance(part, ast.Name)}
+    return names
 
 
 def _changed_in_place(node: ast.stmt) -> set[str]:
@@ -145,32 +149,35 @@ class Step:
         return found
 
 
-def trace(cells: Iterable[NotebookNode], answers: Container[str]) -> list[Step]:
+def trace(cells: Iterable[NotebookNode], exercise_names: Container[str]) -> list[Step]:
     """Return the steps of Run All.
 
-    `answers` are the names of exercises. What those functions do is no part of any meaning,
-    because a lesson runs whatever the student's answers are.
+    What the functions in `exercise_names` do is no part of any meaning, because a lesson runs
+    whatever the student's answers are.
     """
     steps = []
-    bound: dict[str, Step] = {}
+    bound: dict[str, Step] = {}  # the step that last bound each name
     for cell in cells:
         if cell.cell_type != "code":
             continue
         for statement in statements_in(cell.source):
-            inputs = _inputs(statement.reads, bound, answers)
-            step = Step(cell, statement, inputs, _meaning(statement, inputs, answers))
+            inputs = _inputs(statement.reads, bound, exercise_names)
+            step = Step(cell, statement, inputs, _meaning(statement, inputs, exercise_names))
             steps.append(step)
             bound |= dict.fromkeys(statement.binds, step)
     return steps
 
 
-def _meaning(statement: Statement, inputs: dict[str, Step], answers: Container[str]) -> str:
-    facts = [(name, "" if name in answers else inputs[name].meaning) for name in sorted(inputs)]
-    return hashlib.sha256(repr((statement.code, facts)).encode()).hexdigest()
+def _meaning(statement: Statement, inputs: dict[str, Step], exercise_names: Container[str]) -> str:
+    input_meanings = []
+    for name in sorted(inputs):
+        meaning = "" if name in exercise_names else inputs[name].meaning
+        input_meanings.append((name, meaning))
+    return hashlib.sha256(repr((statement.code, input_meanings)).encode()).hexdigest()
 
 
 def _inputs(
-    reads: frozenset[str], bound: dict[str, Step], answers: Container[str]
+    reads: frozenset[str], bound: dict[str, Step], exercise_names: Container[str]
 ) -> dict[str, Step]:
     """Return the steps behind these names, and behind the names that their functions read."""
     inputs = {}
@@ -179,6 +186,6 @@ def _inputs(
         name = waiting.pop()
         if name in bound and name not in inputs:
             inputs[name] = bound[name]
-            if name not in answers:
+            if name not in exercise_names:
                 waiting.extend(bound[name].statement.reads_later)
     return inputs

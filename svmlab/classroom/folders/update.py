@@ -12,10 +12,11 @@ from svmlab._support.course import Edition
 from svmlab._support.printing import say
 from svmlab.classroom import UsageError
 from svmlab.classroom.files import NotANotebook, write_whole
-from svmlab.classroom.folders import copies, folder, moves
-from svmlab.classroom.folders.data_files import DataFiles, free_name_beside
+from svmlab.classroom.folders import copies, filling, folder, moves
+from svmlab.classroom.folders.data_files import DeliveredFiles, free_name_beside
 from svmlab.classroom.folders.merge import Change
 
+_NAME_WIDTH = 34  # characters, in the first column of the report
 _IF_OPEN = """\
 If one of these lessons is open in JupyterLab, choose File > Reload Notebook from Disk. If that tab
 has unsaved work, save it instead, answer Overwrite, and run this update again. Nothing is lost."""
@@ -31,7 +32,7 @@ def update(
     held_back: Container[Path] = (),
     homework: Iterable[Path] = (),
 ) -> None:
-    """Update each file and homework, and report. One that fails does not stop the others.
+    """Update each file and homework, and report. A file that fails does not stop the others.
 
     A notebook that a hub has `held_back` is updated if the folder has it, and is not added.
     """
@@ -46,28 +47,40 @@ def update(
         if path in held_back and not (working / name).exists():
             continue
         try:
-            is_notebook = path.suffix == ".ipynb"
-            report = run.update_lesson(path, name) if is_notebook else run.update_data(path, name)
+            if path.suffix == ".ipynb":
+                report = run.update_lesson(path, name)
+            else:
+                report = run.update_data(path, name)
         except NotANotebook as error:
             report = f"LEFT ALONE: {error}"
             failed[name] = _IF_DAMAGED
         except OSError as error:
             report = f"LEFT ALONE: {error.strerror or error}"
             failed[name] = _IF_UNWRITTEN
-        say(f"{name:34} {report}")
+        _report(name, report)
 
-    for name in DataFiles(working).names:
-        if edition.may_rename and name not in files and (working / name).exists():
-            say(f"{name:34} no longer in the edition; yours is kept")
+    if edition.may_rename:
+        _report_dropped_files(working, current=files)
 
     if dry_run:
         say("This was a dry run. Nothing has been changed.")
     elif run.changed:
-        record.note_lesson(last)  # The files' new times are not the student's work.
+        # Without this, a lesson that was just updated would pass for the one last worked on.
+        record.note_lesson(last)
         run.explain()
     if failed:
-        advice = " ".join(dict.fromkeys(failed.values()))
+        advice = " ".join(dict.fromkeys(failed.values()))  # each piece of advice once
         raise UsageError(f"could not update {', '.join(failed)}. {advice}")
+
+
+def _report_dropped_files(working: Path, current: Container[str]) -> None:
+    for name in DeliveredFiles(working).names:
+        if name not in current and (working / name).exists():
+            _report(name, "no longer in the edition; yours is kept")
+
+
+def _report(name: str, outcome: str) -> None:
+    say(f"{name:{_NAME_WIDTH}} {outcome}")
 
 
 @dataclass
@@ -78,13 +91,14 @@ class _Run:
     dry_run: bool
     changed: bool = False
     left_notes: bool = False
-    not_moved: dict[Path, Path] = field(default_factory=dict)  # the moves of a dry run
-    backups: Path | None = field(default=None, init=False)
+    not_moved: dict[Path, Path] = field(default_factory=dict)  # moves that a dry run skipped
+    backups: Path | None = field(default=None, init=False)  # this run's folder of backups
 
     def move(self, places: dict[Path, Path]) -> None:
         """Give notebooks their new names."""
         for old, new in places.items():
-            say(f"{old.relative_to(self.working)!s:34} moved to {new.relative_to(self.working)}")
+            old_name = str(old.relative_to(self.working))
+            _report(old_name, f"moved to {new.relative_to(self.working)}")
         if self.dry_run:
             self.not_moved = places
         else:
@@ -97,7 +111,7 @@ class _Run:
             return "updated after the move"
         if not copy.exists():
             if not self.dry_run:
-                folder.add_lesson(lesson, copy)
+                filling.add_lesson(lesson, copy)
                 self.changed = True
             return "new"
 
@@ -106,36 +120,37 @@ class _Run:
             self._back_up(copy, needed.old)
             write_whole(copy, needed.new)
             self.changed = True
-            if needed.done[Change.TWO_VERSIONS] or needed.done[Change.SET_ASIDE]:
+            if needed.changes[Change.TWO_VERSIONS] or needed.changes[Change.SET_ASIDE]:
                 self.left_notes = True
         return needed.summary if needed else "up to date"
 
     def update_data(self, source: Path, name: str) -> str:
         """Add or replace a file that cannot be merged, and return a line about it."""
-        data = DataFiles(self.working)
+        delivered = DeliveredFiles(self.working)
         copy = self.working / name
         new = source.read_bytes()
-        if not data.needs(name, new):
+        if not delivered.needs(name, new):
             if not self.dry_run:
-                data.note(name, new)
+                delivered.remember(name, new)
             return "up to date"
         if not copy.exists():
             if not self.dry_run:
-                data.add(name, new)
+                delivered.write(name, new)
             return "new"
 
         old = copy.read_bytes()
-        kept = None if data.is_as_delivered(name, old) else free_name_beside(copy, "yours")
+        is_edited = not delivered.is_as_delivered(name, old)
+        yours = free_name_beside(copy, "yours")
         if not self.dry_run:
             self._back_up(copy, old)
-            if kept:
-                write_whole(kept, old)
-            data.write(name, new)
+            if is_edited:
+                write_whole(yours, old)
+            delivered.write(name, new)
             self.changed = True
-        return f"replaced; your version is now {kept.name}" if kept else "corrected"
+        return f"replaced; your version is now {yours.name}" if is_edited else "corrected"
 
     def _back_up(self, copy: Path, content: bytes) -> None:
-        """Save a file as it is now. If that fails, leave no part of it, and no empty folder."""
+        """Back up the `content` of a copy. A failure leaves no partial file or empty folder."""
         backups = self.backups
         if backups is None:
             parent = self.working / course.BACKUPS
