@@ -11,7 +11,7 @@ from .cases import case, case_on
 from .data import MIXED, SEPARABLE, SEVEN, SQUARE, Data, fit_linear
 from .forbidden import MACHINES, SOLVERS
 
-ZERO = 1e-9  # The statement of `violated` counts anything smaller as zero.
+ZERO = 1e-9  # For `violated`, the lesson says to count anything smaller as zero.
 SEVEN_AT_THE_SADDLE = case_on(
     SEVEN, w=[0.4, 0.8], b=-3.4, alpha=[4 / 15, 2 / 15, 0, 0, 2 / 5, 0, 0]
 )

@@ -123,8 +123,8 @@ def _judge_common_point(answer: Unchecked, X: Matrix, y: Labels) -> str:
 def _is_in_hull(point: Vector, corners: Matrix) -> bool:
     """Say whether shares that are not negative, and add up to 1, give the point."""
     left_sides = np.vstack([corners.T, np.ones(len(corners))])
-    _, miss = nnls(left_sides, np.append(point, 1))
-    return bool(miss <= HULL_TOLERANCE)
+    _, residual = nnls(left_sides, np.append(point, 1))
+    return bool(residual <= HULL_TOLERANCE)
 
 
 COMMON_POINT = Exercise(

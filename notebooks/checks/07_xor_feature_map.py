@@ -134,8 +134,8 @@ def solve_all_tight(K: Matrix, y: Labels) -> tuple[Vector, float]:
     N = len(y)
     on_margins = np.column_stack([K * y, np.ones(N)])  # f(xᵢ) = yᵢ
     balance = np.append(y, 0)  # Σαy = 0
-    z = np.linalg.solve(np.vstack([on_margins, balance]), np.append(y, 0))
-    return z[:N], z[N]
+    alpha_and_b = np.linalg.solve(np.vstack([on_margins, balance]), np.append(y, 0))
+    return alpha_and_b[:N], alpha_and_b[N]
 
 
 def _tight_without_a_bias(K: Matrix, y: Labels) -> tuple[Vector, float]:

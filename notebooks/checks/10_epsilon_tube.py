@@ -74,11 +74,11 @@ TUBE_OBJECTIVE = Exercise(
 def hard_tube_qp(X: Matrix, y: Vector, epsilon: float) -> Primal:
     """Return the QP for the (w, b) of the flattest tube that holds every target."""
     d = X.shape[1]
-    line = _with_ones(X)
+    X_with_ones = _with_ones(X)
     return Primal(
         P=np.diag(np.append(np.ones(d), 0)),
         q=np.zeros(d + 1),
-        G=np.vstack([-line, line]),
+        G=np.vstack([-X_with_ones, X_with_ones]),
         h=np.concatenate([epsilon - y, epsilon + y]),
     )
 
@@ -126,9 +126,9 @@ def _whole_width(X: Matrix, y: Vector) -> float:
 
 
 def _tube_about_least_squares(X: Matrix, y: Vector) -> float:
-    line = _with_ones(X)
-    z = np.linalg.lstsq(line, y)[0]
-    return float(np.abs(y - line @ z).max())
+    X_with_ones = _with_ones(X)
+    z = np.linalg.lstsq(X_with_ones, y)[0]
+    return float(np.abs(y - X_with_ones @ z).max())
 
 
 THINNEST_TUBE = Exercise(

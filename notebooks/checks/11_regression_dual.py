@@ -20,7 +20,7 @@ Sample: TypeAlias = tuple[Matrix, Vector]  # X and y
 
 UPSIDE_DOWN_SIX = Data(SIX.X, -SIX.y)
 
-# For `sparsest_good`. Its statement gives the first two.
+# For `sparsest_good`. The lesson tells the student GAMMA and NEARLY_AS_GOOD.
 GAMMA = 0.5
 NEARLY_AS_GOOD = 1.05  # times the least error
 TRAINING_ROWS = 40
@@ -228,8 +228,8 @@ def squared_slack_fit(K: Matrix, y: Vector, C: float) -> tuple[Vector, float]:
     N = len(y)
     fits = np.column_stack([K + np.eye(N) / C, np.ones(N)])  # f(xᵢ) + cᵢ/C = yᵢ
     balance = np.append(np.ones(N), 0)  # Σc = 0
-    z = np.linalg.solve(np.vstack([fits, balance]), np.append(y, 0))
-    return z[:N], z[N]
+    c_and_b = np.linalg.solve(np.vstack([fits, balance]), np.append(y, 0))
+    return c_and_b[:N], c_and_b[N]
 
 
 def _fit_with_cost_inverted(K: Matrix, y: Vector, C: float) -> tuple[Vector, float]:

@@ -62,7 +62,7 @@ def _as_labelled_points(answer: Unchecked) -> Data | None:
     X, y = two_parts(answer)
     if X is None or y is None or y.ndim > 1:
         return None
-    # An answer with one point, or with one feature, has lost an axis.
+    # `two_parts` drops each axis of length 1, so one point or one feature needs its axis back.
     y = y.ravel()
     if set(abs(y)) != {1}:
         return None

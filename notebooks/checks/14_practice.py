@@ -16,7 +16,7 @@ from .data import Data
 
 Counts: TypeAlias = NDArray[np.int_]  # of mistakes, one for each C
 
-GAMMA = 0.5  # as in the statement of `fold_errors`
+GAMMA = 0.5  # the value that the lesson gives for `fold_errors`
 
 
 def _load_birds() -> Data:

@@ -39,7 +39,7 @@ def _last_leader(F: Matrix) -> int:
     return int(_leaders(F)[-1])
 
 
-def _duels(n_classes: int, outputs: list[float]) -> Case:
+def _pairwise_case(n_classes: int, outputs: list[float]) -> Case:
     """Return a case from the outputs for the pairs (0, 1), (0, 2), … (1, 2), …"""
     upper = np.zeros((n_classes, n_classes))
     upper[np.triu_indices(n_classes, k=1)] = outputs
@@ -49,14 +49,14 @@ def _duels(n_classes: int, outputs: list[float]) -> Case:
 ELECT = Exercise(
     "elect",
     cases={
-        "a clear winner": _duels(3, [-0.1, 3, 0.2]),
-        "a circle of three": _duels(3, [0.5, -1.5, 0.7]),
-        "a tie between two of four": _duels(4, [0.1, 0.1, -0.6, 0.3, 0.2, 9]),
-        "a tie that a large loss decides": _duels(4, [2, 2, -9, 0.3, 0.2, 0.1]),
-        "leaders with negative sums": _duels(4, [0.1, 0.1, -5, 0.1, 0.1, 0.1]),
-        "a tie that the middle class wins": _duels(3, [0.5, -0.7, 1.5]),
-        "a tie that the first class wins": _duels(3, [1.5, -0.5, 0.7]),
-        "large outputs": _duels(4, [1, 2, 1, 4000, 3000, -500]),
+        "a clear winner": _pairwise_case(3, [-0.1, 3, 0.2]),
+        "a circle of three": _pairwise_case(3, [0.5, -1.5, 0.7]),
+        "a tie between two of four": _pairwise_case(4, [0.1, 0.1, -0.6, 0.3, 0.2, 9]),
+        "a tie that a large loss decides": _pairwise_case(4, [2, 2, -9, 0.3, 0.2, 0.1]),
+        "leaders with negative sums": _pairwise_case(4, [0.1, 0.1, -5, 0.1, 0.1, 0.1]),
+        "a tie that the middle class wins": _pairwise_case(3, [0.5, -0.7, 1.5]),
+        "a tie that the first class wins": _pairwise_case(3, [1.5, -0.5, 0.7]),
+        "large outputs": _pairwise_case(4, [1, 2, 1, 4000, 3000, -500]),
     },
     right=elect,
     slips={
@@ -100,7 +100,7 @@ def _accuracy(f: Vector, truth: Mask) -> float:
     return float(np.mean(predicted == truth))
 
 
-def _ranking(f: list[float], signs: str, **costs: float) -> Case:
+def _ranking_case(f: list[float], signs: str, **costs: float) -> Case:
     """Return a case in which `signs` has a + for each positive row."""
     truth = np.array([sign == "+" for sign in signs])
     return case(f=f, truth=truth, **costs)
@@ -109,9 +109,9 @@ def _ranking(f: list[float], signs: str, **costs: float) -> Case:
 AREA_BY_PAIRS = Exercise(
     "area_by_pairs",
     cases={
-        "five rows": _ranking([2, -1, 0.5, 1, -3], "+-+--"),
-        "some equal outputs": _ranking([1, 1, 0, 0, 0, -2], "+-+---"),
-        "a ranking that is the wrong way round": _ranking([-4, -3, 5], "++-"),
+        "five rows": _ranking_case([2, -1, 0.5, 1, -3], "+-+--"),
+        "some equal outputs": _ranking_case([1, 1, 0, 0, 0, -2], "+-+---"),
+        "a ranking that is the wrong way round": _ranking_case([-4, -3, 5], "++-"),
     },
     right=area_by_pairs,
     slips={
@@ -161,16 +161,18 @@ def _threshold_among_the_outputs(f: Vector, truth: Mask, miss: float, alarm: flo
 CHEAPEST_THRESHOLD = Exercise(
     "cheapest_threshold",
     cases={
-        "equal costs": _ranking([2, -1, 0.5, 1, -3, 3, 0.7], "+-+--+-", miss=1, alarm=1),
-        "costly misses": _ranking([2, -1, -0.5, 1, -3, 0.2, 0], "+-+----", miss=9, alarm=1),
-        "a positive row with the lowest output": _ranking([0, -2, 1, 3], "-+-+", miss=5, alarm=1),
-        "equal outputs": _ranking([1, 1, 1, 2, 0], "+--+-", miss=1, alarm=1),
-        "two very close outputs": _ranking([-7, 0.30001, 0.30002, 9], "--++", miss=1, alarm=1),
-        "very costly alarms": _ranking([0, 1, 2], "-+-", miss=1, alarm=5),
-        "far more negative rows than positive": _ranking(
+        "equal costs": _ranking_case([2, -1, 0.5, 1, -3, 3, 0.7], "+-+--+-", miss=1, alarm=1),
+        "costly misses": _ranking_case([2, -1, -0.5, 1, -3, 0.2, 0], "+-+----", miss=9, alarm=1),
+        "a positive row with the lowest output": _ranking_case(
+            [0, -2, 1, 3], "-+-+", miss=5, alarm=1
+        ),
+        "equal outputs": _ranking_case([1, 1, 1, 2, 0], "+--+-", miss=1, alarm=1),
+        "two very close outputs": _ranking_case([-7, 0.30001, 0.30002, 9], "--++", miss=1, alarm=1),
+        "very costly alarms": _ranking_case([0, 1, 2], "-+-", miss=1, alarm=5),
+        "far more negative rows than positive": _ranking_case(
             [0, 5, 1, 2, -1, -2, -3, -4], "++------", miss=1, alarm=1
         ),
-        "outputs far below zero": _ranking([-5000, -7000, -6000], "++-", miss=3, alarm=2),
+        "outputs far below zero": _ranking_case([-5000, -7000, -6000], "++-", miss=3, alarm=2),
     },
     right=cheapest_threshold,
     judge=_judge_threshold,

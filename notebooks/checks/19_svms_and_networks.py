@@ -98,8 +98,10 @@ KERNEL_DESCENT = Exercise(
 
 
 def _angles(A: Matrix, B: Matrix) -> Matrix:
+    """Return the angle between each row of A and each row of B."""
     lengths = np.outer(np.linalg.norm(A, axis=1), np.linalg.norm(B, axis=1))
-    return np.asarray(np.arccos(np.clip(A @ B.T / lengths, -1, 1)))
+    cosines = np.clip(A @ B.T / lengths, -1, 1)  # Rounding can take one just past ±1.
+    return np.asarray(np.arccos(cosines))
 
 
 def step_kernel(A: Matrix, B: Matrix) -> Matrix:

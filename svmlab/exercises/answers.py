@@ -43,7 +43,7 @@ def _is_arraylike(answer: object) -> bool:
 
 
 def has_axes(value: object) -> bool:
-    """Say whether it is an array or a table, and not a single number."""
+    """Say whether a value is an array or a table, and not a single number."""
     shape = getattr(value, "shape", ())
     return shape != ()
 

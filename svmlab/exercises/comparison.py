@@ -135,7 +135,7 @@ def _shape_in_words(array: NDArray[np.float64]) -> str:
 
 
 def _has_parts(value: Unchecked) -> bool:
-    """Say whether it is a tuple, or a list whose items are not all of one shape."""
+    """Say whether a value is a tuple, or a list whose items are not all of one shape."""
     if isinstance(value, tuple):
         return True
     try:
@@ -146,5 +146,5 @@ def _has_parts(value: Unchecked) -> bool:
 
 
 def _is_text(value: Unchecked) -> bool:
-    """Say whether it is a word, or an array of them."""
+    """Say whether a value is a word, or an array of them."""
     return not _has_parts(value) and np.asarray(value).dtype.kind == "U"

@@ -18,8 +18,8 @@ Function: TypeAlias = Callable[..., Unchecked]
 # One input: the function's arguments by name, in its order.
 Case: TypeAlias = Mapping[str, Unchecked]
 
-_FINE_ROUNDING = (4, 5, 6)  # An answer with so many decimals passes.
-_COARSE_ROUNDING = (2, 3)  # One with so few fails, and is told why.
+_FINE_ROUNDING = (4, 5, 6)  # An answer that is rounded to these decimals passes.
+_COARSE_ROUNDING = (2, 3)  # Rounded to these it fails, and the hint says why.
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class Exercise:
         return count
 
     def _hint_for_near_miss(self, answer: Unchecked, expected: Unchecked) -> str:
-        """Recognise the two slips that any exercise invites."""
+        """Return a hint if the answer is a swapped pair, or is rounded too far, or else ""."""
         is_pair = isinstance(expected, tuple) and len(expected) == 2
         if is_pair and self._comparison.same(answer, expected[::-1]):
             return "Those are the right two things, in the other order."

@@ -28,7 +28,7 @@ def _stand_ins_for(names: Mapping[str, object]) -> dict[str, Callable[..., objec
             stand_ins[name] = sys.exit
     if "input" not in names:
         stand_ins["input"] = _no_input
-    if "display" not in names or _is_ipythons(names["display"]):
+    if "display" not in names or _is_from_ipython(names["display"]):
         stand_ins["display"] = _display_as_text
     return stand_ins
 
@@ -41,6 +41,6 @@ def _display_as_text(*values: object, **_options: object) -> None:
     print(*values, sep="\n")
 
 
-def _is_ipythons(value: object) -> bool:
+def _is_from_ipython(value: object) -> bool:
     module = str(getattr(value, "__module__", ""))
     return module.partition(".")[0] == "IPython"

@@ -20,7 +20,7 @@ from svmlab._support.arrays import Unchecked
 from svmlab._support.whose_code import is_users, users_line
 
 _TICK = 0.02  # seconds between two looks at the thread
-_STOP_ATTEMPTS = 50  # one each tick. A thread that outlasts them is waiting in compiled code.
+_STOP_ATTEMPTS = 50  # one each tick. A thread that still runs is waiting in compiled code.
 # Printing is cut to this size, which leaves room on the screen for a verdict below it.
 _MOST_CHARACTERS = 1000
 _MOST_LINES = 15
@@ -126,9 +126,9 @@ class Trial(threading.Thread):
     def _notice_call(self, frame: FrameType, _event: str, _argument: object) -> None:
         if self.called or is_users(frame):
             return
-        for pattern, what in self._forbidden.items():
+        for pattern, shown_name in self._forbidden.items():
             if fnmatchcase(_full_name(frame), pattern) and _on_users_behalf(frame):
-                self.called = what
+                self.called = shown_name
 
 
 class _Stop(BaseException):
@@ -171,7 +171,10 @@ def _is_import(frame: FrameType) -> bool:
 
 
 def _on_users_behalf(called: FrameType) -> bool:
-    """Say whether the student made a call, and not an import or a function that they were given."""
+    """Say whether the student's code led to a call.
+
+    A call does not count if an import made it, or a function that the exercise gave the student.
+    """
     for frame, _ in traceback.walk_stack(called):
         is_given = _full_name(frame).startswith("svmlab.exercises.")
         if is_given or _is_import(frame):

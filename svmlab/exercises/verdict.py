@@ -1,5 +1,6 @@
 """Try a function on an exercise's cases, and put the outcome into words."""
 
+import re
 import textwrap
 from dataclasses import dataclass
 from enum import Enum
@@ -17,6 +18,7 @@ _EARNED_PER_SECOND = 200  # seconds more, for each second of its slowest input s
 _MOST_EARNED = 10  # times the first input's limit
 
 _LINE_WIDTH = 92  # characters
+_WRAP_INDENT = "    "  # before the rest of a line that is too long
 
 
 class Status(Enum):
@@ -40,8 +42,23 @@ class Verdict:
         first, *rest = self.lines
         wrapped = []
         for line in [f"{self.status.value} {first}", *rest]:
-            wrapped.append(textwrap.fill(line.rstrip(), _LINE_WIDTH, subsequent_indent="    "))
+            wrapped.append(
+                textwrap.fill(line.rstrip(), _LINE_WIDTH, subsequent_indent=_WRAP_INDENT)
+            )
         return "\n  ".join(wrapped)
+
+
+def first_objection_in(printed: str) -> str:
+    """Return the first line of the first printed verdict that is not a pass, or "" if none is.
+
+    This is for a check that ran in another process, from which only its text comes back.
+
+    >>> first_objection_in(Verdict(Status.WRONG, ["f gave 1.", "It should be 2."]).text)
+    'f gave 1.'
+    """
+    signs = "".join(status.value for status in Status if status is not Status.RIGHT)
+    found = re.search(rf"^[{signs}] (.*(\n{_WRAP_INDENT}.*)*)", printed, flags=re.MULTILINE)
+    return found[1] if found else ""
 
 
 def try_cases(exercise: Exercise, function: Function, seconds: float) -> Verdict:

@@ -7,7 +7,7 @@ mark.py                                 `svmlab mark`, which takes these steps:
     intake.py, reading.py               read it, and note what has changed since the last run
     matching.py, restore.py             put its answers back into the handout
     running.py, grader.py, contained.py have nbgrader run and score it
-    results.py, table.py                the marks
+    results.py, failures.py, table.py   the marks, and why any were lost
     feedback.py, feedback_page.py       what the student gets back
     gradebooks.py, upload.py            what Moodle or Canvas takes back
 assignment.py                           where all that is kept

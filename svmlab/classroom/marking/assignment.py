@@ -77,7 +77,7 @@ class Homework:
         return self.root / "feedback" / key / self.name / f"{self.name}.html"
 
     def output(self, ending: str) -> Path:
-        """Return a file of results, such as NAME.csv."""
+        """Return a file of results. The ending ".csv" gives NAME.csv."""
         return self.root / f"{self.name}{ending}"
 
     @property

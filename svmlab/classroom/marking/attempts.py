@@ -6,14 +6,14 @@ from pathlib import Path, PurePosixPath
 from svmlab.classroom.marking import owners
 from svmlab.classroom.marking.matching import Handout
 from svmlab.classroom.marking.reading import Unreadable, Work, read_work
-from svmlab.classroom.marking.receipts import ADOPTED, Kept, Receipt
+from svmlab.classroom.marking.receipts import ADOPTED, KeptFile, Receipt
 
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
     """A file that was meant as a notebook. It has no `work` if it is damaged."""
 
-    file: Kept
+    file: KeptFile
     work: Work | None
     fault: str = ""  # why it cannot be marked as it is
 
@@ -35,7 +35,7 @@ class Decision:
     attempt: Attempt | None = None
     undecided: list[Attempt] = field(default_factory=list)
     other_notebooks: list[Attempt] = field(default_factory=list)
-    other_files: list[Kept] = field(default_factory=list)
+    other_files: list[KeptFile] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
@@ -85,7 +85,7 @@ def _account_for_the_rest(decision: Decision, attempts: list[Attempt], why_marke
         decision.notes.append(f"Of {len(listed)} notebooks, {name} was marked, {why_marked}.")
 
 
-def _read(file: Kept, folder: Path, handout: Handout) -> Attempt:
+def _read(file: KeptFile, folder: Path, handout: Handout) -> Attempt:
     if file.fault:
         return Attempt(file, None, file.fault)
     try:
@@ -98,7 +98,10 @@ def _read(file: Kept, folder: Path, handout: Handout) -> Attempt:
 
 
 def _most_promising(attempts: list[Attempt], handout: Handout) -> list[Attempt]:
-    """Return those that may be work on the handout; or else other notebooks; or else blanks."""
+    """Return the attempts that may be work on the handout.
+
+    If there are none, return the other notebooks, and failing those the untouched handouts.
+    """
     others = [each for each in attempts if each.is_another_notebook]
     blanks = [each for each in attempts if each.work and handout.is_untouched(each.work)]
     worked_on = [each for each in attempts if each not in others and each not in blanks]
@@ -111,7 +114,7 @@ def _latest(attempts: list[Attempt], handout: Handout) -> list[Attempt]:
     if len(handout.ids_typed_in(sound)) > 1:
         return attempts  # They may be two people's.
     latest = [attempt for attempt in attempts if not _is_superseded(attempt, attempts)]
-    if not latest:  # Signs that disagree can go round in a circle.
+    if not latest:  # Numbers, times and names can disagree, so that each has a later one.
         latest = attempts
     different: list[Attempt] = []
     for attempt in latest:
@@ -124,23 +127,23 @@ def _is_superseded(attempt: Attempt, attempts: list[Attempt]) -> bool:
     return any(_is_later(other.file, attempt.file) for other in attempts)
 
 
-def _is_later(file: Kept, other: Kept) -> bool:
+def _is_later(file: KeptFile, other: KeptFile) -> bool:
     """Whether a file is surely later than another."""
     if file.upload is not None and other.upload is not None and file.upload != other.upload:
         return file.upload > other.upload
 
-    times_tell = file.saved != "" and other.saved != "" and file.saved != other.saved
+    times_differ = file.saved != "" and other.saved != "" and file.saved != other.saved
     later_by_time = file.saved > other.saved
     if file.arrival != other.arrival:
-        return later_by_time if times_tell else file.arrival > other.arrival
+        return later_by_time if times_differ else file.arrival > other.arrival
 
     # Within one download, the times and the names must not disagree.
-    if times_tell:
+    if times_differ:
         return later_by_time and not _is_later_by_name(other, file)
     return _is_later_by_name(file, other)
 
 
-def _is_later_by_name(file: Kept, other: Kept) -> bool:
+def _is_later_by_name(file: KeptFile, other: KeptFile) -> bool:
     """Whether two files are named as "hw (2).ipynb" and "hw (1).ipynb" are, in one folder."""
     path = PurePosixPath(file.path)
     other_path = PurePosixPath(other.path)

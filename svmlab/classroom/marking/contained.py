@@ -30,12 +30,8 @@ _MOST_OUTPUT = 10_000_000  # characters, from one cell
 _MESSAGE_OVERHEAD = 1000  # characters, so that a flood of tiny outputs counts too
 _MEGABYTE = 1_000_000  # bytes
 _WATCH_EVERY = 0.1  # seconds
-_LONGEST_REASON = 200  # characters
-_STOPPED = "Stopped"  # the name of the error in a cell that was stopped, or was not run
+STOPPED = "Stopped"  # the name of the error in a cell that was stopped, or was not run
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-# What `check` prints about a wrong or missing answer: one line, and those indented below it.
-# It runs in another process, so its text is all that comes back.
-_VERDICT = re.compile(r"^[✗○] (.*(\n {4}.*)*)", flags=re.MULTILINE)
 
 
 class _Client(NotebookClient):
@@ -50,14 +46,14 @@ class _Client(NotebookClient):
         kernel = psutil.Process(self.km.provisioner.pid)  # type: ignore[union-attr]
         while not finished.wait(_WATCH_EVERY):
             with suppress(psutil.Error):
-                family = [*kernel.children(recursive=True), kernel]
-                memory = sum(process.memory_info().rss for process in family)
+                processes = [*kernel.children(recursive=True), kernel]
+                memory = sum(process.memory_info().rss for process in processes)
                 if memory > megabytes * _MEGABYTE:
                     self.cause = f"used more than {megabytes:g} MB of memory"
                 elif time.monotonic() > self.deadline:
                     self.cause = "did not finish in the time allowed"
                 if self.cause:
-                    for process in family:
+                    for process in processes:
                         process.kill()
 
     def run_within(self, seconds: float, cell: NotebookNode, index: int) -> str:
@@ -73,7 +69,7 @@ class _Client(NotebookClient):
     def output(
         self, outs: list[NotebookNode], msg: dict[str, Any], display_id: str | None, cell_index: int
     ) -> NotebookNode | None:
-        """nbclient calls this with each output. It notices a flood."""
+        """nbclient calls this with each output. Stop a cell that has printed too much."""
         self.output_size += len(str(msg["content"])) + _MESSAGE_OVERHEAD
         if self.output_size > _MOST_OUTPUT:
             self.cause = "printed too much"
@@ -81,7 +77,7 @@ class _Client(NotebookClient):
         return super().output(outs, msg, display_id, cell_index)
 
     def on_cell_executed(self, execute_reply: dict[str, Any], **_cell: object) -> None:
-        """nbclient calls this after each cell. It notices `exit()`."""
+        """nbclient calls this after each cell. Note if the cell called `exit()`."""
         payloads = execute_reply["content"].get("payload", [])
         if any(payload.get("source") == "ask_exit" for payload in payloads):
             self.cause = "ended Python"
@@ -124,7 +120,8 @@ class Contained(NbGraderPreprocessor):  # type: ignore[misc]
             allow_errors=True,
             record_timing=False,
             shutdown_kernel="immediate",
-            skip_cells_with_tag="\0",  # No tag is this. A skipped test would count as passed.
+            # A skipped test would count as passed, so name a tag that no cell has.
+            skip_cells_with_tag="\0",
         )
         finished = threading.Event()
         with client.setup_kernel(
@@ -167,7 +164,7 @@ class NotRun(Contained):
 
 
 class RunEarlier(NbGraderPreprocessor):  # type: ignore[misc]
-    """Stands in for `Contained`, with the notebook at `path` that it has run already."""
+    """Stands in for `Contained`, and gives the notebook at `path`, which was run earlier."""
 
     path = Unicode().tag(config=True)
 
@@ -187,7 +184,7 @@ def _hide_the_tests(cell: NotebookNode) -> None:
 
 def _show_as_stopped(cell: NotebookNode, cause: str) -> None:
     text = f"This cell {cause}."
-    cell.outputs = [new_output("error", ename=_STOPPED, evalue=text, traceback=[text])]
+    cell.outputs = [new_output("error", ename=STOPPED, evalue=text, traceback=[text])]
 
 
 class AsText(NbGraderPreprocessor):  # type: ignore[misc]
@@ -213,20 +210,3 @@ def keep_text_and_pictures(cell: NotebookNode) -> None:
         forms = output.get("data", {})
         for kind in forms.keys() - {"text/plain", "image/png", "image/jpeg"}:
             del forms[kind]
-
-
-def why_it_failed(cell: NotebookNode) -> str:
-    """Return one line on why a cell failed, or "" if it did not."""
-    outputs = cell.get("outputs", [])
-    errors = [output for output in outputs if output.output_type == "error"]
-    if not errors:
-        return ""
-    error = errors[0]
-    if error.ename == _STOPPED:
-        text = error.evalue
-    elif error.ename == "AssertionError":
-        verdict = _VERDICT.search("".join(output.get("text", "") for output in outputs))
-        text = verdict[1] if verdict else error.evalue or "a test failed"
-    else:
-        text = f"{error.ename}: {error.evalue}"
-    return " ".join(text.split())[:_LONGEST_REASON]

@@ -23,13 +23,13 @@ def _opened(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def copy(origin: Path, target: Path) -> None:
-    """SQLite's own copy is one transaction, and is safe while Formgrader has the file open."""
+    """Copy a gradebook. SQLite does it in one transaction, so Formgrader may be writing to it."""
     with _opened(origin) as old, closing(sqlite3.connect(target)) as new:
         old.backup(new)
 
 
 def count_of_merges(path: Path) -> int:
-    """Return how often `merging` has changed a gradebook. It counts in the file's header."""
+    """Return how often `merging` has changed a gradebook. SQLite's header holds the count."""
     if not path.exists():
         return 0
     with _opened(path) as gradebook:
@@ -41,7 +41,8 @@ def count_of_merges(path: Path) -> int:
 def merging(path: Path, old: Path, new: Path) -> Iterator[None]:
     """Change a gradebook as `old` was changed into `new`, provided that the `with` block succeeds.
 
-    Whatever was entered in it meanwhile stays. If that is in a row that must change, refuse.
+    Whatever a person has entered since `old` was copied stays. If they changed a row that also
+    differs in `new`, the whole merge is refused.
     """
     count = count_of_merges(path)
     with _opened(path) as gradebook:
@@ -60,8 +61,11 @@ def _merge_table(gradebook: sqlite3.Connection, table: str) -> None:
     old_rows = f"SELECT * FROM old.{table}"
     new_rows = f"SELECT * FROM new.{table}"
     rows_now = f"SELECT * FROM main.{table}"
+    # A row that the command changed is outdated in its old form, and added in its new one.
     outdated_rows = f"{old_rows} EXCEPT {new_rows}"
-    if gradebook.execute(f"{outdated_rows} EXCEPT {rows_now}").fetchone():
+    added_rows = f"{new_rows} EXCEPT {old_rows}"
+    changed_by_both = gradebook.execute(f"{outdated_rows} EXCEPT {rows_now}").fetchone()
+    if changed_by_both:
         raise UsageError("a mark was entered just now, so nothing was changed. Run this again.")
     gradebook.execute(f"DELETE FROM main.{table} WHERE id IN (SELECT id FROM ({outdated_rows}))")
-    gradebook.execute(f"INSERT INTO main.{table} {new_rows} EXCEPT {old_rows} EXCEPT {rows_now}")
+    gradebook.execute(f"INSERT INTO main.{table} {added_rows} EXCEPT {rows_now}")

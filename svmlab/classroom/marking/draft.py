@@ -1,6 +1,7 @@
 """A command works in a draft of the course folder, which takes effect whole or not at all.
 
-The draft is in a hidden folder of the course's, so that its files are moved and not copied in.
+The draft is in a hidden folder of the course's, so that it is on the same disk, and each of its
+files can be moved into place in one step.
 """
 
 import json
@@ -17,6 +18,7 @@ from svmlab.classroom.marking import database
 from svmlab.classroom.marking.database import DATABASE_FILE
 
 _HIDDEN_FOLDER = ".draft"
+_LOCK_FILE = "lock"
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Draft:
 
     @property
     def folder(self) -> Path:
-        """Where all the rest is."""
+        """The hidden folder, which holds each of the places below."""
         return self.course / _HIDDEN_FOLDER
 
     @property
@@ -37,7 +39,7 @@ class Draft:
 
     @property
     def runs(self) -> Path:
-        """The notebooks that have been run. They outlast an interruption, and the copy does not."""
+        """The notebooks that have been run. After an interruption, the next command uses them."""
         return self.folder / "runs"
 
     @property
@@ -66,11 +68,12 @@ def draft_of(course: Path, patterns: list[str]) -> Iterator[Draft]:
     with _folder_for(draft):
         _undo(draft)  # The last command may have been killed while it moved its files.
         _copy_in(draft, patterns)
-        before = _versions(draft.root)
+        before = _times_written(draft.root)
         yield draft
-        after = _versions(draft.root)
+        after = _times_written(draft.root)
         files = sorted(before.keys() | after.keys())
-        _apply(draft, changed=[file for file in files if before.get(file) != after.get(file)])
+        changed = [file for file in files if before.get(file) != after.get(file)]
+        _apply(draft, changed)
 
 
 @contextmanager
@@ -78,32 +81,47 @@ def _folder_for(draft: Draft) -> Iterator[None]:
     """Make the draft's folder, keep other commands out of it, and remove it at the end."""
     new_parents = [folder for folder in draft.folder.parents if not folder.exists()]
     draft.folder.mkdir(parents=True, exist_ok=True)
+    lock = _take_lock(draft)
+    interrupted = False
+    try:
+        yield
+    except KeyboardInterrupt:
+        interrupted = True
+        raise
+    finally:
+        if interrupted or draft.undo_list.exists():
+            lock.close()  # The next command needs what is in the folder.
+        else:
+            _remove(draft, lock, new_parents)
+
+
+def _take_lock(draft: Draft) -> sqlite3.Connection:
+    """Return a connection that keeps other commands out until it is closed."""
     # SQLite's lock works on every system, and ends with the process that holds it.
-    with closing(sqlite3.connect(draft.folder / "lock", timeout=0)) as lock:
-        try:
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                raise
-            raise UsageError(
-                f"another svmlab command is at work in {draft.course}. Let it finish first."
-            ) from None
-        interrupted = False
-        try:
-            yield
-        except KeyboardInterrupt:
-            interrupted = True
+    lock = sqlite3.connect(draft.folder / _LOCK_FILE, timeout=0)
+    try:
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        lock.close()
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
             raise
-        finally:
-            lock.close()
-            if not interrupted and not draft.undo_list.exists():
-                _remove(draft, new_parents)
+        raise UsageError(
+            f"another svmlab command is at work in {draft.course}. Let it finish first."
+        ) from None
+    return lock
 
 
-def _remove(draft: Draft, new_parents: list[Path]) -> None:
-    shutil.rmtree(draft.folder, ignore_errors=True)
-    for folder in new_parents:
-        with suppress(OSError):  # It is not empty.
+def _remove(draft: Draft, lock: sqlite3.Connection, new_parents: list[Path]) -> None:
+    """Remove the draft's folder, and any empty folders that were made for it."""
+    # The lock is held until the folder is empty. Otherwise another command could start, lose files
+    # from its own draft, and so remove them from the course.
+    with closing(lock), suppress(OSError):
+        for folder in filter(Path.is_dir, draft.folder.iterdir()):
+            shutil.rmtree(folder, ignore_errors=True)
+        draft.old_gradebook.unlink(missing_ok=True)
+    with suppress(OSError):  # A folder is not empty, or another command has the lock by now.
+        (draft.folder / _LOCK_FILE).unlink()
+        for folder in draft.folder, *new_parents:
             folder.rmdir()
 
 
@@ -124,17 +142,21 @@ def _copy_in(draft: Draft, patterns: list[str]) -> None:
         shutil.copy(draft.old_gradebook, draft.root)
 
 
-def _versions(root: Path) -> dict[Path, int]:
+def _files_in(root: Path) -> list[Path]:
+    """Return the path from the root of each file under it."""
+    return [path.relative_to(root) for path in root.rglob("*") if path.is_file()]
+
+
+def _times_written(root: Path) -> dict[Path, int]:
     """Return when each file was last written, in nanoseconds, by its path from the root."""
-    files = filter(Path.is_file, root.rglob("*"))
-    return {file.relative_to(root): file.stat().st_mtime_ns for file in files}
+    return {file: (root / file).stat().st_mtime_ns for file in _files_in(root)}
 
 
 def _apply(draft: Draft, changed: list[Path]) -> None:
     """Change the course's files and its gradebook. If that fails, put everything back."""
     try:
         if draft.old_gradebook.exists():
-            # Formgrader may be using the gradebook, so it gets the changed rows, and stays put.
+            # Formgrader may be using the gradebook, so change its rows and do not move it.
             files = [file for file in changed if file != Path(DATABASE_FILE)]
             gradebook = draft.course / DATABASE_FILE
             with database.merging(gradebook, draft.old_gradebook, draft.root / DATABASE_FILE):
@@ -143,10 +165,11 @@ def _apply(draft: Draft, changed: list[Path]) -> None:
             _move_in(draft, changed)
         draft.undo_list.unlink()
     finally:
-        _undo(draft)
+        _undo(draft)  # After a success there is no list, so this does nothing.
 
 
 def _move_in(draft: Draft, changed: list[Path]) -> None:
+    """Put the course's versions of these files aside, and move in those that the draft has."""
     to_undo = {
         "added": [str(file) for file in changed if not (draft.course / file).exists()],
         "merges": database.count_of_merges(draft.course / DATABASE_FILE),
@@ -169,11 +192,12 @@ def _undo(draft: Draft) -> None:
     if not draft.undo_list.exists():
         return
     to_undo = json.loads(draft.undo_list.read_bytes())
-    # Saving the gradebook is the last step. If that was reached, the command did finish.
-    if database.count_of_merges(draft.course / DATABASE_FILE) == to_undo["merges"]:
+    # Saving the gradebook is a command's last step, and adds one to its count of merges.
+    did_finish = database.count_of_merges(draft.course / DATABASE_FILE) != to_undo["merges"]
+    if not did_finish:
         for file in map(Path, to_undo["added"]):
             _take_out(file, draft.course)
-        for file in _versions(draft.old_files):
+        for file in _files_in(draft.old_files):
             _move(draft.old_files / file, draft.course / file)
     draft.undo_list.unlink()
 

@@ -21,9 +21,9 @@ def annotated(name: str, result: Result) -> NotebookNode:
     cells = [_summary(name, result)]
     for cell in result.notebook.cells:
         cells.append(_without_secrets(cell))
-        verdict = _verdict(cell, result)
-        if verdict:
-            cells.append(_marks_cell(verdict))
+        text = _mark_and_comment(cell, result)
+        if text:
+            cells.append(_marks_cell(text))
     labels.number_ids(cells)
     metadata = {"kernelspec": result.notebook.metadata.kernelspec}
     notebook: NotebookNode = new_notebook(cells=cells, metadata=metadata)
@@ -54,7 +54,7 @@ def _summary(name: str, result: Result) -> NotebookNode:
     return _marks_cell("\n".join(lines))
 
 
-def _verdict(cell: NotebookNode, result: Result) -> str:
+def _mark_and_comment(cell: NotebookNode, result: Result) -> str:
     paragraphs = []
     name = labels.name_of(cell)
     if labels.has_marks(cell):

@@ -93,8 +93,8 @@ def carried_over(homework: Homework, renamed: dict[str, str]) -> Iterator[None]:
     """Take the submissions out of the gradebook while its cells change, and then put them back.
 
     nbgrader refuses to change the cells of an assignment that has submissions. `renamed` gives
-    each cell's new name, which is "" if it has gone. This is for a copy of the gradebook, since
-    it refuses half way if a mark would be lost.
+    each cell's new name, which is "" if it has gone. Use this only in a draft: if a mark would
+    be lost, it raises an error while the submissions are still out of the gradebook.
     """
     name = homework.name
     with open_gradebook(homework.root) as book:

@@ -16,11 +16,12 @@ from svmlab.classroom.marking.attempts import decide
 from svmlab.classroom.marking.download import MOST_BYTES
 from svmlab.classroom.marking.matching import Handout
 from svmlab.classroom.marking.owners import Download, Naming, Person
-from svmlab.classroom.marking.reading import Unreadable, Work, read_work
-from svmlab.classroom.marking.receipts import Kept, Receipt
+from svmlab.classroom.marking.reading import Unreadable, Work, flag_old_about, read_work
+from svmlab.classroom.marking.receipts import KeptFile, Receipt
 from svmlab.classroom.marking.restore import restored, work_behind
 
-_A_CLASS = 3  # notebooks; one or two of the wrong homework are their students' slips
+# With fewer notebooks than this, each student may just have handed in the wrong one.
+_SMALLEST_CLASS = 3
 
 
 def _work_in(file: File) -> Work | None:
@@ -63,7 +64,7 @@ def refuse_another_homework(download: Download, handout: Handout) -> None:
     """Refuse a whole class's notebooks if none of them is this homework."""
     files = [file for own in download.files.values() for file in own]
     works = list(filter(None, map(_work_in, files)))
-    if len(works) >= _A_CLASS and all(map(handout.is_another, works)):
+    if len(works) >= _SMALLEST_CLASS and all(map(handout.is_another, works)):
         raise UsageError(f"none of these {len(works)} notebooks is {handout.name}.")
 
 
@@ -108,7 +109,9 @@ def submit(homework: Homework, receipt: Receipt, handout: Handout, book: Gradebo
     used = decision.attempt.file.stored if decision.attempt else ""
     files_changed = receipt.n_files_seen != len(receipt.files) or receipt.used != used
     if target.exists() and files_changed:  # A new handout alone changes nobody's work.
-        changed = _parts_with_new_work(read_notebook(target), notebook)
+        previous = read_notebook(target)
+        flag_old_about(previous)
+        changed = _parts_with_new_work(previous, notebook)
         hand_marks.ask_again(book, homework, receipt.key, changed)
 
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -125,7 +128,7 @@ def _parts_with_new_work(old: NotebookNode, new: NotebookNode) -> set[str]:
     return {name for name, work in work_behind(new).items() if before.get(name) != work}
 
 
-def _distinct_names(files: list[Kept]) -> list[str]:
+def _distinct_names(files: list[KeptFile]) -> list[str]:
     """Return a name for --choose of each file: its usual one, unless two files share that."""
     usual = [file.names_to_choose_by[0] for file in files]
     if len(set(usual)) == len(usual):

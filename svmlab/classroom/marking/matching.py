@@ -10,15 +10,15 @@ from svmlab.classroom.marking.reading import Work
 
 
 @dataclass(eq=False)
-class Given:
+class HandoutCell:
     """A cell of the handout, in each version that students have had. The latest is first."""
 
     versions: list[NotebookNode] = field(default_factory=list)
-    current: bool = True  # It is still in today's handout.
+    is_current: bool = True  # It is still in today's handout.
 
     @property
-    def cell(self) -> NotebookNode:
-        """Its latest version."""
+    def latest(self) -> NotebookNode:
+        """The cell as it is in the last handout that had it."""
         return self.versions[0]
 
     def is_unchanged(self, cell: NotebookNode) -> bool:
@@ -27,48 +27,49 @@ class Given:
 
 
 class Handout:
-    """Today's handout, and all that earlier ones had."""
+    """Today's handout, as `notebook`. `all_cells` also has the cells of earlier handouts."""
 
     def __init__(self, name: str, versions: list[NotebookNode]) -> None:
         self.name = name
         self.notebook = versions[0]
         self.n_versions = len(versions)
-        by_id: dict[str, Given] = {}
+        by_id: dict[str, HandoutCell] = {}
         for version in versions:
             for cell in version.cells:
-                given = by_id.setdefault(cell.id, Given(current=version is self.notebook))
-                given.versions.append(cell)
-        self.given = list(by_id.values())
+                if cell.id not in by_id:
+                    by_id[cell.id] = HandoutCell(is_current=version is self.notebook)
+                by_id[cell.id].versions.append(cell)
+        self.all_cells = list(by_id.values())
 
-    def match(self, cells: list[NotebookNode]) -> list[Given | None]:
+    def match(self, cells: list[NotebookNode]) -> list[HandoutCell | None]:
         """Return, for each of a student's cells, the handout's cell that it is, or None."""
-        matches: list[Given | None] = [None] * len(cells)
-        unmatched = list(self.given)
+        matches: list[HandoutCell | None] = [None] * len(cells)
+        unmatched = list(self.all_cells)
         for same in _TESTS_OF_SAMENESS:
             for k, cell in enumerate(cells):
                 if matches[k] is None:
                     matches[k] = _first_match(cell, unmatched, same)
-                    unmatched = [given for given in unmatched if given is not matches[k]]
+                    unmatched = [original for original in unmatched if original is not matches[k]]
         return matches
 
     def is_another(self, work: Work) -> bool:
         """Whether a notebook is not this homework.
 
-        Ids do not tell, since one homework is often made from a copy of another.
+        The cells' ids cannot show this, since a homework is often made from a copy of another.
         """
         if work.homework:
             return work.homework != self.name
-        telling = [given for given in self.given if _is_telling(given.cell)]
-        our_lines = {labels.first_line(cell) for given in telling for cell in given.versions}
+        our_tasks = [original for original in self.all_cells if _is_task_or_answer(original.latest)]
+        our_lines = {labels.first_line(cell) for task in our_tasks for cell in task.versions}
 
-        tasks = [cell for cell in work.cells if labels.states_marks(cell)]
-        ours = [cell for cell in tasks if labels.first_line(cell) in our_lines]
-        foreign = [cell for cell in tasks if labels.first_line(cell) not in our_lines]
+        their_tasks = [cell for cell in work.cells if labels.states_marks(cell)]
+        ours = [cell for cell in their_tasks if labels.first_line(cell) in our_lines]
+        foreign = [cell for cell in their_tasks if labels.first_line(cell) not in our_lines]
         if foreign:  # Homeworks may share a task or two, so the majority decides.
             return len(foreign) >= len(ours)
 
         has_our_line = any(labels.first_line(cell) in our_lines for cell in work.cells)
-        has_our_cell = any(given in telling for given in self.match(work.cells))
+        has_our_cell = any(original in our_tasks for original in self.match(work.cells))
         return not (has_our_line or has_our_cell)
 
     def ids_typed_in(self, works: Iterable[Work]) -> set[str]:
@@ -78,25 +79,29 @@ class Handout:
 
     def is_untouched(self, work: Work) -> bool:
         """Whether a notebook has nothing of the student's in it."""
-        pairs = zip(work.cells, self.match(work.cells), strict=True)
-        return all(
-            given.is_unchanged(cell) if given else not cell.source.strip() for cell, given in pairs
-        )
+        for cell, original in zip(work.cells, self.match(work.cells), strict=True):
+            if original is None and cell.source.strip():
+                return False
+            if original is not None and not original.is_unchanged(cell):
+                return False
+        return True
 
 
-def _is_telling(cell: NotebookNode) -> bool:
+def _is_task_or_answer(cell: NotebookNode) -> bool:
     """Whether a cell is a task or an answer, and not one that every homework might have."""
     return labels.has_marks(cell) or bool(labels.label_of(cell).get("solution"))
 
 
-# It takes a student's cell, and one version of a cell of the handout.
+# A test of whether a student's cell is the same cell as one version of a cell of the handout.
 Sameness = Callable[[NotebookNode, NotebookNode], bool]
 
 
-def _first_match(cell: NotebookNode, candidates: list[Given], same: Sameness) -> Given | None:
-    for given in candidates:
-        if any(same(cell, version) for version in given.versions):
-            return given
+def _first_match(
+    cell: NotebookNode, candidates: list[HandoutCell], same: Sameness
+) -> HandoutCell | None:
+    for original in candidates:
+        if any(same(cell, version) for version in original.versions):
+            return original
     return None
 
 
@@ -117,12 +122,12 @@ def _same_start(cell: NotebookNode, version: NotebookNode) -> bool:
         return False
     # A cell of the student's own may well start with the same import as a cell that sets things up.
     is_locked_code = version.cell_type == "code" and not labels.is_for_student(version)
-    return _is_telling(version) or not is_locked_code
+    return _is_task_or_answer(version) or not is_locked_code
 
 
 def _both_set_the_id(cell: NotebookNode, version: NotebookNode) -> bool:
     return labels.student_id_in([cell]) is not None and labels.student_id_in([version]) is not None
 
 
-# The surest comes first. Some editors drop ids and metadata.
+# The surest test comes first. The others are needed because some editors drop ids and metadata.
 _TESTS_OF_SAMENESS = _same_id, _same_name, _same_text, _same_start, _both_set_the_id

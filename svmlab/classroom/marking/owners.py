@@ -26,7 +26,7 @@ _KEY_DIGITS = 6  # of a hash, which tells apart names that have the same ASCII l
 
 
 class Naming(StrEnum):
-    """How a download names students. It ends "Students are named …"."""
+    """How a download names students. Each value completes "Students are named …"."""
 
     MOODLE = "as Moodle names them"
     CANVAS = "as Canvas names them"

@@ -10,7 +10,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from svmlab._support.arrays import Unchecked
 
 _MOST_CELLS = 500
-_ABOUT = "**About this submission:**"
+_ABOUT_HEADING = "**About this submission:**"
+_IS_ABOUT = "svmlab_about"  # in a cell's metadata: `about_cell` made it
 PICTURE_TYPES = "image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml"
 
 
@@ -36,41 +37,56 @@ class Work:
 def about_cell(notes: list[str]) -> NotebookNode:
     """Return the cell that shows the notes on a submission, as plain text, above its work."""
     plain = re.sub(r"[`\n]", " ", " ".join(notes))
-    cell: NotebookNode = new_markdown_cell(f"{_ABOUT} `{plain}`")
+    cell: NotebookNode = new_markdown_cell(
+        f"{_ABOUT_HEADING} `{plain}`", metadata={_IS_ABOUT: True}
+    )
     return cell
 
 
 def without_about(cells: list[NotebookNode]) -> list[NotebookNode]:
     """Return a submitted notebook's cells, without its `about_cell`."""
-    return [cell for cell in cells if not cell.source.startswith(_ABOUT)]
+    return [cell for cell in cells if not cell.metadata.get(_IS_ABOUT)]
+
+
+def flag_old_about(notebook: NotebookNode) -> None:
+    """Flag the `about_cell` of a notebook in submitted/, which svmlab 0.1 stored with no flag."""
+    if _starts_with_about_heading(notebook.cells):
+        notebook.cells[0].metadata[_IS_ABOUT] = True
+
+
+def _starts_with_about_heading(cells: list[NotebookNode]) -> bool:
+    return bool(cells and cells[0].source.startswith(_ABOUT_HEADING))
 
 
 def read_work(content: bytes) -> Work:
-    """Return the text, pictures, id and name of each cell, and nothing else of it."""
+    """Read a notebook's file. Each cell keeps only its text, pictures, id and name."""
     try:
         notebook = json.loads(content)
-        cells = [_cell(given) for given in notebook["cells"]]
+        cells = [_cell(as_saved) for as_saved in notebook["cells"]]
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise Unreadable("is damaged, or is not a notebook") from None
     if len(cells) > _MOST_CELLS:
         raise Unreadable(f"has more than {_MOST_CELLS} cells")
 
     notes = []
-    if cells and cells[0].source.startswith(_ABOUT):  # It has been through an earlier marking.
-        notes.append(cells.pop(0).source.removeprefix(_ABOUT).strip(" `"))
+    # A notebook that was marked before may be handed in again. Only its text can be relied on,
+    # since svmlab 0.1 set no flag, and some editors drop metadata.
+    if _starts_with_about_heading(cells):
+        about = cells.pop(0)
+        notes.append(about.source.removeprefix(_ABOUT_HEADING).strip(" `"))
     return Work(cells, _text_at(notebook, "metadata", "svmlab", "homework"), notes)
 
 
-def _cell(given: Unchecked) -> NotebookNode:
-    text = "".join(given["source"])
+def _cell(as_saved: Unchecked) -> NotebookNode:
+    text = "".join(as_saved["source"])
     source = text.encode(errors="replace").decode()  # JSON allows half a character. UTF-8 does not.
-    is_code = given["cell_type"] == "code"
+    is_code = as_saved["cell_type"] == "code"
     cell: NotebookNode = new_code_cell(source) if is_code else new_markdown_cell(source)
-    cell.id = _text_at(given, "id")
-    name = _text_at(given, "metadata", "nbgrader", "grade_id")
+    cell.id = _text_at(as_saved, "id")
+    name = _text_at(as_saved, "metadata", "nbgrader", "grade_id")
     cell.metadata = from_dict({"nbgrader": {"grade_id": name}} if name else {})
     if not is_code:
-        cell.attachments = from_dict(_pictures(given.get("attachments")))
+        cell.attachments = from_dict(_pictures(as_saved.get("attachments")))
     return cell
 
 

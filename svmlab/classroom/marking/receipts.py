@@ -21,7 +21,7 @@ _HASH_DIGITS = 12  # at the start of a stored name
 
 
 @dataclass(kw_only=True)
-class Kept:
+class KeptFile:
     """One file of a student's.
 
     Attributes
@@ -30,7 +30,8 @@ class Kept:
     stored : its name beside the receipt, or "" if it could not be kept. `fault` then says why.
     arrival : which of the student's downloads first had it, counted from 1.
     saved, upload : when it was saved, and Canvas's number for it, where those are known.
-    sent_as : the name of the file that held it, which is its own unless that was a zip.
+    sent_as : the name of the student's zip that held it, or else its own name.
+    late : whether Canvas says that it came late.
     """
 
     path: str
@@ -72,7 +73,7 @@ class Receipt:
     name: str
     id: str = ""
     naming: str = ""
-    files: list[Kept] = field(default_factory=list)
+    files: list[KeptFile] = field(default_factory=list)
     chosen: str | None = None
     used: str = ""
     n_files_seen: int = 0
@@ -86,7 +87,7 @@ class Receipt:
         return Person(self.name, self.id)
 
     @property
-    def used_file(self) -> Kept | None:
+    def used_file(self) -> KeptFile | None:
         """The attempt that was marked, or failing that the last file."""
         for file in reversed(self.files):
             if file.stored == self.used:
@@ -111,7 +112,7 @@ def read_receipts(homework: Homework) -> dict[str, Receipt]:
             fields = json.loads(path.read_bytes())
         except ValueError as error:
             raise UsageError(f"{path} is damaged ({error}). Put back a copy of it.") from None
-        fields["files"] = [Kept(**file) for file in fields["files"]]
+        fields["files"] = [KeptFile(**file) for file in fields["files"]]
         receipts[fields["key"]] = Receipt(**fields)
     for key in homework.students():
         if key not in receipts:
@@ -173,7 +174,7 @@ def take_in(
     receipt.save(homework)
 
 
-def _add(receipt: Receipt, kept: Kept) -> None:
+def _add(receipt: Receipt, kept: KeptFile) -> None:
     for known in receipt.files:
         if (known.path, known.stored) == (kept.path, kept.stored):
             known.saved = max(known.saved, kept.saved)  # The student may have gone back to it.
@@ -182,18 +183,18 @@ def _add(receipt: Receipt, kept: Kept) -> None:
     receipt.chosen = None  # The choice was made without this file.
 
 
-def _keep(file: File, folder: Path) -> Kept:
+def _keep(file: File, folder: Path) -> KeptFile:
     """Copy a file into the student's folder, under a name that is safe and is its own."""
     path = str(file.path)
     if file.size > download.MOST_BYTES:
-        return Kept(path=path, stored="", fault=f"is over {download.MOST_BYTES // 10**6} MB")
+        return KeptFile(path=path, stored="", fault=f"is over {download.MOST_BYTES // 10**6} MB")
     try:
         content = file.read()
     except READ_ERRORS as error:
-        return Kept(path=path, stored="", fault=f"cannot be read ({error})")
+        return KeptFile(path=path, stored="", fault=f"cannot be read ({error})")
     safe_name = re.sub(r"[^\w.-]", "_", file.path.name, flags=re.ASCII)[-_LONGEST_NAME:]
     stored = f"{hashlib.sha256(content).hexdigest()[:_HASH_DIGITS]}-{safe_name}"
     if not (folder / stored).exists():
         folder.mkdir(parents=True, exist_ok=True)
         write_whole(folder / stored, content)
-    return Kept(path=path, stored=stored)
+    return KeptFile(path=path, stored=stored)

@@ -17,8 +17,9 @@ from svmlab.classroom import UsageError, secret_regions
 from svmlab.classroom.files import notebook_bytes, read_notebook, write_whole
 from svmlab.classroom.marking import grader, hand_marks, labels
 from svmlab.classroom.marking.assignment import Homework
-from svmlab.classroom.marking.contained import Contained, why_it_failed
+from svmlab.classroom.marking.contained import Contained
 from svmlab.classroom.marking.draft import draft_of
+from svmlab.classroom.marking.failures import why_it_failed
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _HARMLESS_METADATA = "nbgrader", "tags", "jupyter", "slideshow", "editable", "deletable"
@@ -36,8 +37,11 @@ def release(sources: list[Path], root: Path) -> None:
             settings = grader.settings_of(draft.root)
         for source, homework in zip(sources, homeworks, strict=True):
             notebook = _labelled(source, homework.name, _previous_cells(homework))
-            _require_solutions_pass(notebook, source, homework, settings)
-            _make(Homework(draft.root, homework.name), notebook)
+            drafted = Homework(draft.root, homework.name)
+            # The draft has just the data files that the students' notebooks will be run with.
+            tried = _run_solutions(notebook, drafted.source.parent, settings)
+            _require_solutions_pass(tried, source, homework)
+            _make(drafted, notebook)
     for homework in homeworks:
         _list_files(homework)
 
@@ -111,19 +115,21 @@ def _renamed(old: list[NotebookNode], new: list[NotebookNode]) -> dict[str, str]
     return renamed
 
 
-def _require_solutions_pass(
-    notebook: NotebookNode, source: Path, homework: Homework, settings: Config
-) -> None:
-    """Refuse a test that the solutions fail, since it would cost every student its marks."""
-    data_folder = homework.source.parent
-    trial = copy.deepcopy(notebook)
+def _run_solutions(notebook: NotebookNode, data_folder: Path, settings: Config) -> NotebookNode:
+    """Return a copy of the notebook that has been run, beside a copy of its data files."""
+    tried = copy.deepcopy(notebook)
     with TemporaryDirectory(prefix="svmlab-") as folder:
         if data_folder.is_dir():
             shutil.copytree(data_folder, folder, dirs_exist_ok=True)
-        where = from_dict({"metadata": {"path": folder}})
-        Contained(config=settings).preprocess(trial, where)
+        resources = from_dict({"metadata": {"path": folder}})
+        Contained(config=settings).preprocess(tried, resources)
+    return tried
 
-    for number, cell in enumerate(trial.cells, 1):
+
+def _require_solutions_pass(tried: NotebookNode, source: Path, homework: Homework) -> None:
+    """Refuse a test that the solutions fail, since it would cost every student its marks."""
+    data_folder = homework.source.parent
+    for number, cell in enumerate(tried.cells, 1):
         why = why_it_failed(cell) or _marks_lost_to_a_number(cell)
         if not why:
             continue
@@ -135,6 +141,9 @@ def _require_solutions_pass(
                 f"\nPut a file for students in {data_folder}.\nPut a file for the marker only in "
                 f'{homework.private}, and open it as "{homework.private.name}/…".'
             )
+            for path in sorted(data_folder.rglob("*")):
+                if path.is_symlink() and path.is_dir():
+                    message += f"\n{path} is a link, which is not followed. Copy the folder there."
         raise UsageError(message)
 
 

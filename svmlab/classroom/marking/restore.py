@@ -15,12 +15,12 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from svmlab.classroom.marking import labels
 from svmlab.classroom.marking.attempts import Decision
 from svmlab.classroom.marking.contained import as_plain_markdown
-from svmlab.classroom.marking.matching import Given, Handout
+from svmlab.classroom.marking.matching import Handout, HandoutCell
 from svmlab.classroom.marking.reading import PICTURE_TYPES, about_cell, without_about
-from svmlab.classroom.marking.receipts import Kept
+from svmlab.classroom.marking.receipts import KeptFile
 
 # Each of a student's cells, with the cell of the handout that it is, if any.
-Pairs: TypeAlias = list[tuple[NotebookNode, Given | None]]
+Pairs: TypeAlias = list[tuple[NotebookNode, HandoutCell | None]]
 
 ADDED = "svmlab_added"  # in a cell's metadata: the student added it
 _NOT_HERE = "(Nothing was written here. The answer may be in another cell, or another file.)"
@@ -37,12 +37,13 @@ def restored(decision: Decision, folder: Path, handout: Handout) -> tuple[Notebo
     work = attempt.work if attempt else None
     cells = work.cells if work else []
     is_this_homework = attempt is not None and not attempt.fault
-    matches: list[Given | None] = [None] * len(cells)
+    matches: list[HandoutCell | None] = [None] * len(cells)
     if is_this_homework:
         matches = handout.match(cells)
 
     notebook = copy.deepcopy(handout.notebook)
-    notes = [*(work.earlier_notes if work else []), *decision.notes]
+    earlier_notes = work.earlier_notes if work else []
+    notes = [*earlier_notes, *decision.notes]
     pairs = list(zip(cells, matches, strict=True))
     notebook.cells = _merged(notebook.cells, pairs)
     if is_this_homework:
@@ -50,69 +51,69 @@ def restored(decision: Decision, folder: Path, handout: Handout) -> tuple[Notebo
     else:
         notebook.metadata[labels.UNREAD] = True
 
-    notes += _add_the_rest(notebook, decision, folder)
+    notes += _show_other_files(notebook, decision, folder)
     if _has_code_not_run(decision, pairs):
         notebook.metadata[labels.HAS_CODE_NOT_RUN] = True
     if any(cell.metadata.get(ADDED) for cell in notebook.cells):
-        _have_blank_answers_read(notebook, handout)
+        _send_blank_answers_to_marker(notebook, handout)
     if notes:
         notebook.cells.insert(0, about_cell(notes))
-    labels.number_ids(notebook.cells)  # A notebook that has not changed is not marked again.
+    labels.number_ids(notebook.cells)  # Random ids would have the same work marked again.
     return notebook, notes
 
 
 def _merged(handout_cells: list[NotebookNode], pairs: Pairs) -> list[NotebookNode]:
     """Return the handout's cells with the answers in them, and the student's own between them."""
     by_id = {cell.id: cell for cell in handout_cells}
-    own_after = defaultdict[str | None, list[NotebookNode]](list)
-    above = None
-    for cell, given in pairs:
-        if given is None:
+    added_below = defaultdict[str | None, list[NotebookNode]](list)
+    above = None  # the id of the last cell of today's handout that was met
+    for cell, original in pairs:
+        if original is None:
             if cell.source.strip() or cell.get("attachments"):
-                own_after[above].append(_own(cell))
+                added_below[above].append(_as_added(cell))
             continue
-        if given.current:
-            above = given.cell.id
-        if given.is_unchanged(cell):
+        if original.is_current:
+            above = original.latest.id
+        if original.is_unchanged(cell):
             continue
-        if not labels.is_for_student(given.cell):
-            own_after[above].append(_quoted(cell, "The student's version of the cell above:"))
-        elif given.current:
-            _fill_in(by_id[given.cell.id], cell)
+        if not labels.is_for_student(original.latest):
+            added_below[above].append(_quoted(cell, "The student's version of the cell above:"))
+        elif original.is_current:
+            _fill_in(by_id[original.latest.id], cell)
         else:  # It answers a task that the homework no longer has.
-            own_after[above].append(_own(cell))
+            added_below[above].append(_as_added(cell))
 
-    present = {given.cell.id for _, given in pairs if given is not None}
-    merged = own_after[None]
+    present = {original.latest.id for _, original in pairs if original is not None}
+    merged = added_below[None]
     for cell in handout_cells:
         is_code_answer = cell.cell_type == "code" and labels.label_of(cell).get("solution")
         if is_code_answer and cell.id not in present and not labels.has_marks(cell):
-            cell.source = ""  # Its stub would replace an answer in another cell.
-        merged += [cell, *own_after[cell.id]]
+            cell.source = ""  # If the stub ran, it could undo an answer in another cell.
+        merged += [cell, *added_below[cell.id]]
     return merged
 
 
 def _edited_code(pairs: Pairs) -> list[NotebookNode]:
     """Return the student's versions of the locked code cells that they changed."""
     edited = []
-    for cell, given in pairs:
-        if given is None or given.is_unchanged(cell):
+    for cell, original in pairs:
+        if original is None or original.is_unchanged(cell):
             continue
-        if given.cell.cell_type == "code" and not labels.is_for_student(given.cell):
+        if original.latest.cell_type == "code" and not labels.is_for_student(original.latest):
             edited.append(cell)
     return edited
 
 
 def _has_code_not_run(decision: Decision, pairs: Pairs) -> bool:
     """Whether an answer could be in a test's cell, added text, another notebook or a .py file."""
-    added = [cell for cell, given in pairs if given is None]
+    added = [cell for cell, original in pairs if original is None]
     in_text = any(cell.cell_type != "code" and cell.source.strip() for cell in added)
     in_a_test = any(_DEFINITION.search(cell.source) for cell in _edited_code(pairs))
     in_a_file = any(file.name.lower().endswith(".py") for file in decision.other_files)
     return in_text or in_a_test or in_a_file or bool(decision.other_notebooks)
 
 
-def _add_the_rest(notebook: NotebookNode, decision: Decision, folder: Path) -> list[str]:
+def _show_other_files(notebook: NotebookNode, decision: Decision, folder: Path) -> list[str]:
     """Add cells that show the student's other notebooks and files. Return notes on the files."""
     for other in decision.other_notebooks:
         cells = other.work.cells if other.work else []
@@ -127,23 +128,24 @@ def _add_the_rest(notebook: NotebookNode, decision: Decision, folder: Path) -> l
     return notes
 
 
-def _fill_in(box: NotebookNode, answer: NotebookNode) -> None:
-    box.source = answer.source
-    if box.cell_type == "markdown":
-        box.attachments = from_dict(box.get("attachments", {}) | answer.get("attachments", {}))
-        _make_safe_to_show(box)
+def _fill_in(handout_cell: NotebookNode, answer: NotebookNode) -> None:
+    handout_cell.source = answer.source
+    if handout_cell.cell_type == "markdown":
+        pictures = handout_cell.get("attachments", {}) | answer.get("attachments", {})
+        handout_cell.attachments = from_dict(pictures)
+        _make_safe_to_show(handout_cell)
 
 
-def _own(cell: NotebookNode) -> NotebookNode:
+def _as_added(cell: NotebookNode) -> NotebookNode:
     """Return a copy of a student's cell that is flagged as `ADDED`, and is safe to show."""
     metadata = {ADDED: True}
-    own: NotebookNode
+    added: NotebookNode
     if cell.cell_type == "code":
-        own = new_code_cell(cell.source, metadata=metadata)
+        added = new_code_cell(cell.source, metadata=metadata)
     else:
-        own = new_markdown_cell(cell.source, attachments=cell.attachments, metadata=metadata)
-        _make_safe_to_show(own)
-    return own
+        added = new_markdown_cell(cell.source, attachments=cell.attachments, metadata=metadata)
+        _make_safe_to_show(added)
+    return added
 
 
 def _quoted(cell: NotebookNode, heading: str) -> NotebookNode:
@@ -153,7 +155,7 @@ def _quoted(cell: NotebookNode, heading: str) -> NotebookNode:
         text = "\n".join(f"    {line}" for line in text.splitlines())
     quoted = new_markdown_cell(f"*{heading}*\n\n{text}")
     quoted.attachments = cell.get("attachments", {})
-    return _own(quoted)
+    return _as_added(quoted)
 
 
 def _make_safe_to_show(cell: NotebookNode) -> None:
@@ -178,19 +180,19 @@ def _make_safe_to_show(cell: NotebookNode) -> None:
     cell.attachments = from_dict(pictures)
 
 
-def _holds_nothing(file: Kept, folder: Path) -> bool:
+def _holds_nothing(file: KeptFile, folder: Path) -> bool:
     if file.fault:  # It was too large to keep, or locked, so only a person can tell.
         return False
     size = (folder / file.stored).stat().st_size
     return size < _SMALLEST_PICTURE if _picture_type(file) else size == 0
 
 
-def _picture_type(file: Kept) -> str | None:
+def _picture_type(file: KeptFile) -> str | None:
     kind, _ = mimetypes.guess_type(file.name.lower())
     return kind if kind in PICTURE_TYPES else None
 
 
-def _cell_for(file: Kept, folder: Path) -> NotebookNode:
+def _cell_for(file: KeptFile, folder: Path) -> NotebookNode:
     """Return a cell that shows a picture that was handed in, or says where another file is."""
     kind = _picture_type(file)
     name = file.name.replace("`", "'")
@@ -205,18 +207,21 @@ def _cell_for(file: Kept, folder: Path) -> NotebookNode:
         course_folder = folder.parents[2]  # The files are in COURSE/received/HOMEWORK/STUDENT.
         path = folder.relative_to(course_folder) / file.stored
         cell.source += f", which the marker has as `{path}`."
-    return _own(cell)
+    return _as_added(cell)
 
 
-def _have_blank_answers_read(notebook: NotebookNode, handout: Handout) -> None:
-    """nbgrader gives 0 to an untouched answer, and shows it to nobody. So touch it."""
-    stubs = {given.cell.id: given.cell.source for given in handout.given}
+def _send_blank_answers_to_marker(notebook: NotebookNode, handout: Handout) -> None:
+    """Add a note to each blank written answer, which may be in a cell that the student added.
+
+    nbgrader gives 0 to an answer that is unchanged, and does not ask the marker to look at it.
+    """
+    stubs = {original.latest.id: original.latest.source for original in handout.all_cells}
     for cell in filter(labels.is_written_answer, notebook.cells):
         if cell.source == stubs[cell.id]:
-            cell.source += _look_elsewhere(cell)
+            cell.source += _note_on_blank(cell)
 
 
-def _look_elsewhere(cell: NotebookNode) -> str:
+def _note_on_blank(cell: NotebookNode) -> str:
     """Return the line that is added to a blank answer, which in code is a comment."""
     return f"\n\n# {_NOT_HERE}" if cell.cell_type == "code" else f"\n\n{_NOT_HERE}"
 
@@ -226,9 +231,9 @@ def _notes_on(pairs: Pairs, handout: Handout) -> list[str]:
     if _edited_code(pairs):
         notes.append("A test or a given cell had been edited, and was restored.")
     cells = [cell for cell, _ in pairs]
-    present = [given for _, given in pairs]
-    always_there = [given for given in handout.given if len(given.versions) == handout.n_versions]
-    deleted = [given for given in always_there if given not in present]
+    present = [original for _, original in pairs]
+    always_there = [cell for cell in handout.all_cells if len(cell.versions) == handout.n_versions]
+    deleted = [cell for cell in always_there if cell not in present]
     if deleted:
         notes.append(f"Cells that had been deleted: {len(deleted)}.")
     asks_for_id = labels.student_id_in(handout.notebook.cells) is not None
@@ -239,17 +244,17 @@ def _notes_on(pairs: Pairs, handout: Handout) -> list[str]:
 
 def work_behind(notebook: NotebookNode) -> dict[str, list[object]]:
     """Return, for each part with marks, the student's work that a mark for it rests on."""
-
-    def contents(cells: list[NotebookNode]) -> list[object]:
-        texts = [cell.source.removesuffix(_look_elsewhere(cell)).strip() for cell in cells]
-        pictures = [picture for cell in cells for picture in cell.get("attachments", {}).values()]
-        return [*filter(None, texts), *pictures]
-
     editable = [cell for cell in without_about(notebook.cells) if labels.is_for_student(cell)]
     added = [cell for cell in editable if not labels.name_of(cell)]
     code = [cell for cell in editable if cell.cell_type == "code" and labels.name_of(cell)]
     behind = {}
     for cell in filter(labels.has_marks, notebook.cells):
         answers = [cell] if labels.is_written_answer(cell) else code
-        behind[labels.name_of(cell)] = contents(answers + added)
+        behind[labels.name_of(cell)] = _texts_and_pictures(answers + added)
     return behind
+
+
+def _texts_and_pictures(cells: list[NotebookNode]) -> list[object]:
+    texts = [cell.source.removesuffix(_note_on_blank(cell)).strip() for cell in cells]
+    pictures = [picture for cell in cells for picture in cell.get("attachments", {}).values()]
+    return [*filter(None, texts), *pictures]

@@ -9,7 +9,7 @@ from nbgrader.api import Gradebook
 from svmlab.classroom.files import read_notebook
 from svmlab.classroom.marking import labels
 from svmlab.classroom.marking.assignment import Homework
-from svmlab.classroom.marking.contained import why_it_failed
+from svmlab.classroom.marking.failures import why_it_failed
 from svmlab.classroom.marking.receipts import Receipt
 
 _DECIMALS = 6  # of a total, which drops the rounding of a sum such as 0.1 + 0.2

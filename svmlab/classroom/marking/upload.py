@@ -48,7 +48,7 @@ def entries_for(person: Person, naming: str, class_list: ClassList) -> list[Entr
 
 
 def require_same_class(people: list[tuple[Person, str]], class_list: ClassList) -> None:
-    """Refuse a gradebook that has none of these students, each of whom comes with a naming."""
+    """Refuse a gradebook that has none of these students. Each comes with `Receipt.naming`."""
     if not any(entries_for(person, naming, class_list) for person, naming in people):
         raise UsageError(
             "nobody who has handed in is in this gradebook. It may be another assignment's, or the "

@@ -305,3 +305,12 @@ def test_a_second_command_is_refused_while_one_is_at_work(course):
         with pytest.raises(SystemExit, match="another svmlab command is at work"):
             course.set_homework()
         assert draft.root.exists()
+
+
+def test_data_that_the_students_runs_would_lack_is_refused(course):
+    shared = course.folder / "shared"
+    shared.mkdir()
+    (shared / "a.txt").write_text("6")
+    (course.root / "source/hw/data").symlink_to(shared, target_is_directory=True)
+    with pytest.raises(SystemExit, match="data is a link, which is not followed"):
+        course.set_homework(SMALL_HOMEWORK | {"test": "# 2 marks\nassert open('data/a.txt')"})

@@ -15,9 +15,9 @@ from svmlab.classroom.marking import labels
 from svmlab.classroom.marking.assignment import Homework
 from svmlab.classroom.marking.attempts import Attempt, Decision
 from svmlab.classroom.marking.matching import Handout
-from svmlab.classroom.marking.reading import read_work
-from svmlab.classroom.marking.receipts import Kept
-from svmlab.classroom.marking.restore import restored
+from svmlab.classroom.marking.reading import about_cell, flag_old_about, read_work
+from svmlab.classroom.marking.receipts import KeptFile
+from svmlab.classroom.marking.restore import restored, work_behind
 
 
 def scribble(notebook, rng):
@@ -68,7 +68,7 @@ def test_wherever_a_student_writes_it_reaches_the_marker(course):
         if seed % 3 == 0:
             forget_ids_and_metadata(notebook)
         attempt = Attempt(
-            Kept(path="hw.ipynb", stored=""), read_work(json.dumps(notebook).encode())
+            KeptFile(path="hw.ipynb", stored=""), read_work(json.dumps(notebook).encode())
         )
         submitted, _ = restored(Decision(attempt), course.root, handout)
 
@@ -188,3 +188,19 @@ def test_a_test_that_there_was_no_time_for_is_left_to_the_marker(course):
     course.hand_in("Ann/hw.ipynb", course.answered())
     row = course.mark()["Ann"]
     assert (row["total"], row["to_mark_by_hand"]) == ("", "twice")
+
+
+def test_the_notes_on_a_submission_are_not_work_but_a_students_cell_like_them_is(course):
+    notebook = course.answered()
+    without_notes = work_behind(notebook)
+    notebook.cells.insert(0, about_cell(["A note."]))
+    assert work_behind(notebook) == without_notes
+
+    notebook.cells[0].metadata.clear()  # as svmlab 0.1 stored it
+    assert read_work(json.dumps(notebook).encode()).earlier_notes == ["A note."]
+    flag_old_about(notebook)
+    assert work_behind(notebook) == without_notes
+
+    notebook.cells.append(new_markdown_cell("**About this submission:** my proof is here."))
+    flag_old_about(notebook)
+    assert work_behind(notebook) != without_notes

@@ -1,11 +1,13 @@
 """A draft of any folder takes effect whole or not at all, wherever its command is stopped."""
 
 import random
+import shutil
 from contextlib import contextmanager
 from itertools import count
 
 import pytest
 
+from svmlab.classroom import UsageError
 from svmlab.classroom.marking import database, draft
 from svmlab.classroom.marking.grader import open_gradebook
 
@@ -94,3 +96,21 @@ def test_a_kill_just_after_the_gradebook_is_saved_undoes_nothing(course):
     with draft.draft_of(course.root, []):
         pass
     assert state(course) == ({"a": "new"}, ["ann"])
+
+
+def test_no_command_starts_while_another_removes_its_draft(course, monkeypatch):
+    rmtree = shutil.rmtree
+    removed = []
+
+    def while_another_starts(folder, **options):
+        monkeypatch.setattr(shutil, "rmtree", rmtree)
+        with pytest.raises(UsageError, match="is at work"), draft.draft_of(course.root, []):
+            pass
+        rmtree(folder, **options)
+        removed.append(folder)
+
+    with draft.draft_of(course.root, []) as drafted:
+        monkeypatch.setattr(draft, "_apply", lambda *_: None)
+        monkeypatch.setattr(shutil, "rmtree", while_another_starts)
+    assert removed == [drafted.root]
+    assert not exists(course, ".draft")

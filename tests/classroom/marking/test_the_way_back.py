@@ -13,7 +13,7 @@ import pytest
 from svmlab.classroom import UsageError
 from svmlab.classroom.marking.assignment import Homework
 from svmlab.classroom.marking.gradebooks import read_class_list
-from svmlab.classroom.marking.receipts import Kept, Receipt
+from svmlab.classroom.marking.receipts import KeptFile, Receipt
 from svmlab.classroom.marking.results import Result
 from svmlab.classroom.marking.upload import prepare_upload
 
@@ -84,7 +84,7 @@ def feedback_owners(system, content):
 
 
 def result_for(homework, system, number, total):
-    file = Kept(
+    file = KeptFile(
         path="a", stored="a", upload=8000 + number, sent_as=f"a_{number}_{8000 + number}_1.ipynb"
     )
     receipt = Receipt(
