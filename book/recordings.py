@@ -8,7 +8,7 @@ from pathlib import Path
 from lessons import Chapter, is_exercise, solution_of
 from nbformat import NotebookNode
 
-from svmlab._support.notebook_formats import WIDGET_VIEW
+from svmlab._support.notebook_formats import LIVE_FIGURE, WIDGET_VIEW
 from svmlab.classroom import complain
 from svmlab.classroom.cell_metadata import has_tag
 from svmlab.classroom.lecture import event_loop, figures, markup
@@ -17,7 +17,6 @@ from svmlab.classroom.lecture.slides import Lesson
 from svmlab.classroom.lecture.widgets_at_rest import at_rest
 
 MOST_BYTES = 1_500_000  # of one recording, which a reader may load on a phone
-_LIVE_FIGURE = "Live figure."  # how its description starts, which is all that marks it on disk
 
 
 @dataclass
@@ -56,8 +55,7 @@ def _was_never_run(cell: NotebookNode) -> bool:
 
 def _is_widget(output: NotebookNode) -> bool:
     """Whether a stored output was a widget. Of a live figure, only a picture is stored."""
-    data = output.get("data", {})
-    return WIDGET_VIEW in data or data.get("text/plain", "").startswith(_LIVE_FIGURE)
+    return WIDGET_VIEW in output.get("data", {}) or LIVE_FIGURE in output.get("metadata", {})
 
 
 async def _run_cells(lesson: Lesson, wanted: set[int], chapter: Chapter, run: Run) -> None:
@@ -68,7 +66,7 @@ async def _run_cells(lesson: Lesson, wanted: set[int], chapter: Chapter, run: Ru
             await kernel.run_cell(index)
             cell = lesson.cell(index)
             may_fail = is_exercise(cell) or has_tag(cell, "raises-exception")
-            if markup.failure(lesson, index) and not may_fail:
+            if markup.failure_message(lesson, index) and not may_fail:
                 run.is_sound = False
             cell.outputs = _without_controls(cell.outputs, kernel)
         # Recording moves a figure, so it waits until the cells that read the figure have run.

@@ -1,3 +1,4 @@
-"""Names that Jupyter's file format uses."""
+"""Names that are used in a notebook's file."""
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+LIVE_FIGURE = "svmlab_live"  # in the metadata of a live figure's output, which outlasts its widget

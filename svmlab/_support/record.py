@@ -48,16 +48,16 @@ def _write(place: Path, name: str, text: str = "") -> None:
             file.write_text(text, encoding="utf-8")
 
 
-def note_pass(exercise: str, place: Path = Path()) -> None:
+def remember_pass(exercise: str, place: Path = Path()) -> None:
     """Remember that an exercise has been passed."""
     _write(place, f"passed/{exercise}")
 
 
-def note_saved_passes(folder: Path) -> None:
+def remember_saved_passes(folder: Path) -> None:
     """Remember the passes that the folder's notebooks show, wherever they were run."""
     for path in {*folder.glob(course.LESSON_PATTERN), *course.lessons_in(folder)}:
         for exercise in passes_saved_in(path):
-            note_pass(exercise, folder)
+            remember_pass(exercise, folder)
 
 
 def passes_saved_in(notebook: Path) -> list[str]:
@@ -73,7 +73,7 @@ def passes_saved_in(notebook: Path) -> list[str]:
     return [name.decode() for name in _PASS_IN_SAVED_OUTPUT.findall(content)]
 
 
-def note_lesson(path: Path) -> None:
+def remember_lesson(path: Path) -> None:
     """Remember that this notebook is being worked on, if it is a lesson."""
     path = path.absolute()
     with suppress(OSError):
@@ -82,12 +82,12 @@ def note_lesson(path: Path) -> None:
             _write(folder, LAST_LESSON, path.relative_to(folder).as_posix())
 
 
-def note_place(lesson: Path, cell: str) -> None:
+def remember_place(lesson: Path, cell: str) -> None:
     """Remember that the student is now in this lesson, at the cell with this id."""
     folder = folder_around(lesson.absolute().parent)
     if folder is not None:
         _write(folder, _place_file(lesson, folder), cell)
-    note_lesson(lesson)
+    remember_lesson(lesson)
 
 
 def _place_file(lesson: Path, folder: Path) -> str:

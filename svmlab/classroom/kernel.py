@@ -23,7 +23,7 @@ def load_ipython_extension(shell: InteractiveShell) -> None:
     # Jupyter names the notebook in this variable, and starts the kernel in the notebook's folder.
     file_name = Path(os.environ.get("JPY_SESSION_NAME", "")).name
     notebook = Path(file_name).absolute()
-    shell.events.register("pre_run_cell", lambda _info: record.note_lesson(notebook))
+    shell.events.register("pre_run_cell", lambda _info: record.remember_lesson(notebook))
     shorten_tracebacks(shell, partial(what_to_run_first, notebook))
 
 

@@ -50,5 +50,5 @@ class _PlaceHandler(APIHandler):
         cell = str(report.get("cell", ""))
         if path not in self.lessons or not _CELL_ID.fullmatch(cell):
             raise HTTPError(HTTPStatus.BAD_REQUEST, "A place is a lesson's path and a cell's id.")
-        record.note_place(self.lessons[path], cell)
+        record.remember_place(self.lessons[path], cell)
         self.set_status(HTTPStatus.NO_CONTENT)

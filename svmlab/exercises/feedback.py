@@ -70,7 +70,7 @@ def check(function: Function, exercise: Exercise | None = None, *, seconds: floa
 def _keep_count(name: str, verdict: Verdict) -> Verdict:
     """Note a pass or a failure. From the second failure on, add the way to the solution."""
     if verdict.status is Status.RIGHT:
-        record.note_pass(name)
+        record.remember_pass(name)
     if verdict.status is Status.WRONG:
         _failures[name] += 1
         if _failures[name] > 1:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmlab._support.arrays import Labels
-from svmlab.plots.class_codes import predicted_codes
 from svmlab.plots.fits import Fit
 from svmlab.plots.machines import CLASSIFIER_KEY, REGRESSOR_KEY
 from svmlab.plots.marks import MOST_IN_ONE_ROW
@@ -25,7 +24,7 @@ class Outputs:
     @property
     def classes(self) -> Labels:
         """The class that a classifier gives each point, coded as in `Sample`."""
-        return predicted_codes(self.f, votes=self.fit.votes, tolerance=self.fit.tolerance)
+        return self.fit.codes_of(self.f)
 
 
 def readout(sample: Sample, first: Outputs, second: Outputs | None = None) -> str:
@@ -71,7 +70,7 @@ def legend_entries(sample: Sample, fits: list[Fit], *, one_row: bool) -> dict[st
     if any(fit.votes for fit in fits):
         texts["boundary"] = "boundary"
     texts_of_drawn = {name: text for name, text in texts.items() if name in drawn}
-    entries = sample.key | texts_of_drawn
+    entries = sample.legend_entries | texts_of_drawn
     if not one_row:
         return entries
     # One row has little room, so the marks that need no explaining are left out.

@@ -150,7 +150,7 @@ class Classifier(_Playground[SVC], FittedClassifier[_Settings]):
         if n_classes > 2:
             self._alt = f"Points of {n_classes} classes, with the region that each class wins."
             key = VOTES_KEY
-        self._legend(self._sample.key | key)
+        self._legend(self._sample.legend_entries | key)
         self._start_from(model, X, y, own_inputs={})
 
 

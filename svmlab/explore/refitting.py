@@ -53,7 +53,18 @@ def _is_unique(model: SVC | SVR, X: Matrix) -> bool:
     rows = machine.rows[machine.free | near_edge]
     if len(rows) < 2 or model.kernel_ is None:
         return True
-    K = model.kernel_(X[rows])
-    noise = len(rows) * _ROUNDING * np.abs(K).max()
-    rank = np.linalg.matrix_rank(centred(K), tol=noise, hermitian=True)
-    return bool(rank >= len(rows) - 1)  # n affinely independent points span n − 1 dimensions.
+    return _are_affinely_independent(model.kernel_(X[rows]))
+
+
+def _are_affinely_independent(K: Matrix) -> bool:
+    """Whether the centred K has no eigenvalue of zero, but for the one that centring makes."""
+    n = len(K)
+    size = np.abs(K).max()
+    # Adding a constant lifts that one eigenvalue, whose eigenvector is all ones, and no other.
+    lifted = centred(K) + size / n
+    noise = n * _ROUNDING * size
+    try:
+        np.linalg.cholesky(lifted - noise * np.eye(n))  # It needs every eigenvalue to be positive.
+    except np.linalg.LinAlgError:
+        return False
+    return True

@@ -2,7 +2,7 @@
 
 import math
 import sys
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -30,6 +30,14 @@ _MOST_CHUNK_ROWS = 2**15  # Their matrix takes 8 GB, and the loop numbers a row 
 _SMO_SHARE = 0.9  # of the progress bar; the rest is for the last rounds and the certificate
 
 
+class _Attempt(NamedTuple):
+    """One solver's machine, and whether the caller's limit or SMO's own stopped that solver."""
+
+    machine: Machine
+    at_max_iter: bool
+    too_slow: bool
+
+
 def train(task: Task, jobs: list[Job]) -> list[Machine]:
     """Return a machine for each job. If one is not certified, warn."""
     machines = train_in_batches(task, [job for job in jobs if _suits_a_batch(task, job)])
@@ -52,33 +60,46 @@ def _train_one(task: Task, job: Job) -> Machine:
     if np.isinf(job.C).any():
         diagnosis.refuse_equal_rows(task.X, job.rows[job.used], job.y[job.used], job.epsilon)
 
-    methods = _methods(task, job)
+    *first_tries, last_resort = _methods(task, job)
     # With cvxopt as the last resort, nothing less than the exact answer will do.
-    must_be_exact = methods[-1] == "cvxopt"
+    must_be_exact = last_resort == "cvxopt"
+    for method in first_tries:
+        attempt = _attempt(task, job, method, must_be_exact=must_be_exact)
+        if attempt.machine.certificate.converged or attempt.at_max_iter:
+            return _warn_unless_certified(attempt)
+    return _warn_unless_certified(_attempt(task, job, last_resort, must_be_exact=must_be_exact))
+
+
+def _attempt(task: Task, job: Job, method: Method, *, must_be_exact: bool) -> _Attempt:
+    """Run one solver, and have its answer certified."""
     tol = job.tolerance(task.settings.tol)
-    for method in methods:
-        solver: Solver[Gram]
-        if method == "cvxopt":
-            solver = _exact_solver(task)
-        else:
-            solver = _smo_solver(task, len(job.used), tol, must_be_exact=must_be_exact)
-        precise = method == "cvxopt" or task.small
-        K = task.precise_gram(job) if precise else task.quick_gram(job)
-        solution = _solve(task, job, solver, K)
-        answers = Answers.of(solution, K)
-        (machine,) = certified(task, [job], answers, K, tol=None if must_be_exact else tol)
+    solver: Solver[Gram]
+    if method == "cvxopt":
+        solver = _exact_solver(task)
+    else:
+        solver = _smo_solver(task, len(job.used), tol, must_be_exact=must_be_exact)
+    precise = method == "cvxopt" or task.small
+    K = task.precise_gram(job) if precise else task.quick_gram(job)
 
-        at_max_iter = not solution.finished and 0 <= task.settings.max_iter <= solution.steps
-        if machine.certificate.converged or at_max_iter:
-            break
+    solution = _solve(task, job, solver, K)
+    Kc, term_sizes = K.times(solution.c)
+    answers = Answers.of(solution, Kc, term_sizes)
+    (machine,) = certified(task, [job], answers, K, tol=None if must_be_exact else tol)
+    return _Attempt(
+        machine,
+        at_max_iter=not solution.finished and 0 <= task.settings.max_iter <= solution.steps,
+        too_slow=not solution.finished and method == "smo",
+    )
 
-    if not machine.certificate.converged:
-        too_slow = method == "smo" and not solution.finished
+
+def _warn_unless_certified(attempt: _Attempt) -> Machine:
+    certificate = attempt.machine.certificate
+    if not certificate.converged:
         cause = diagnosis.not_certified(
-            machine.certificate, at_max_iter=at_max_iter, too_slow=too_slow
+            certificate, at_max_iter=attempt.at_max_iter, too_slow=attempt.too_slow
         )
         warn(cause, ConvergenceWarning)
-    return machine
+    return attempt.machine
 
 
 def _methods(task: Task, job: Job) -> list[Method]:

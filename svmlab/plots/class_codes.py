@@ -3,25 +3,11 @@
 With two classes, the codes are then the lessons' own labels, ±1. There can be up to six.
 """
 
-import numpy as np
-
-from svmlab._support.arrays import Labels
 from svmlab.plots.style import CLASSES
 
 NO_CLASS = 0
 CODES = [-1, 1, 3, 5, 7, 9]
 MARK_NAMES = dict(zip(CODES, CLASSES, strict=True))
-
-
-def predicted_codes(output: Labels, *, votes: bool, tolerance: float) -> Labels:
-    """Return the classes (n,) that a model's output (n,) stands for.
-
-    A model that `votes` gives the codes themselves. Any other gives f, which means +1 unless it is
-    more than `tolerance` below 0.
-    """
-    if votes:
-        return output
-    return np.where(output >= -tolerance, 1, -1)
 
 
 def side_name(code: int) -> str:

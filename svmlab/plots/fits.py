@@ -54,7 +54,10 @@ class Fit:
 
     def sides(self, P: Matrix) -> Labels:
         """Return the class (n,) that a classifier gives points (n, 2), coded as in `Sample.y`."""
-        output = self.f(P)
+        return self.codes_of(self.f(P))
+
+    def codes_of(self, output: Labels) -> Labels:
+        """Return the classes that some values of a classifier's f stand for."""
         if self.votes:
             return output
         return np.where(output >= -self.tolerance, 1, -1)

@@ -7,35 +7,61 @@ from matplotlib.axes import Axes
 
 from svmlab._support.arrays import Labels, Matrix, Rows
 from svmlab.plots import marks
-from svmlab.plots.class_codes import side_name
-from svmlab.plots.page import pixel_size
+from svmlab.plots.class_codes import NO_CLASS, side_name
+from svmlab.plots.page import pixel_size, view
 from svmlab.plots.planes import on_unit_circle
-from svmlab.plots.style import MARKS, POINTS_AN_INCH, SHADES
+from svmlab.plots.style import MARKS, POINTS_PER_INCH, SHADES
 
 _CIRCLE = on_unit_circle(np.linspace(0, 2 * np.pi, 8, endpoint=False))
 
 
-def draw_islands(ax: Axes, predict: Callable[[Matrix], Labels], P: Matrix, y: Labels) -> None:
+def draw_islands(
+    ax: Axes, predict: Callable[[Matrix], Labels], P: Matrix, y: Labels, regions: Labels
+) -> None:
     """Put a disc of its class's tint behind each correct point whose marker hides its region.
 
     Otherwise a point that the read-out counts as right would seem to lie on the wrong colour.
+    `regions` has the predictions on a grid over the view, in shape (nodes up, nodes across).
     """
-    radius_in_pixels = MARKS["island"]["ms"] / 2 * ax.figure.dpi / POINTS_AN_INCH
+    radius_in_pixels = MARKS["island"]["ms"] / 2 * ax.figure.dpi / POINTS_PER_INCH
     rim = _CIRCLE * radius_in_pixels * pixel_size(ax)
-    rows = _islands(predict, P, y, rim)
+    # The grid rules out most points, at no cost in predictions.
+    shows_own_tint = _sure_classes(ax, P + rim[:, None], regions) == y
+    suspects = np.flatnonzero(~shows_own_tint.any(axis=0))
+    rows = suspects[_islands(predict, P[suspects], y[suspects], rim)]
     for code in np.unique(y[rows]):
         of_this_class = rows[y[rows] == code]
         marks.mark(ax, "island", P[of_this_class], mfc=SHADES[side_name(code)])
 
 
+def _sure_classes(ax: Axes, spots: Matrix, regions: Labels) -> Labels:
+    """Return for spots (..., 2) the class at all four corners of their square, or `NO_CLASS`."""
+    corner = regions[:-1, :-1]
+    corners_agree = (corner == [regions[1:, :-1], regions[:-1, 1:], regions[1:, 1:]]).all(axis=0)
+    n_up, n_across = corner.shape
+    # One more row and column stand for all that is out of view. They are reached by −1 too.
+    squares = np.full((n_up + 1, n_across + 1), NO_CLASS)
+    squares[:-1, :-1] = np.where(corners_agree, corner, NO_CLASS)
+
+    (left, bottom), (right, top) = view(ax)
+    across = _square_numbers(spots[..., 0], left, right, n_across)
+    up = _square_numbers(spots[..., 1], bottom, top, n_up)
+    return squares[up, across]
+
+
+def _square_numbers(x: Matrix, low: float, high: float, n_squares: int) -> Rows:
+    """Return which of the equal steps from low to high each x is in: −1 below, and n above."""
+    in_squares = (x - low) * (n_squares / (high - low))
+    return np.floor(in_squares).clip(-1, n_squares).astype(np.intp)
+
+
 def _islands(predict: Callable[[Matrix], Labels], P: Matrix, y: Labels, rim: Matrix) -> Rows:
     """Return the rows whose class is predicted at the point, and at none of the offsets `rim`."""
-    # One look at the rim rules out most points, and one at the centre most of the others.
-    rows = np.flatnonzero(predict(P + rim[0]) != y)
+    rows = np.arange(len(P))
     if len(rows):
-        rows = rows[predict(P[rows]) == y[rows]]
-    if len(rows) == 0:
-        return rows
-    probes = P[rows, None] + rim
-    on_rim = predict(probes.reshape(-1, 2)).reshape(len(rows), len(rim))
-    return np.asarray(rows[(on_rim != y[rows, None]).all(axis=1)])
+        rows = rows[predict(P) == y]
+    if len(rows):
+        probes = P[rows, None] + rim
+        on_rim = predict(probes.reshape(-1, 2)).reshape(len(rows), len(rim))
+        rows = rows[(on_rim != y[rows, None]).all(axis=1)]
+    return rows

@@ -63,7 +63,7 @@ def classifier(model: Unchecked, X: Unchecked, y: Unchecked, ax: Axes | None = N
     frame(ax, sample.P[sample.y != NO_CLASS], sample.names, equal=True)
     draw_classifier(ax, fit, sample.P, sample.y)
     key = VOTES_KEY if fit.votes else CLASSIFIER_KEY
-    explain(ax, sample.key | _key_for_model(ax, model, fit, key))
+    explain(ax, sample.legend_entries | _key_for_model(ax, model, fit, key))
     _write_advice(ax, fit.advice)
     return ax
 
@@ -160,25 +160,21 @@ def draw_classifier(ax: Axes, fit: Fit, P: Matrix, y: Labels, detail: int = STIL
     # A slack segment runs from a point to its foot: the nearest spot on its class's margin.
     starts = P[fit.slack_rows]
     sides = y[fit.slack_rows]
-    if fit.votes:
-        draw_regions(ax, fit.f, detail)
-        ends = np.empty((0, 2))  # A fit that votes has no margins, and so no rows with slack.
+    labelled = y != NO_CLASS
+    if fit.votes:  # It has no margins, and so no slack.
+        regions = draw_regions(ax, fit.f, detail)
+        draw_islands(ax, fit.sides, P[labelled], y[labelled], regions)
     elif fit.plane is not None:
         w, b = fit.plane
         draw_plane(ax, w, b)
-        ends = _feet_on_lines(ax, starts, sides, w, b)
+        _draw_slacks(ax, starts, _feet_on_lines(ax, starts, sides, w, b))
     else:
-        margins = draw_surface(ax, fit.f, detail, with_band=fit.half_width is not None)
+        values, margins = draw_surface(ax, fit.f, detail, with_band=fit.half_width is not None)
+        draw_islands(ax, fit.sides, P[labelled], y[labelled], regions=fit.codes_of(values))
         ends = _feet_on_curves(ax, starts, sides, margins)
         # Where the view cuts a margin off, the true foot lies beyond it.
         seen = ~_at_edge_of_view(ax, ends)
-        starts = starts[seen]
-        ends = ends[seen]
-
-    if fit.plane is None:
-        labelled = y != NO_CLASS
-        draw_islands(ax, fit.sides, P[labelled], y[labelled])
-    _draw_slacks(ax, starts, ends)
+        _draw_slacks(ax, starts[seen], ends[seen])
     marks.classes(ax, P, y)
     _draw_support(ax, fit, P)
 
@@ -258,8 +254,7 @@ def _draw_support(ax: Axes, fit: Fit, P: Matrix) -> None:
 
 
 def _draw_slacks(ax: Axes, starts: Matrix, ends: Matrix) -> None:
-    segments = np.stack([starts, ends], axis=1)
-    if len(segments) > _MANY_SLACKS:
-        marks.strokes(ax, "slack", segments, lw=_THIN_SLACK)
+    if len(starts) > _MANY_SLACKS:
+        marks.segments(ax, "slack", starts, ends, lw=_THIN_SLACK)
     else:
-        marks.strokes(ax, "slack", segments)
+        marks.segments(ax, "slack", starts, ends)

@@ -78,6 +78,12 @@ def strokes(ax: Axes, name: str, lines: Iterable[ArrayLike], **changes: object) 
         mark(ax, name, np.concatenate(pieces), **changes)
 
 
+def segments(ax: Axes, name: str, starts: Matrix, ends: Matrix, **changes: object) -> None:
+    """Draw a straight line from each start to its end, as one artist."""
+    breaks = np.full(starts.shape, np.nan)
+    mark(ax, name, np.stack([starts, ends, breaks], axis=1), **changes)
+
+
 def shade(ax: Axes, name: str, outline: Path | ArrayLike) -> None:
     """Fill a region, behind everything else."""
     path = outline if isinstance(outline, Path) else Path(np.reshape(outline, (-1, 2)))

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from svmlab._support.arrays import Matrix, Vector
-from svmlab.plots.style import DPI, FONT, GREY, HEIGHT, LOPSIDED, SHARP, WIDTH
+from svmlab.plots.style import DPI, FONT, GREY, HEIGHT, LOPSIDED, STORED_DENSITY, WIDTH
 
 Panels = int | Sequence[float]
 Bundle = dict[str, object]  # A notebook's output, or its metadata, by MIME type.
@@ -105,7 +105,7 @@ def _make_room_for_ticks(ax: Axes) -> None:
 
 def view(ax: Axes) -> Matrix:
     """Return the lower left and upper right corner of what the axes show, as two rows."""
-    return np.sort(np.column_stack([ax.get_xlim(), ax.get_ylim()]), axis=0)
+    return np.array([ax.viewLim.min, ax.viewLim.max])
 
 
 def pixel_size(ax: Axes) -> Vector:
@@ -129,7 +129,9 @@ def show(alt: str) -> None:
     from matplotlib import pyplot
 
     file = io.BytesIO()
-    pyplot.savefig(file, format="png", dpi=DPI * SHARP, bbox_inches="tight", facecolor="white")
+    pyplot.savefig(
+        file, format="png", dpi=DPI * STORED_DENSITY, bbox_inches="tight", facecolor="white"
+    )
     pyplot.close()
-    data, metadata = picture(Image.open(file), SHARP, alt)
+    data, metadata = picture(Image.open(file), STORED_DENSITY, alt)
     publish_display_data(data, metadata)

@@ -37,7 +37,7 @@ def points(X: Unchecked, y: Unchecked, ax: Axes | None = None) -> Axes:
     ax = ax or axes()
     frame(ax, sample.P, sample.names, equal=True)
     marks.classes(ax, sample.P, sample.y)
-    explain(ax, sample.key)
+    explain(ax, sample.legend_entries)
     return ax
 
 

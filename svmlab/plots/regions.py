@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 from contourpy import ContourGenerator, contour_generator
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from svmlab._support.arrays import Labels, Matrix, Vector
 from svmlab.plots import marks
 from svmlab.plots.class_codes import side_name
+from svmlab.plots.grids import on_grid
 from svmlab.plots.page import view
 
 _NODES = np.array([72, 46])  # across and up, at a detail of 1, which is for frames in motion
@@ -24,17 +25,28 @@ _ROUNDING = 1e-9  # in f
 _Chunks = tuple[list[Matrix | None], list[NDArray[np.uint8] | None]]
 
 
+class Surface(NamedTuple):
+    """What `draw_surface` found out.
+
+    Attributes
+    ----------
+    values : f on a grid over the view, of shape (nodes up, nodes across).
+    margins : the curves where f is −1 and where it is +1, each of shape (n, 2).
+    """
+
+    values: Matrix
+    margins: dict[int, list[Matrix]]
+
+
 def draw_surface(
     ax: Axes, f: Callable[[Matrix], Vector], detail: int = STILL_DETAIL, *, with_band: bool = True
-) -> dict[int, list[Matrix]]:
-    """Draw the boundary and margins of any f, and tint its two sides.
-
-    Returns the curves where f is −1 and where it is +1, each of shape (n, 2).
-    """
+) -> Surface:
+    """Draw the boundary and margins of any f, and tint its two sides."""
     (left, bottom), (right, top) = view(ax)
     n_across, n_up = detail * _NODES
-    x1, x2 = np.meshgrid(np.linspace(left, right, n_across), np.linspace(bottom, top, n_up))
-    values = f(np.column_stack([x1.ravel(), x2.ravel()])).reshape(x1.shape)
+    x1 = np.linspace(left, right, n_across)
+    x2 = np.linspace(bottom, top, n_up)
+    values = on_grid(f, x1, x2)
     contours = contour_generator(x1, x2, values, fill_type="ChunkCombinedCode")
 
     marks.shade(ax, "negative side", _between(contours, -np.inf, 0.0))
@@ -46,7 +58,7 @@ def draw_surface(
         margins = {-1: _curves(contours, -1), 1: _curves(contours, 1)}
     marks.strokes(ax, "margin", margins[-1] + margins[1])
     marks.strokes(ax, "boundary", _curves(contours, 0))
-    return margins
+    return Surface(values, margins)
 
 
 def _between(contours: ContourGenerator, low: float, high: float) -> Path:
@@ -74,11 +86,15 @@ class _Grid:
         return self.corner + self.square * spots
 
 
-def draw_regions(ax: Axes, predict: Callable[[Matrix], Labels], detail: int = STILL_DETAIL) -> None:
+def draw_regions(
+    ax: Axes, predict: Callable[[Matrix], Labels], detail: int = STILL_DETAIL
+) -> Labels:
     """Tint the region of each class, coded as in `Sample.y`, and draw the boundaries.
 
     Contours of labels cross each edge of the grid at its middle, which gives staircases. So each
     crossing is moved to where the prediction really changes.
+
+    Returns the classes on a grid over the view, of shape (nodes up, nodes across).
     """
     low, high = view(ax)
     shape = detail * _NODES
@@ -97,6 +113,7 @@ def draw_regions(ax: Axes, predict: Callable[[Matrix], Labels], detail: int = ST
         for curve in _curves(contours, 0.5):
             boundaries.append(grid.in_view(_shifted(curve, shifts)))
     marks.strokes(ax, "boundary", boundaries, lw=1.8)
+    return votes.T
 
 
 def _shifts_of_crossings(predict: Callable[[Matrix], Labels], grid: _Grid, votes: Labels) -> Matrix:

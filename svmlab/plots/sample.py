@@ -61,7 +61,7 @@ class Sample:
         return codes
 
     @property
-    def key(self) -> dict[str, str]:
+    def legend_entries(self) -> dict[str, str]:
         """The legend's entries for the classes."""
         if self.unlabelled:
             return {"positive": "data"}

@@ -35,9 +35,9 @@ COLOURS = {
 FONT = 12  # points
 WIDTH = 8.0  # inches
 HEIGHT = 4.4  # inches
-POINTS_AN_INCH = 72
+POINTS_PER_INCH = 72
 DPI = 100  # A figure is shown at this many CSS pixels to the inch.
-SHARP = 2  # A stored picture has this many pixels to a CSS pixel, so it is sharp on any screen.
+STORED_DENSITY = 2  # pixels to a CSS pixel, so that a stored picture is sharp on any screen
 LOPSIDED = 12  # If one column is this many times as wide as the other, the axes are not equal.
 CLASSES = "negative", "positive", "third", "fourth", "fifth", "sixth"  # the names of their marks
 NOTE: Style = {"boxstyle": "round,pad=0.4", "facecolor": CREAM, "edgecolor": GREY}

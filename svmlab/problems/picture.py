@@ -10,7 +10,7 @@ from fractions import Fraction
 from svmlab._support.arrays import Matrix
 from svmlab.problems.exact import Exact, Rational
 
-KEY = "Circles have the label $+1$, and triangles $-1$."
+LEGEND = "Circles have the label $+1$, and triangles $-1$."
 
 _ALWAYS_SHOWN = 6  # In `picture`, both axes run at least from 0 to this.
 _MOST_SQUARES = 8  # In `paper_for`, the points span at most this many squares along an axis.

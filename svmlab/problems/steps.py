@@ -16,11 +16,11 @@ from svmlab.problems.writing import (
     WEIGHTED_POINTS,
     W,
     displayed,
+    linear_sum,
     listed,
     point,
     table,
     tex,
-    total,
 )
 
 _STATIONARITY = f"${WEIGHTED_POINTS} = {W}$ and ${WEIGHTED_LABELS} = 0$"
@@ -39,7 +39,7 @@ def put_on_margin(X: Exact, y: Exact, rows: list[int]) -> str:
     """Write out f(xᵢ) = yᵢ for the rows that the band touches."""
     equations = []
     for i in rows:
-        output = total([*X[i], 1], ["w_1", "w_2", "b"])
+        output = linear_sum([*X[i], 1], ["w_1", "w_2", "b"])
         equations.append(f"{output} = {y[i]}")
     return f"On the canonical scale, each of those has ${F_I} = y_i$:{displayed(*equations)}"
 
@@ -51,7 +51,7 @@ def direction_from_pair(X: Exact, positive: int, negative: int) -> str:
     return (
         "With only two, the band is widest at right angles to the segment that joins them. "
         f"So ${W} = k({point(positive)} - {point(negative)}) = k{tex(difference)}$ for some $k$. "
-        f"Subtracting the equations gives ${total([squared_length], ['k'])} = 2$. "
+        f"Subtracting the equations gives ${linear_sum([squared_length], ['k'])} = 2$. "
     )
 
 
@@ -76,7 +76,7 @@ def stationarity_equations(machine: LinearMachine, unknown: list[int]) -> str:
     equations = []
     for factors, whole_sum in zip(all_factors, all_sums, strict=True):
         if any(factors[unknown]):
-            left = total(factors[unknown], names)
+            left = linear_sum(factors[unknown], names)
             right = tex(whole_sum - factors @ known)
             equations.append(f"{left} = {right}")
     return displayed(*equations)
@@ -158,7 +158,7 @@ def products(factors: Exact, values: Exact) -> list[tuple[str, Rational]]:
 def kernel_sum(c: Exact, kernel_values: Exact) -> str:
     """Write out Σ cᵢK(xᵢ, x), as part of an equation."""
     after_each_c = [text for text, _ in products(c, kernel_values)]
-    return total(c, after_each_c)
+    return linear_sum(c, after_each_c)
 
 
 def bias_from_kernel(c: Exact, kernel_values: Exact, label: int, b: Rational) -> str:
@@ -181,15 +181,15 @@ def output_from_kernel(c: Exact, kernel_values: Exact, f: Rational) -> str:
 
 def put_on_edges(x: Exact, y: Exact, epsilon: Rational, high: int, low: int) -> str:
     """Write the equations that put two rows on the tube's edges."""
-    upper = f"{total([x[high], 1], ['w', 'b'])} = {y[high]} - {tex(epsilon)}"
-    lower = f"{total([x[low], 1], ['w', 'b'])} = {y[low]} + {tex(epsilon)}"
+    upper = f"{linear_sum([x[high], 1], ['w', 'b'])} = {y[high]} - {tex(epsilon)}"
+    lower = f"{linear_sum([x[low], 1], ['w', 'b'])} = {y[low]} + {tex(epsilon)}"
     equations = displayed(upper, lower)
     return f"Put the first on the tube's upper edge and the second on its lower one:{equations}"
 
 
 def tube_coefficients(x: Exact, c: Exact, high: int, low: int) -> str:
     """Find c from w, when just two rows lie on the tube's edges."""
-    slope = total([x[high] - x[low]], [f"c_{high}"])
+    slope = linear_sum([x[high] - x[low]], [f"c_{high}"])
     return (
         f"Inside the tube $c_i = 0$. By (11.5) they add up to zero, so $c_{low} = -c_{high}$. "
         rf"By (11.4), $w = \sum_ic_ix_i = {slope}$. So $c = {tex(c)}$. "

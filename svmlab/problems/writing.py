@@ -62,10 +62,10 @@ def point(i: int) -> str:
     return indexed(r"\mathbf{x}", i)
 
 
-def total(factors: Iterable[Rational], names: Iterable[str]) -> str:
+def linear_sum(factors: Iterable[Rational], names: Iterable[str]) -> str:
     """Return a sum of multiples, as a person writes it. An empty name makes a constant.
 
-    >>> total([1, 0, -2, 1], ["x", "y", "z", ""])
+    >>> linear_sum([1, 0, -2, 1], ["x", "y", "z", ""])
     'x - 2z + 1'
     """
     terms = []
@@ -85,7 +85,7 @@ def total(factors: Iterable[Rational], names: Iterable[str]) -> str:
 
 def sum_of(numbers: Sequence[Rational] | Exact) -> str:
     """Return a sum of plain numbers, such as 3 - 2."""
-    return total(numbers, [""] * len(numbers))
+    return linear_sum(numbers, [""] * len(numbers))
 
 
 def long_sum(name: str, terms: Iterable[tuple[str, Rational]]) -> list[str]:
@@ -96,7 +96,7 @@ def long_sum(name: str, terms: Iterable[tuple[str, Rational]]) -> list[str]:
     written = [(term, factor) for term, factor in terms if factor != 0]
     lines = [""]
     for position, (term, factor) in enumerate(written):
-        text = total([factor], [term])
+        text = linear_sum([factor], [term])
         if position > 0:
             if factor > 0:
                 text = f"+ {text}"

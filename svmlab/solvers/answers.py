@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmlab._support.arrays import Mask, Matrix, Rows, Vector
-from svmlab.solvers.large.gram import Gram
 from svmlab.solvers.problem import Solution
 
 
@@ -21,13 +20,12 @@ class Answers:
     finished: Mask
 
     @classmethod
-    def of(cls, solution: Solution, K: Gram) -> "Answers":
+    def of(cls, solution: Solution, Kc: Vector, term_sizes: Vector) -> "Answers":
         """Return a stack of one."""
-        product = K.times(solution.c)
         return cls(
             c=np.array([solution.c]),
-            Kc=np.array([product.Kc]),
-            term_sizes=np.array([product.term_sizes]),
+            Kc=np.array([Kc]),
+            term_sizes=np.array([term_sizes]),
             b=np.array([solution.b]),
             steps=np.array([solution.steps]),
             finished=np.array([solution.finished]),

@@ -39,7 +39,7 @@ class Basis:
         self._size = size[kept]
         self.rows = np.concatenate([[anchor], others[kept]])
 
-    def level(self, g: Vector) -> Vector:
+    def equalising_step(self, g: Vector) -> Vector:
         """Return the d with Σd = 0 that makes g − Kd the same on all rows of the basis."""
         if len(self.rows) < 2:
             return np.zeros(len(self.rows))

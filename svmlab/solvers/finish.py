@@ -2,8 +2,8 @@
 
 Once we know which coefficients are free, the optimum solves a linear system. So repeat:
 
-1. *Level.* Take the Newton step that puts every free point exactly on its margin. If a
-   coefficient meets zero or its bound on the way, stop there, fix it, and level again.
+1. *Newton's step.* Move the free coefficients so that every free point is exactly on its margin.
+   If one meets zero or its bound on the way, stop there, fix it, and step again.
 2. *Release.* Move the coefficient that violates optimality most, with the free ones following so
    that they stay on the margin, for as long as that pays. If none violates it, c is optimal.
 
@@ -51,8 +51,11 @@ def safe_bound(problem: Problem[Matrix]) -> float:
     return bearable_rounding / rounding_per_unit
 
 
-def has_ties(problem: Problem[object], c: Vector) -> Mask:
-    """Whether a coefficient is all but zero or bound. Of a stack of problems, whether for each."""
+def is_nearly_at_a_limit(problem: Problem[object], c: Vector) -> Mask:
+    """Whether some coefficient is very near zero or its bound, and not on it.
+
+    For a stack of problems, where c has a row for each, the result has an entry for each.
+    """
     return np.asarray((_snapped(problem, c) != c).any(axis=-1))
 
 
@@ -74,16 +77,18 @@ class _Descent:
         self.restart(guess)
 
     def restart(self, guess: Vector) -> None:
+        """Go to a feasible point near the guess."""
         self.c = self.problem.feasible(guess)
         self.basis = Basis(self.problem.K, np.flatnonzero(self.problem.free(self.c)))
         self.refresh()
 
     def refresh(self) -> None:
+        """Work out the running values afresh."""
         support = np.flatnonzero(self.c)
         block = self.problem.K[support]
         self.Kc = self.c[support] @ block
         self.term_sizes = np.abs(self.c[support]) @ np.abs(block, out=block)
-        self.levelled = False
+        self.on_margins = False
         self.not_worth_releasing = np.zeros(len(self.c), dtype=bool)
 
     def run(self, max_steps: int) -> bool:
@@ -91,8 +96,8 @@ class _Descent:
         N = len(self.c)
         max_work = _BASE_WORK + _WHOLE_FACTORS * N**3
         while self.steps < max_steps and self.work < max_work:
-            if not self.levelled and len(self.basis.rows) > 1:
-                self.level()
+            if not self.on_margins and len(self.basis.rows) > 1:
+                self.newton_step()
             elif not self.release():
                 return True
             self.steps += 1
@@ -112,16 +117,18 @@ class _Descent:
         return gain, loss, noise
 
     def row_at_margin(self) -> int:
+        """Return a free row, or if there is none, the row that is nearest to becoming free."""
         if len(self.basis.rows):
             return int(self.basis.rows[0])
         gain, _ = self.problem.gains(self.c, self.problem.t - self.Kc)
         return int(gain.argmax())
 
-    def level(self) -> None:
+    def newton_step(self) -> None:
+        """Move the basis's coefficients so that their points lie on the margins."""
         rows = self.basis.rows
         gain, _, _ = self.gains()
-        stopped = self.move(rows, self.basis.level(gain[rows]), length=1.0)
-        self.levelled = len(stopped) == 0
+        stopped = self.move(rows, self.basis.equalising_step(gain[rows]), length=1.0)
+        self.on_margins = len(stopped) == 0
 
     def release(self) -> bool:
         """Move the worst violator, and return whether there was one."""
@@ -139,15 +146,16 @@ class _Descent:
             return False
 
         rows, d = self.direction_raising(j, partners)
-        if not gain[j] > b:
+        wants_to_rise = gain[j] > b
+        if not wants_to_rise:
             d = -d
         rate = np.where(d > 0, gain[rows], np.where(d < 0, loss[rows], b))
-        slope = d @ (rate - b)
+        slope = d @ (rate - b)  # how fast the objective falls along d
         if slope <= _LIKELY_NOISE * (np.abs(d) @ noise[rows]):
             self.not_worth_releasing[j] = True
             return True
         stopped = self.move(rows, d, length=self.best_length(rows, d, slope))
-        self.levelled = len(stopped) == 0 or j in stopped
+        self.on_margins = len(stopped) == 0 or j in stopped
         return True
 
     def direction_raising(self, j: int, partners: Rows) -> tuple[Rows, Vector]:
@@ -156,7 +164,7 @@ class _Descent:
         anchor = partners[0]
         d = np.zeros(len(partners) + 1)
         if len(partners) > 1:
-            d[:-1] = self.basis.level(K[anchor, partners] - K[j, partners])
+            d[:-1] = self.basis.equalising_step(K[anchor, partners] - K[j, partners])
         d[0] -= 1.0  # The anchor gives up what j takes, so that Σc stays as it is.
         d[-1] = 1.0
         return np.append(partners, j), d
@@ -185,7 +193,8 @@ class _Descent:
         problem = self.problem
         old = self.c[rows]
         towards_zero = old * np.sign(d) < 0
-        limit = np.where(towards_zero, 0.0, np.where(d > 0, problem.hi[rows], problem.lo[rows]))
+        bound_ahead = np.where(d > 0, problem.hi[rows], problem.lo[rows])
+        limit = np.where(towards_zero, 0.0, bound_ahead)
         room = np.divide(limit - old, d, out=np.full(len(d), np.inf), where=d != 0)
         length = min(length, room.min())
         stopped = room <= length * (1 + 8 * U)

@@ -19,8 +19,10 @@ import numpy as np
 
 from svmlab._support.arrays import Mask, Matrix, Rows, U, Vector
 
+# These are only for the type checker. Problem[Matrix] is a problem whose K is a Matrix.
 AnyGram = TypeVar("AnyGram", covariant=True)
 OtherGram = TypeVar("OtherGram")
+NeededGram = TypeVar("NeededGram", contravariant=True)
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Problem(Generic[AnyGram]):
     """The data of the program above. An infinite bound makes the margin or tube hard.
 
     K is an (N, N) array, or something that computes its entries. The vectors have shape (N,).
-    A part of a problem has Σc = `total`, to balance the coefficients that are held outside it.
+    A problem `on_rows` of a larger one has Σc = `total`, to balance the other rows' coefficients.
     """
 
     K: AnyGram
@@ -41,7 +43,7 @@ class Problem(Generic[AnyGram]):
     @property
     def hard(self) -> bool:
         """Whether C is infinite."""
-        return bool(np.isinf(self.hi - self.lo).any())
+        return bool(np.isinf(self.hi).any() or np.isinf(self.lo).any())
 
     def with_gram(self, K: OtherGram) -> "Problem[OtherGram]":
         """Return the same problem, with K in another form."""
@@ -51,7 +53,7 @@ class Problem(Generic[AnyGram]):
         """Return the same problem with no bound beyond ±limit."""
         return replace(self, lo=np.maximum(self.lo, -limit), hi=np.minimum(self.hi, limit))
 
-    def part(self, rows: Rows, K: OtherGram, t: Vector, total: float) -> "Problem[OtherGram]":
+    def on_rows(self, rows: Rows, K: OtherGram, t: Vector, total: float) -> "Problem[OtherGram]":
         """Return the problem for these rows alone. `t` must allow for the other rows' pull."""
         return Problem(K, t, self.lo[rows], self.hi[rows], self.epsilon, total)
 
@@ -79,8 +81,9 @@ class Problem(Generic[AnyGram]):
         """Return b: pinned by the free coefficients, or else the middle of its interval."""
         free = self.free(c)
         if free.any():
-            asked_for = np.sort(r[free] - self.epsilon * np.sign(c[free]))
-            return float(asked_for[len(asked_for) // 2])
+            # Each free row gives a value of b. They differ only by rounding, so take the median.
+            candidates = np.sort(r[free] - self.epsilon * np.sign(c[free]))
+            return float(candidates[len(candidates) // 2])
         gain, loss = self.gains(c, r)
         return float(gain.max() + loss.min()) / 2
 
@@ -135,9 +138,6 @@ class GramSource(Protocol):
 
     def whole(self) -> Matrix:
         """Return all of it, of shape (N, N)."""
-
-
-NeededGram = TypeVar("NeededGram", contravariant=True)
 
 
 class Solver(Protocol[NeededGram]):

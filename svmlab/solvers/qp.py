@@ -100,4 +100,5 @@ def _put_on_bounds(answer: Answer, C: Vector) -> Vector:
     z = np.nan_to_num(answer.z)
     tight = answer.room < answer.prices
     at_zero, at_C = np.split(tight, 2)
-    return np.where(at_zero & (z <= C / 2), 0.0, np.where(at_C, C, z))
+    z_or_C = np.where(at_C, C, z)
+    return np.where(at_zero & (z <= C / 2), 0.0, z_or_C)

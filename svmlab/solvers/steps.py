@@ -6,9 +6,9 @@ Raise cᵢ by s and lower cⱼ by s, so that Σc stays as it is. The objective t
 
 So the best s is slope / curvature, cut short if either coefficient meets zero or its bound.
 
-`pair_steps` takes such steps. `settle` has them take turns with steps of all the free coefficients.
-Python calls `settle_parts`. Importing this file compiles it, or loads the code that an earlier
-import left in numba's cache.
+`pair_steps` takes such steps. `optimise` has them take turns with Newton steps, which move all the
+free coefficients at once. Python calls `optimise_each`. Importing this file compiles it, or loads
+the code that an earlier import left in numba's cache.
 """
 
 import numpy as np
@@ -23,19 +23,17 @@ from svmlab.solvers.large.compiled.bits import (
     rough_log,
     row_in,
 )
-from svmlab.solvers.large.compiled.levelling import (
-    Part,
+from svmlab.solvers.large.compiled.free_rows import (
     free_rows,
-    is_hard,
-    level,
-    part_of,
-    price_of_levelling,
+    price_of_newton_step,
+    take_newton_step,
 )
 from svmlab.solvers.large.compiled.options import compiled, inlined
 from svmlab.solvers.large.compiled.rows import LazyRows, row_of
+from svmlab.solvers.large.compiled.subproblem import Subproblem, is_hard, subproblem_at
 from svmlab.solvers.large.compiling import compile_now
 from svmlab.solvers.large.factors import Factors
-from svmlab.solvers.large.parts import Parts
+from svmlab.solvers.large.subproblems import Subproblems
 
 _OVERSHOOT = 1.4  # Any factor below 2 still descends. This one saves a third of the steps.
 _LEAST_CURVATURE = 1e-200  # Even two equal points need a curvature to divide by.
@@ -171,17 +169,17 @@ def curvature_floor(diagonal: Vector) -> float:
 
 
 @compiled
-def settle(part: Part, tol: float, max_steps: int) -> tuple[int, float]:
-    """Do as `pair_steps` does, but level the free rows whenever the steps have cost as much.
+def optimise(problem: Subproblem, tol: float, max_steps: int) -> tuple[int, float]:
+    """Do as `pair_steps` does, but take a Newton step whenever the pair steps have cost as much.
 
     Nobody knows beforehand which of the two a problem needs, so each gets half of the time.
-    It also stops at a slope that is no more than the rounding that levelling has left.
+    This also stops at a slope that is no more than the rounding that Newton steps have left.
     """
-    K, c, gain, loss, lo, hi, epsilon = part
-    if is_hard(part):  # It may have no answer, which finish.py proves best from a modest c.
+    K, c, gain, loss, lo, hi, epsilon = problem
+    if is_hard(problem):  # It may have no answer, which finish.py proves best from a modest c.
         return pair_steps(K, c, gain, loss, lo, hi, epsilon, tol, max_steps)
     steps = 0
-    steps_when_levelled = 0
+    steps_at_last_newton = 0
     rounding = 0.0
     steps_to_next_look = _FEWEST_STEPS
     while True:
@@ -191,20 +189,22 @@ def settle(part: Part, tol: float, max_steps: int) -> tuple[int, float]:
         if slope <= max(tol, rounding) or steps == max_steps or np.isnan(slope):
             return steps, slope
 
-        free = free_rows(part)
-        price = price_of_levelling(len(c), len(free))
+        free = free_rows(problem)
+        price = price_of_newton_step(len(c), len(free))
         more_than_a_pair = len(free) > 2
-        if more_than_a_pair and steps >= steps_when_levelled + price:
-            rounding += level(part, free)
-            steps_when_levelled = steps
-        steps_to_next_look = max(_FEWEST_STEPS, steps_when_levelled + price - steps)
+        if more_than_a_pair and steps >= steps_at_last_newton + price:
+            rounding += take_newton_step(problem, free)
+            steps_at_last_newton = steps
+        steps_to_next_look = max(_FEWEST_STEPS, steps_at_last_newton + price - steps)
 
 
 @njit(nogil=True)
-def settle_parts(K: Factors, parts: Parts, tol: float, max_steps: int) -> None:
-    """Settle each part in turn, in up to `max_steps` pair steps."""
-    for m in range(len(parts.sizes)):
-        parts.steps[m], parts.slopes[m] = settle(part_of(K, parts, m), tol, max_steps)
+def optimise_each(K: Factors, problems: Subproblems, tol: float, max_steps: int) -> None:
+    """Optimise each of the problems in turn, in up to `max_steps` pair steps."""
+    for m in range(len(problems.sizes)):
+        steps, slope = optimise(subproblem_at(K, problems, m), tol, max_steps)
+        problems.steps[m] = steps
+        problems.slopes[m] = slope
 
 
-compile_now(settle_parts)
+compile_now(optimise_each)

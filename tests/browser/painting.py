@@ -14,12 +14,12 @@ from svmlab.explore.live.canvas import read
 ADD_FONT = """async (source) => {
     document.fonts.add(await new FontFace("DejaVu Sans", source).load());
 }"""
-PAINT = """async ([shapes, numbers, backdrop]) => {
+PAINT = """async ([frames, backdrop]) => {
     const bytes = (text) => Uint8Array.from(atob(text), (character) => character.charCodeAt());
     const canvas = Object.assign(document.createElement("canvas"), {width: 800, height: 440});
     const painter = new Painter(canvas);
-    painter.setFrame(shapes, bytes(numbers));
     await painter.setBackdrop(bytes(backdrop));
+    for (const [shapes, numbers] of frames) painter.setFrame(shapes, bytes(numbers));
     return canvas.toDataURL();
 }"""
 
@@ -33,10 +33,11 @@ def open_painter(browser):
     return page
 
 
-def painted(page, shapes, numbers, backdrop):
-    """Return the pixels that the page paints for a frame."""
-    shapes = json.loads(json.dumps(shapes, allow_nan=False))
-    return colours_of(page.evaluate(PAINT, [shapes, _encoded(numbers), _encoded(backdrop)]))
+def painted(page, shapes, numbers, backdrop, earlier=()):
+    """Return the pixels that the page paints for a frame, after any `earlier` ones."""
+    frames = [(each, _encoded(block)) for each, block in [*earlier, (shapes, numbers)]]
+    frames = json.loads(json.dumps(frames, allow_nan=False))
+    return colours_of(page.evaluate(PAINT, [frames, _encoded(backdrop)]))
 
 
 def colours_of(data_url):

@@ -38,6 +38,21 @@ def test_every_explorer(page, name):
     assert difference(page, figure) < ALLOWED
 
 
+def test_a_crowd_is_painted_alike_whatever_the_frames_before_it(page):
+    figure = explore.classifier(*datasets.moons(900, noise=0.3))
+    ((_, (_, backdrop)),) = send(figure, rest=True, density=2)
+    frames = []
+    for handle in 0, 1:
+        send(figure, ("down", figure.handle_places()[handle]))
+        for x in 0.15, 0.2, 0.25:
+            ((header, (numbers,)),) = send(figure, ("move", (x + 0.3 * handle, 0.85)))
+            frames.append((header["shapes"], numbers))
+    for last in 1, 2, 3, 5:
+        alone = painted(page, *frames[last], backdrop)
+        after_others = painted(page, *frames[last], backdrop, earlier=frames[:last])
+        assert np.abs(gaussian_filter(after_others - alone, (2, 2, 0))).max() < ALLOWED
+
+
 def test_a_message(page):
     X, y = datasets.seven_points()
     figure = explore.classifier(X, y, kernel="linear", C=float("inf"))

@@ -72,8 +72,8 @@ def test_the_last_lesson_is_the_one_last_run_or_saved(tmp_path):
     main(["start", "--no-launch", str(tmp_path)])
     first, run, saved, deleted = sorted(tmp_path.glob("*.ipynb"))[:4]
     assert last_lesson(tmp_path) == first
-    record.note_lesson(run)
-    record.note_lesson(tmp_path / "Untitled.ipynb")
+    record.remember_lesson(run)
+    record.remember_lesson(tmp_path / "Untitled.ipynb")
     deleted.unlink()
     main(["start", "--no-launch", str(tmp_path)])
     assert last_lesson(tmp_path) == run
@@ -89,8 +89,8 @@ def test_each_lesson_keeps_its_own_place_in_a_folder_of_the_last_release(tmp_pat
     hulls = tmp_path / "05_convex_hulls.ipynb"
     assert last_lesson(tmp_path) == hulls
     assert record.place_in(hulls) == ""
-    record.note_place(hulls, "cbca6620")
-    record.note_place(dual, "6cc718be")
+    record.remember_place(hulls, "cbca6620")
+    record.remember_place(dual, "6cc718be")
     for command in ["update"], ["start", "--no-launch"]:
         main([*command, str(tmp_path)])
     assert last_lesson(tmp_path) == dual
@@ -101,8 +101,8 @@ def test_lessons_of_one_name_in_two_folders_each_keep_their_place(tmp_path):
     (tmp_path / course.HIDDEN).mkdir()
     (tmp_path / course.LECTURERS_MARK).touch()
     labs = [tmp_path / week / "lab.ipynb" for week in ("week1", "week2")]
-    record.note_place(labs[0], "first")
-    record.note_place(labs[1], "second")
+    record.remember_place(labs[0], "first")
+    record.remember_place(labs[1], "second")
     assert [record.place_in(lab) for lab in labs] == ["first", "second"]
 
 

@@ -404,7 +404,7 @@ def test_the_exercises_passed_are_the_editions(own, capsys):
     main(["edition", "ed", "00"])
     write(own / "data/extra.ipynb", "check(in_band, exercise)")
     start("--from", "ed")
-    record.note_pass("in_band", Path("my-course/data"))
+    record.remember_pass("in_band", Path("my-course/data"))
     start()
     assert "passed 1 of the 3 exercises.\n  extra  1 of 1   ✓ in_band" in capsys.readouterr().out
 

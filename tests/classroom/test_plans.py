@@ -147,7 +147,7 @@ def test_each_error_of_a_cell_has_a_line():
         for words in ("one widget", "another")
     ]
     lesson = lesson_of(nbformat.v4.new_code_cell(outputs=errors))
-    assert markup.failure(lesson, 0).splitlines() == [
+    assert markup.failure_message(lesson, 0).splitlines() == [
         "own.ipynb, cell 1 failed with ValueError: one widget",
         "own.ipynb, cell 1 failed with ValueError: another",
     ]

@@ -174,6 +174,7 @@ def test_the_still_picture_and_closing(figure):
     data, metadata = figure._repr_mimebundle_()
     assert Image.open(io.BytesIO(base64.b64decode(data["image/png"]))).size == (1600, 932)
     assert data["text/plain"] == metadata["image/png"]["alt"] == repr(figure)
+    assert metadata["svmlab_live"] is True
     figure.close()
     assert "closed" in figure._repr_mimebundle_()["text/plain"]
     assert_allclose(figure.model.coef_, [[0.4, 0.8]])

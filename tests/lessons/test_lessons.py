@@ -46,7 +46,9 @@ def test_every_slide_starts_with_a_heading(path):
 def test_every_figure_is_described_and_shows_on_a_static_page(path):
     pictures = [o for o in outputs(path) if "image/png" in o.get("data", {})]
     descriptions = [picture.metadata["image/png"]["alt"] for picture in pictures]
-    assert any(text.startswith("Live figure.") for text in descriptions)
+    live = [text.startswith("Live figure.") for text in descriptions]
+    assert any(live)
+    assert live == ["svmlab_live" in picture.metadata for picture in pictures]
     assert {kind for picture in pictures for kind in picture.data} == {"image/png", "text/plain"}
     for cell in read(path).cells:
         assert set(cell.get("attachments", {})) == set(

@@ -20,6 +20,8 @@ from numpy.testing import assert_allclose
 from svmlab import SVC, SVR, datasets, explore, kernels
 from svmlab.explore.live import controls
 from svmlab.explore.live.camera import SIZE
+from svmlab.models.base import machine_of
+from svmlab.plots.grids import on_grid
 from svmlab.plots.page import view
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -287,3 +289,15 @@ def test_the_chevron_of_a_low_bound_clears_its_panels_name():
     tip = gauge.bbox.y0 - chevron.get_markersize() / 2 * 100 / 72
     assert figure.lower < 0
     assert gauge.xaxis.label.get_window_extent().y1 < tip
+
+
+@pytest.mark.parametrize("n_rows", [40, 400])
+@pytest.mark.parametrize("gamma", [1e-9, 0.5, 1e4])
+def test_an_rbf_machine_on_a_grid_is_its_decision_function(n_rows, gamma):
+    X, y = datasets.moons(n_rows, noise=0.4)
+    model = SVC(gamma=gamma).fit(X + 1000, y)
+    x1 = np.linspace(995, 1005, 9)
+    x2 = np.append(np.linspace(997, 1003, 4), model.support_vectors_[0, 1])
+    x1[4] = model.support_vectors_[0, 0]
+    expected = [model.decision_function([(a, b) for a in x1]) for b in x2]
+    assert on_grid(machine_of(model), x1, x2) == pytest.approx(np.array(expected), abs=1e-10)

@@ -21,10 +21,10 @@ from svmlab import SVC, SVR, NotPSDError, NotSeparableError, datasets, kernels
 from svmlab.solvers.large import compiling
 from svmlab.solvers.large.factors import Factors
 from svmlab.solvers.large.gram import Gram
-from svmlab.solvers.large.parts import Parts
 from svmlab.solvers.large.quick_forms import is_wide, prepare, quick_form
+from svmlab.solvers.large.subproblems import Subproblems
 from svmlab.solvers.problem import dual_problem
-from svmlab.solvers.steps import settle_parts
+from svmlab.solvers.steps import optimise_each
 
 
 def data_for(machine, n):
@@ -117,9 +117,9 @@ def test_compiled_rows_are_the_kernels_own(kernel, held):
     K = Gram(prepare(form, X, np.arange(300)), np.arange(300), trusted=True, memory=0)
     factors = Factors.holding(kernel(X)) if held else K.factors
     problem = dual_problem(K, 1.0 * y[rows], np.ones(200), None)
-    parts = Parts.of(problem, rows, c=np.zeros(200), residual=problem.t)
-    settle_parts(factors, parts, 1e-3, 500)
-    (c,), (gain,), expected = parts.c, parts.gain, kernel(X[rows])
+    problems = Subproblems.of(problem, rows, c=np.zeros(200), residual=problem.t)
+    optimise_each(factors, problems, 1e-3, 500)
+    (c,), (gain,), expected = problems.c, problems.gain, kernel(X[rows])
     assert np.count_nonzero(c) > 20
     # The loop's running gains are t − Kc, less a constant.
     errors = (gain - (problem.t - expected @ c))[c < problem.hi]
@@ -142,7 +142,7 @@ def test_the_loop_is_compiled_for_one_set_of_types_only():
     SVC(kernel="linear").fit(X, y)
     SVC(kernel="poly").fit(np.asfortranarray(X), y)
     SVC(solver="smo", tol=np.float32(1e-3), max_iter=np.int32(9000)).fit(X, y)
-    assert len(settle_parts.signatures) == 1
+    assert len(optimise_each.signatures) == 1
 
 
 @pytest.mark.parametrize("data", [datasets.two_gaussians(12_000), wide_data(3000)], ids="nw")
@@ -274,9 +274,9 @@ SVC().fit(*datasets.moons(301))"""
 
 
 def test_a_change_to_a_piece_of_the_loop_changes_the_name_of_its_cached_code(tmp_path, monkeypatch):
-    assert settle_parts.py_func.__qualname__.endswith(compiling._digest_of_sources())
-    cached = Path(settle_parts.stats.cache_path)
-    assert list(cached.glob(f"steps.{settle_parts.py_func.__qualname__}*.nbi"))
+    assert optimise_each.py_func.__qualname__.endswith(compiling._digest_of_sources())
+    cached = Path(optimise_each.stats.cache_path)
+    assert list(cached.glob(f"steps.{optimise_each.py_func.__qualname__}*.nbi"))
     before = compiling._digest_of_sources()
     shutil.copytree(compiling._SOLVERS / "large", tmp_path / "large")
     monkeypatch.setattr(compiling, "_SOLVERS", tmp_path)

@@ -158,7 +158,7 @@ def _run_and_count_failures(lesson: _CheckedLesson) -> int:
         for cell in lesson.notebook.cells:
             outputs += cell.get("outputs", [])
         return sum(1 for output in outputs if output.get("ename") in _NOT_FOUND_ERRORS)
-    return sum(1 for index in lesson.code_cells() if markup.failure(lesson, index))
+    return sum(1 for index in lesson.code_cells() if markup.failure_message(lesson, index))
 
 
 async def _run(lesson: Lesson) -> None:

@@ -93,7 +93,7 @@ async def _run(exam: Lesson) -> None:
     async with kernel_for(exam) as kernel:
         for index in exam.code_cells():
             await kernel.run_cell(index)
-            if markup.failure(exam, index):
+            if markup.failure_message(exam, index):
                 raise UsageError("nothing was written, since a problem might be missing.")
 
 

@@ -34,8 +34,8 @@ def fill(working: Path, given: Path | None) -> Path:
     lessons = [path for path in course.lessons_in(working) if path.is_file()]
     if last not in lessons:
         last = lessons[0] if lessons else working
-    record.note_lesson(last)
-    record.note_saved_passes(working)
+    record.remember_lesson(last)
+    record.remember_saved_passes(working)
     say(record.progress(working))
     if outdated:
         _offer_update(working, outdated)

@@ -66,7 +66,7 @@ def update(
         say("This was a dry run. Nothing has been changed.")
     elif run.changed:
         # Without this, a lesson that was just updated would pass for the one last worked on.
-        record.note_lesson(last)
+        record.remember_lesson(last)
         run.explain()
     if failed:
         advice = " ".join(dict.fromkeys(failed.values()))  # each piece of advice once

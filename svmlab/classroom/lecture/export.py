@@ -101,7 +101,7 @@ class _Runner:
         cell = kernel.lesson.cell(index)
         cell_name = self.lecture.cell_name(kernel.lesson, index)
         outputs: list[NotebookNode] = []
-        earlier_failure = markup.failure(kernel.lesson, index)
+        earlier_failure = markup.failure_message(kernel.lesson, index)
         for output in cell.outputs:
             if is_empty_interact(output, kernel.client.widget_state):
                 complain(f"{kernel.lesson.place(index)}: Its widget has drawn nothing to show.")
@@ -112,7 +112,7 @@ class _Runner:
                 outputs += at_rest(output, kernel.client.widget_state)
         cell.outputs = outputs
         # An error that was inside a widget has not been reported. It is now one of the outputs.
-        failure = markup.failure(kernel.lesson, index)
+        failure = markup.failure_message(kernel.lesson, index)
         if failure != earlier_failure:
             complain(failure)
 

@@ -59,7 +59,7 @@ async def record(
             raise RecordingError(output.evalue)
     reply = outputs[-1].data["application/json"]
     return RecordedFigure(
-        first=reply["first"], after_moves=reply["telling"], script=reply["script"]
+        first=reply["first"], after_moves=reply["after_moves"], script=reply["script"]
     )
 
 

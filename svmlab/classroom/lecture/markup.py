@@ -84,7 +84,7 @@ def picture(output: NotebookNode) -> str:
     return ""
 
 
-def failure(lesson: Lesson, index: int) -> str:
+def failure_message(lesson: Lesson, index: int) -> str:
     """Return a line about each of a cell's errors, or "" if it had none."""
     lines = []
     for output in lesson.cell(index).get("outputs", []):

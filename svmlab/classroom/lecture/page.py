@@ -89,7 +89,7 @@ def _hidden_failures(slide: Slide) -> str:
     shown = {piece.index for piece in slide.pieces if piece.text is None}
     html = ""
     for index in slide.cells:
-        failure = markup.failure(slide.lesson, index)
+        failure = markup.failure_message(slide.lesson, index)
         if failure and index not in shown:
             html += markup.failure_note(failure)
     return html

@@ -44,7 +44,7 @@ class Kernel:
             if task and task.cancelling():
                 raise asyncio.CancelledError from None
             cell.outputs = [_dead_kernel_output("the kernel ended, perhaps for lack of memory")]
-        failure = markup.failure(self.lesson, index)
+        failure = markup.failure_message(self.lesson, index)
         if failure:
             complain(failure)
 

@@ -68,7 +68,7 @@ class Show:
                 for index in lesson.code_cells():
                     await kernel.run_cell(index)
                     html = markup.outputs(lesson, index, live=True)
-                    self._report(lesson, index, html, markup.failure(lesson, index))
+                    self._report(lesson, index, html, markup.failure_message(lesson, index))
                     unreported.remove(index)
                 # Otherwise every frame of a figure would pile up, unread, in nbclient's queue.
                 kernel.disconnect()

@@ -10,6 +10,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from glob import glob
 from pathlib import Path
 
 from svmlab.classroom import UsageError
@@ -132,10 +133,11 @@ def _copy_in(draft: Draft, patterns: list[str]) -> None:
             shutil.rmtree(folder)
     draft.root.mkdir()
     for pattern in patterns:
-        for path in filter(Path.is_file, draft.course.glob(pattern)):
-            copy = draft.root / path.relative_to(draft.course)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(path, copy)
+        # Unlike `Path.glob`, this follows a link to a folder, such as one of data.
+        for name in glob(pattern, root_dir=draft.course, recursive=True, include_hidden=True):
+            if (draft.course / name).is_file():
+                (draft.root / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy2(draft.course / name, draft.root / name)
     draft.old_gradebook.unlink(missing_ok=True)
     if (draft.course / DATABASE_FILE).exists():
         database.copy(draft.course / DATABASE_FILE, draft.old_gradebook)

@@ -141,9 +141,6 @@ def _require_solutions_pass(tried: NotebookNode, source: Path, homework: Homewor
                 f"\nPut a file for students in {data_folder}.\nPut a file for the marker only in "
                 f'{homework.private}, and open it as "{homework.private.name}/…".'
             )
-            for path in sorted(data_folder.rglob("*")):
-                if path.is_symlink() and path.is_dir():
-                    message += f"\n{path} is a link, which is not followed. Copy the folder there."
         raise UsageError(message)
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import multiprocessing
 import os
+import signal
 import threading
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from functools import partial
@@ -66,7 +67,8 @@ def _kept_run(runs: Path, key: str, stamp: bytes) -> Path:
 
 
 def _end_with_parent() -> None:
-    """Keep a worker from outliving a command that was killed."""
+    """Keep a worker from outliving a command that was interrupted or killed."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Otherwise it would go on to its next notebook.
 
     def wait() -> None:
         multiprocessing.parent_process().join()  # type: ignore[union-attr]

@@ -156,7 +156,7 @@ class HullSegment(LiveFigure[_Segment]):
             "band": "its band",
             "wrong": "wrong side",
         }
-        marks.legend(self._ax, sample.key | key)
+        marks.legend(self._ax, sample.legend_entries | key)
         A = self._positive_hull.mean(axis=0)
         B = self._negative_hull.mean(axis=0)
         self._start(_Segment(A, B))

@@ -45,7 +45,7 @@ class KernelCost(FittedClassifier[_CostState]):
         chart.set_xticks([0, 1], ["features\nin φ", "products\nfor one K"])
         chart.set_yticks(_TICKS, [f"$10^{{{power}}}$" for power in _TICKS])
         key = {"free": "support, free", "bound": "support, bound"}
-        marks.legend(self._ax, sample.key | key, below=True)
+        marks.legend(self._ax, sample.legend_entries | key, below=True)
 
         state = _CostState(sample.P, sample.y, kernel="poly", degree=3, gamma=1.0, d=2.0)
         inputs = {

@@ -159,7 +159,7 @@ class Forces(FittedClassifier[Data]):
         table.axhline(_RULE_AT, color="grey", lw=1)
         table.set(xlim=(0, 1), ylim=(0, 1))
         key = {"free": "support vector", "measure": "force, in proportion to α"}
-        marks.legend(self._ax, sample.key | key, below=True)
+        marks.legend(self._ax, sample.legend_entries | key, below=True)
         self._start(Data(sample.P, sample.y))
 
     def _draw(self) -> str:

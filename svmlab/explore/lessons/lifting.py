@@ -15,7 +15,7 @@ from svmlab.explore.live.pointer import Grip, Pointer
 from svmlab.explore.live.state import State
 from svmlab.models import SVC
 from svmlab.plots import marks
-from svmlab.plots.style import BLUE, GREY, ORANGE, POINTS_AN_INCH, Style
+from svmlab.plots.style import BLUE, GREY, ORANGE, POINTS_PER_INCH, Style
 
 _PLANE_REACH = 1.5  # along x₁ and x₂, each way
 _PLANE_CORNERS = _PLANE_REACH * np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
@@ -160,7 +160,7 @@ class Lift(LiveFigure[_LiftState]):
         """Return the offset, in points, at which an axis's name keeps clear of the four points."""
         to_pixels = self._ax.transData.transform
         pixels_from_end = to_pixels(self._seen(self.X)) - to_pixels(end)
-        obstacles = pixels_from_end * POINTS_AN_INCH / self._ax.figure.dpi
+        obstacles = pixels_from_end * POINTS_PER_INCH / self._ax.figure.dpi
         half_size = np.array([_HALF_LETTER_WIDTH * len(name), _HALF_LETTER_HEIGHT])
 
         def clearance(offset: tuple[float, float]) -> float:

@@ -50,7 +50,7 @@ class LineByHand(LiveFigure[_Line]):
             "rival": "perceptron",
             "handle": "drag",
         }
-        marks.legend(self._ax, sample.key | key)
+        marks.legend(self._ax, sample.legend_entries | key)
 
         w = read_normal(rival[0])
         b = rival[1]

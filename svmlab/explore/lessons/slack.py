@@ -42,7 +42,7 @@ class SoftMargin(FittedClassifier[_SoftState]):
         # The KKT conditions put every point on this step.
         marks.mark(chart, "faint", [(_LEFT, 1), (1, 1), (1, 0), (_RIGHT, 0)], lw=5)
         key = {"free": "free", "bound": "bound", "slack": "slack"}
-        marks.legend(self._ax, self._sample.key | key, below=True)
+        marks.legend(self._ax, self._sample.legend_entries | key, below=True)
         state = _SoftState(self._sample.P, self._sample.y, C=C)
         self._start(state, {"C": controls.log_slider("C", state.C, low=0.01, high=100)})
 

@@ -42,7 +42,7 @@ class Spectrum(FittedClassifier[_TanhState]):
         right, top = high + room
         self._ax.set(xlim=(left, right), ylim=(bottom, top))
         _set_up_chart(self._axes[1], N=len(sample.y))
-        marks.legend(self._ax, sample.key | {"wrong": "negative eigenvalue"}, below=True)
+        marks.legend(self._ax, sample.legend_entries | {"wrong": "negative eigenvalue"}, below=True)
 
         state = _TanhState(sample.P, sample.y, gamma=1.0, coef0=-1.0)
         inputs = {

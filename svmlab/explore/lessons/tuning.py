@@ -53,7 +53,9 @@ class TuningMap(FittedClassifier[_Choice]):
         self.gammas = list(gammas)
         self.scores = self._cross_validate()
         self._draw_map(self._axes[1])
-        marks.legend(self._ax, sample.key | {"boundary": "f = 0", "margin": "f = ±1"}, below=True)
+        marks.legend(
+            self._ax, sample.legend_entries | {"boundary": "f = 0", "margin": "f = ±1"}, below=True
+        )
         self._start(_Choice(sample.P, sample.y, row=len(Cs) // 2, column=len(gammas) // 2))
 
     def _cross_validate(self) -> Matrix:

@@ -13,7 +13,7 @@ from svmlab.explore.live.heading import Heading
 from svmlab.explore.live.recorder import Recorder, Shape
 from svmlab.plots import marks
 from svmlab.plots.page import Panels, lay_out
-from svmlab.plots.style import DPI, FONT, HEIGHT, NOTE, SHARP, WIDTH
+from svmlab.plots.style import DPI, FONT, HEIGHT, NOTE, STORED_DENSITY, WIDTH
 
 SIZE = round(WIDTH * DPI), round(HEIGHT * DPI)  # in CSS pixels. input.js has the same.
 
@@ -87,7 +87,7 @@ class Camera:
 
     def still_with_hint(self, words: str) -> Image.Image:
         """Return the whole picture, sharp, with some words below it, where they cover nothing."""
-        picture = self.still(SHARP)
+        picture = self.still(STORED_DENSITY)
         strip = _hint_strip(words)
         both = Image.new("RGB", (picture.width, picture.height + strip.height))
         both.paste(picture, (0, 0))
@@ -131,7 +131,7 @@ class Camera:
 
 def _hint_strip(words: str) -> Image.Image:
     """Return a white strip, as wide as a sharp picture, with the words in a badge at its right."""
-    strip = Figure(figsize=(WIDTH, _HINT_HEIGHT / DPI), dpi=DPI * SHARP, facecolor="white")
+    strip = Figure(figsize=(WIDTH, _HINT_HEIGHT / DPI), dpi=DPI * STORED_DENSITY, facecolor="white")
     strip.set_layout_engine("none")
     strip.text(_HINT_RIGHT, 0.5, words, ha="right", va="center", size=FONT - 3, bbox=NOTE)
     agg = FigureCanvasAgg(strip)

@@ -1,9 +1,7 @@
 """The widget that joins a live figure to its canvas in the page."""
 
-import threading
 import uuid
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 
 import anywidget
@@ -12,8 +10,6 @@ import traitlets
 from svmlab.explore.live import controls
 from svmlab.explore.live.camera import Frame
 from svmlab.explore.live.controls import Slider
-
-_SLOW = 1.5  # seconds. notice.js waits longer than this before it doubts the kernel.
 
 
 def read(*names: str) -> str:
@@ -60,24 +56,9 @@ class Canvas(anywidget.AnyWidget):
             {"name": slider.description, "log": controls.is_log(slider)} for slider in sliders
         ]
 
-    @contextmanager
-    def saying_if_slow(self, notice: str) -> Iterator[None]:
-        """Show a notice over the figure for as long as some work goes on, if that is long."""
-        said = threading.Event()
-
-        def say() -> None:
-            said.set()
-            self.send({"running": notice})
-
-        timer = threading.Timer(_SLOW, say)
-        timer.start()
-        try:
-            yield
-        finally:
-            timer.cancel()
-            timer.join()
-            if said.is_set():
-                self.send({"running": ""})
+    def show_notice(self, text: str) -> None:
+        """Show some words over the figure, or with "" take them away."""
+        self.send({"running": text})
 
     def output_metadata(self) -> dict[str, object]:
         """Return the metadata that an output with this widget needs. It is empty outside Colab."""

@@ -8,11 +8,11 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display_html
 from PIL.Image import Image
 
-from svmlab._support.notebook_formats import WIDGET_VIEW
+from svmlab._support.notebook_formats import LIVE_FIGURE, WIDGET_VIEW
 from svmlab.explore.live.camera import SIZE
 from svmlab.explore.live.canvas import Canvas
 from svmlab.plots.page import Bundle, picture
-from svmlab.plots.style import SHARP
+from svmlab.plots.style import STORED_DENSITY
 
 
 @dataclass
@@ -49,7 +49,8 @@ def close_on_rerun(close: Callable[[], None]) -> None:
 
 def output(widget_id: str, canvas: Canvas, still: Image, alt: str) -> tuple[Bundle, Bundle]:
     """Return the data and metadata that offer a widget, and a still picture in its place."""
-    data, metadata = picture(still, SHARP, alt)
+    data, metadata = picture(still, STORED_DENSITY, alt)
+    metadata[LIVE_FIGURE] = True
     if _in_vs_code():
         # VS Code saves without a server, so no hook takes the dead widget out, and a front end
         # may show an error in place of that output. So the picture gets an output of its own.

@@ -27,6 +27,7 @@ from svmlab.explore.live.canvas import Canvas, poster
 from svmlab.explore.live.control_bar import Action, ControlBar
 from svmlab.explore.live.controls import Control
 from svmlab.explore.live.pointer import Grip, Handles, Pointer, places
+from svmlab.explore.live.slow_notice import SlowNotice
 from svmlab.explore.live.state import History, StateT
 from svmlab.plots import marks
 from svmlab.plots.page import Bundle, Panels, view
@@ -73,6 +74,7 @@ class LiveFigure(Generic[StateT]):
         self._axes = self._camera.axes
         self._ax = self._axes[0]
         self._grip: Grip | None = None
+        self._slow_notice = SlowNotice()
         self._solved = False  # Whether `_solve` has succeeded for the present state.
         self._resting = True  # Whether the pointer is still, which leaves time for finer curves.
         self._started = False
@@ -345,7 +347,7 @@ class LiveFigure(Generic[StateT]):
 
     def _saying_if_slow(self) -> AbstractContextManager[None]:
         subject = "Your function" if self.runs_users_code else "The fit"
-        return self._canvas.saying_if_slow(f"{subject} is still running…")
+        return self._slow_notice.during(f"{subject} is still running…", self._canvas.show_notice)
 
     def _settle(self) -> None:
         """Bring the controls and the answer into line with the state."""

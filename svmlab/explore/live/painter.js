@@ -19,6 +19,7 @@ const POINTS_IN_CURVE = { [QUADRATIC_TO]: 2, [CUBIC_TO]: 3 }; // Any other code 
 const SPARE_FONTS = "Verdana, sans-serif"; // Verdana is close to matplotlib's DejaVu Sans.
 
 const STAMP_MARGIN = 1; // CSS pixels around a marker, for its smoothed edge
+const LEAST_CROWD = 400; // markers, from which copying a whole layer beats copying each of them
 
 // This keeps a canvas off the graphics card, which may lose it when a projector is plugged in.
 const IN_MEMORY = { willReadFrequently: true };
@@ -75,6 +76,63 @@ function newContext(width, height) {
   return canvas.getContext("2d", IN_MEMORY);
 }
 
+// Copy a stamp to each of the spots, given as x and y in turn. A spot at NaN is left out.
+function stampAt(context, stamp, spots, density) {
+  const middle = stamp.width / 2;
+  const bottom = context.canvas.height;
+  for (let i = 0; i < spots.length; i += 2) {
+    if (Number.isNaN(spots[i])) continue;
+    const x = Math.round(spots[i] * density);
+    const y = Math.round(bottom - spots[i + 1] * density);
+    context.drawImage(stamp, x - middle, y - middle);
+  }
+}
+
+// Many markers of one kind. Few of them move in a frame, so the rest are kept on a layer.
+class Crowd {
+  #stamp;
+  #density;
+  #layer;
+  #spotsOnLayer = [];
+  #lastSpots = [];
+
+  constructor(canvas, stamp, density) {
+    this.#stamp = stamp;
+    this.#density = density;
+    this.#layer = newContext(canvas.width, canvas.height);
+  }
+
+  paint(context, spots) {
+    const { still, moved } = this.#comparedWithLast(spots);
+    this.#lastSpots = spots;
+    if (!this.#layerHas(still)) {
+      this.#layer.clearRect(0, 0, context.canvas.width, context.canvas.height);
+      stampAt(this.#layer, this.#stamp, still, this.#density);
+      this.#spotsOnLayer = still;
+    }
+    context.drawImage(this.#layer.canvas, 0, 0);
+    stampAt(context, this.#stamp, moved, this.#density);
+  }
+
+  // Return two copies of the spots. Each spot is in one of them, and is NaN in the other.
+  #comparedWithLast(spots) {
+    const last = this.#lastSpots;
+    const still = spots.slice();
+    const moved = spots.slice();
+    for (let i = 0; i < spots.length; i += 2) {
+      const isStill = spots[i] === last[i] && spots[i + 1] === last[i + 1];
+      const withoutIt = isStill ? moved : still;
+      withoutIt.fill(NaN, i, i + 2);
+    }
+    return { still, moved };
+  }
+
+  #layerHas(spots) {
+    const drawn = this.#spotsOnLayer;
+    return drawn.length === spots.length && spots.every((value, i) => Object.is(value, drawn[i]));
+  }
+}
+
 // Paints on one canvas, and counts the frames in its attribute `data-frame`.
 class Painter {
   #canvas;
@@ -85,6 +143,7 @@ class Painter {
   #shapes = [];
   #numbers = null;
   #stamps = new Map(); // a small picture of each kind of marker, since copying beats redrawing
+  #crowds = new Map(); // by their kind of marker and their panel
 
   constructor(canvas) {
     this.#canvas = canvas;
@@ -100,6 +159,7 @@ class Painter {
     this.#backdrop = backdrop;
     this.#density = backdrop.width / this.#cssWidth;
     this.#stamps.clear();
+    this.#crowds.clear();
     this.#canvas.width = backdrop.width;
     this.#canvas.height = backdrop.height;
     this.#paint();
@@ -162,22 +222,28 @@ class Painter {
   }
 
   #paintMarkers(shape) {
-    const stamp = this.#stampFor(shape);
-    const middle = stamp.width / 2;
     const spots = this.#read(shape.spots);
-    const bottom = this.#canvas.height;
     this.#context.resetTransform();
-    for (let i = 0; i < spots.length; i += 2) {
-      const x = Math.round(spots[i] * this.#density);
-      const y = Math.round(bottom - spots[i + 1] * this.#density);
-      this.#context.drawImage(stamp, x - middle, y - middle);
+    if (spots.length / 2 >= LEAST_CROWD) this.#crowdFor(shape).paint(this.#context, spots);
+    else stampAt(this.#context, this.#stampFor(shape), spots, this.#density);
+  }
+
+  #kindOfMarker(shape) {
+    return JSON.stringify(shape.pen) + this.#read(shape.points).join();
+  }
+
+  #crowdFor(shape) {
+    const key = `${this.#kindOfMarker(shape)} in ${shape.clip}`;
+    if (!this.#crowds.has(key)) {
+      this.#crowds.set(key, new Crowd(this.#canvas, this.#stampFor(shape), this.#density));
     }
+    return this.#crowds.get(key);
   }
 
   #stampFor(shape) {
-    const points = this.#read(shape.points);
-    const key = JSON.stringify(shape.pen) + points.join();
+    const key = this.#kindOfMarker(shape);
     if (!this.#stamps.has(key)) {
+      const points = this.#read(shape.points);
       const reach = Math.max(...points.map(Math.abs)) + shape.pen.lineWidth + STAMP_MARGIN;
       const middle = Math.ceil(reach * this.#density);
       const context = newContext(2 * middle, 2 * middle);

@@ -19,7 +19,7 @@ from matplotlib.transforms import Affine2D, Affine2DBase, Transform
 from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
-from svmlab.plots.style import POINTS_AN_INCH
+from svmlab.plots.style import POINTS_PER_INCH
 
 Shape: TypeAlias = dict[str, object]  # It travels as JSON. painter.js lists each kind's fields.
 _Box: TypeAlias = tuple[float, float, float, float]  # left, bottom, right, top
@@ -128,7 +128,7 @@ class Recorder(RendererBase):
         return np.multiply(points, self._pixels(1))
 
     def _pixels(self, points: float) -> float:
-        return points * self.dpi / POINTS_AN_INCH
+        return points * self.dpi / POINTS_PER_INCH
 
     def _add(self, gc: GraphicsContextBase, kind: str, fields: Shape) -> None:
         box = gc.get_clip_rectangle()

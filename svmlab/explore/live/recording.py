@@ -16,7 +16,7 @@ from svmlab.explore.live.recorder import NUMBER, Shape
 from svmlab.explore.live.scenes import Scene, key_of, moves_to_each_frame, usual_scenes
 from svmlab.explore.live.scripted_moves import Moves
 from svmlab.explore.live.state import StateT
-from svmlab.plots.style import SHARP
+from svmlab.plots.style import STORED_DENSITY
 
 _STEPS_A_PIXEL = 8  # A frame's numbers are rounded to these.
 _FAR_AWAY = 1e6  # pixels. A number that is missing or larger is stored as this.
@@ -76,7 +76,7 @@ def record(figure: LiveFigure[StateT], scenes: Sequence[Scene]) -> Recording:
         frames.append(_record_frame(figure, moves, inputs, handles))
     return Recording(
         steps=_STEPS_A_PIXEL,
-        backdrop=_base64(figure.render_backdrop(SHARP)),
+        backdrop=_base64(figure.render_backdrop(STORED_DENSITY)),
         controls=[_described(name, control) for name, control in inputs.items()],
         buttons=sorted(names - inputs.keys()),
         frames=frames,
@@ -95,19 +95,19 @@ def for_a_file(
 ) -> dict[str, dict[str, str]]:
     """Return, as a cell's output, the pictures and the recording of a figure that a cell has shown.
 
-    `model` is the id of its widget. The picture "telling" is after the moves, and "first" is before
-    them. The "script" is empty if there is no `name`, or if the figure shows only a message.
+    `model` is the id of its widget. The pictures are "first" and "after_moves". The "script" is
+    empty if there is no `name`, or if the figure shows only a message.
     `svmlab export` runs this in a lesson's kernel.
     """
     figure = shown[model]
     start = figure.get_bookmark()
-    telling = scripted_moves.picture_after(figure, moves, SHARP)
+    after_moves = scripted_moves.picture_after(figure, moves, STORED_DENSITY)
     figure.go_to_bookmark(start)
-    first = scripted_moves.picture_after(figure, [], SHARP)
+    first = scripted_moves.picture_after(figure, [], STORED_DENSITY)
     script = ""
     if name and not figure.message:
         script = as_script(name, record(figure, scenes or usual_scenes(figure)))
-    return {"application/json": {"script": script, "telling": telling, "first": first}}
+    return {"application/json": {"script": script, "after_moves": after_moves, "first": first}}
 
 
 class _Bookmarks(Generic[StateT]):

@@ -15,11 +15,11 @@ from svmlab.problems.writing import (
     WEIGHTED_LABELS,
     WEIGHTED_POINTS,
     W,
+    linear_sum,
     listed,
     points_table,
     table,
     tex,
-    total,
 )
 
 # With three multipliers that are not zero, dual feasibility is broken so often that a student
@@ -179,7 +179,7 @@ def _broken_condition(claim: LinearMachine, broken: _Condition) -> Part:
 
 
 def _add_up_the_points(claim: LinearMachine) -> str:
-    terms = total(claim.alpha * claim.y, [tex(point) for point in claim.X])
+    terms = linear_sum(claim.alpha * claim.y, [tex(point) for point in claim.X])
     result = tex(_weighted_points(claim))
     return f"First, ${WEIGHTED_POINTS} = {terms} = {result}$, and ${WEIGHTED_LABELS} = 0$."
 

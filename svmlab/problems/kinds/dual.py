@@ -24,10 +24,10 @@ from svmlab.problems.writing import (
     WEIGHTED_POINTS,
     W,
     displayed,
+    linear_sum,
     point,
     points_table,
     tex,
-    total,
 )
 
 _PAIR = [r"\alpha_1", r"\alpha_2"]
@@ -119,12 +119,12 @@ def _write_out_dual(G: Exact) -> str:
         r"\alpha_1\alpha_2": -G[0, 1],
         r"\alpha_2^2": -Fraction(G[1, 1], 2),
     }
-    equation = displayed(f"Q = {total(factors.values(), factors.keys())}.")
+    equation = displayed(f"Q = {linear_sum(factors.values(), factors.keys())}.")
     return rf"By (4.8), $Q = \sum_i\alpha_i - \tfrac12{NORM}^2$, which is{equation}"
 
 
 def _find_peak(G: Exact, peak: Exact) -> str:
-    equations = [f"{total(row, _PAIR)} = 2" for row in G]
+    equations = [f"{linear_sum(row, _PAIR)} = 2" for row in G]
     return (
         f"Set its two derivatives to zero:{displayed(*equations)}"
         rf"This gives $\alpha_1 = {tex(peak[0])}$ and $\alpha_2 = {tex(peak[1])}$. "

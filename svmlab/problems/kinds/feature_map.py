@@ -6,7 +6,7 @@ from svmlab.problems.kinds import monomials
 from svmlab.problems.kinds.for_exams import COORDINATES, avoids_origin
 from svmlab.problems.problem import Explanation, Part, Problem
 from svmlab.problems.seeded_random import SeededRandom
-from svmlab.problems.writing import PHI_V, PHI_X, X_DOT_V, X_I, displayed, point, table, total
+from svmlab.problems.writing import PHI_V, PHI_X, X_DOT_V, X_I, displayed, linear_sum, point, table
 
 _USUAL_LARGEST_ENTRIES = range(64, 170)  # In an exam, K's largest entry is from 8² to 13².
 _EXPLANATION = Explanation(
@@ -50,8 +50,8 @@ def make(random: SeededRandom) -> Problem:
 
 
 def _kernel(c: int, weights: list[int]) -> Part:
-    expanded = total(weights, monomials.PRODUCTS)
-    root = total([c, 1, 1], ["", "x_1v_1", "x_2v_2"])
+    expanded = linear_sum(weights, monomials.PRODUCTS)
+    root = linear_sum([c, 1, 1], ["", "x_1v_1", "x_2v_2"])
     equations = displayed(expanded, f"= ({root})^2.")
     return Part(
         lesson=7,

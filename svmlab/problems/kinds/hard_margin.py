@@ -9,7 +9,7 @@ from svmlab.problems.kinds.for_exams import (
     is_slanted,
     point_numbers,
 )
-from svmlab.problems.picture import KEY, picture
+from svmlab.problems.picture import LEGEND, picture
 from svmlab.problems.problem import Explanation, Part, Problem
 from svmlab.problems.seeded_random import SeededRandom
 from svmlab.problems.writing import W, listed, points_table
@@ -33,7 +33,7 @@ def make(random: SeededRandom) -> Problem:
     machine = machines.separable(random, n=6, n_support=random.fixed_choice([2, 3, 3]))
     X = machine.X
     y = machine.y
-    setting = f"Here are six points. {KEY}{points_table(X, y)}{picture(X, y)}"
+    setting = f"Here are six points. {LEGEND}{points_table(X, y)}{picture(X, y)}"
     denominator = largest_denominator(machine.w, machine.b, machine.alpha)
     return Problem(
         setting,

@@ -15,7 +15,17 @@ from svmlab.problems.kinds import monomials
 from svmlab.problems.kinds.for_exams import COORDINATES, avoids_origin
 from svmlab.problems.problem import Explanation, Part, Problem
 from svmlab.problems.seeded_random import SeededRandom, need
-from svmlab.problems.writing import KERNEL, PHI_V, PHI_X, X_DOT_V, X_I, displayed, table, tex, total
+from svmlab.problems.writing import (
+    KERNEL,
+    PHI_V,
+    PHI_X,
+    X_DOT_V,
+    X_I,
+    displayed,
+    linear_sum,
+    table,
+    tex,
+)
 
 _FIRST_QUADRATIC = monomials.NAMES.index("x_1^2")
 _STEPS_OF_A_PROOF = {
@@ -150,7 +160,7 @@ def _validity(candidate: _Candidate, *, valid: bool) -> Part:
 
 
 def _prove(weights: list[int]) -> str:
-    expanded = displayed(total(weights, monomials.PRODUCTS))
+    expanded = displayed(linear_sum(weights, monomials.PRODUCTS))
     features = displayed(f"{PHI_X} = {monomials.feature_map(weights)}.")
     return (
         f"**Yes.** Three points cannot prove it, so multiply out:{expanded}"

@@ -7,7 +7,7 @@ from svmlab.problems import exact, steps
 from svmlab.problems.exact import Exact, LinearMachine, Rational, largest_denominator
 from svmlab.problems.kinds import machines
 from svmlab.problems.kinds.for_exams import point_numbers
-from svmlab.problems.picture import KEY, picture
+from svmlab.problems.picture import LEGEND, picture
 from svmlab.problems.problem import Explanation, Part, Problem
 from svmlab.problems.seeded_random import Discard, SeededRandom, need
 from svmlab.problems.verdicts import Numeric
@@ -55,8 +55,8 @@ def make(random: SeededRandom) -> Problem:
     refits = [_refit_without(row, X, y) for row in machine.support]
 
     setting = (
-        f"The hard-margin SVM of these points has {steps.state_line(machine.w, machine.b)}. {KEY}"
-        f"{points_table(X, y)}{picture(X, y)}"
+        f"The hard-margin SVM of these points has {steps.state_line(machine.w, machine.b)}. "
+        f"{LEGEND}{points_table(X, y)}{picture(X, y)}"
     )
     parts = [_bound(machine), _error(refits)]
     case = sorted(len(refit.touched) for refit in refits)

@@ -9,7 +9,7 @@ from svmlab.problems.exact import Exact
 from svmlab.problems.kinds.for_exams import MULTIPLIER, point_numbers
 from svmlab.problems.problem import Explanation, Part, Problem
 from svmlab.problems.seeded_random import SeededRandom, need
-from svmlab.problems.writing import displayed, listed, table, tex, total
+from svmlab.problems.writing import displayed, linear_sum, listed, table, tex
 
 _INPUTS = range(-9, 10)
 _CLASS_SIZES = [(3, 5), (3, 6), (3, 7), (4, 5), (4, 6)]
@@ -216,8 +216,8 @@ def _multipliers(machine: _Machine) -> Part:
 
 
 def _margin(machine: _Machine) -> Part:
-    positive = total([machine.w * machine.x[machine.free_positive], 1], ["", "b"])
-    negative = total([machine.w * machine.x[machine.free_negative], 1], ["", "b"])
+    positive = linear_sum([machine.w * machine.x[machine.free_positive], 1], ["", "b"])
+    negative = linear_sum([machine.w * machine.x[machine.free_negative], 1], ["", "b"])
     equations = displayed(rf"{positive} = \rho, \qquad {negative} = -\rho.")
     return Part(
         lesson=17,

@@ -9,7 +9,7 @@ from svmlab.problems.exact import Exact
 from svmlab.problems.picture import picture
 from svmlab.problems.problem import Explanation, Part, Problem
 from svmlab.problems.seeded_random import Discard, SeededRandom, need
-from svmlab.problems.writing import X_I, displayed, listed, point, table, tex, total
+from svmlab.problems.writing import X_I, displayed, linear_sum, listed, point, table, tex
 
 _POINTS = 4
 _HIGHEST = 7  # Coordinates run from 0 to this.
@@ -177,7 +177,7 @@ def _impossible_labels(X: Exact, labels: Exact, first: _Diagonal, second: _Diago
 
 def _along(X: Exact, diagonal: _Diagonal, letter: str, axis: int) -> str:
     """Return one coordinate of a point on the diagonal, such as "2 + 3s"."""
-    return total([X[diagonal.start, axis], diagonal.direction(X)[axis]], ["", letter])
+    return linear_sum([X[diagonal.start, axis], diagonal.direction(X)[axis]], ["", letter])
 
 
 def _widest_margin(X: Exact, triangle: _Triangle, delta: Fraction) -> Part:

@@ -8,7 +8,7 @@ from svmlab.problems.exact import Exact, Rational
 from svmlab.problems.own import remarks, symbols
 from svmlab.problems.own.optimum import Optimum
 from svmlab.problems.problem import Part
-from svmlab.problems.writing import F_I, MARGIN_I, displayed, joined, listed, tex, total
+from svmlab.problems.writing import F_I, MARGIN_I, displayed, joined, linear_sum, listed, tex
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +25,11 @@ class _Equation:
         return _Equation(self.factors / Fraction(number), Fraction(self.right, number))
 
     def in_tex(self, names: list[str]) -> str:
-        return f"{total(self.factors, names)} = {tex(self.right)}"
+        return f"{linear_sum(self.factors, names)} = {tex(self.right)}"
 
     def in_tex_with_b(self, names: list[str]) -> str:
         """Return the equation in TeX, with b added to its left side."""
-        left = total([*self.factors, 1], [*names, "b"])
+        left = linear_sum([*self.factors, 1], [*names, "b"])
         return f"{left} = {tex(self.right)}"
 
 
@@ -155,7 +155,7 @@ def _solve_by_substitution(
         first, *later = equations
         first = first.divided_by(first.factors[k])
         moved_right = -first.factors[k + 1 :]
-        expression = total([*moved_right, first.right], [*names[k + 1 :], ""])
+        expression = linear_sum([*moved_right, first.right], [*names[k + 1 :], ""])
         text += f"{subject} gives ${name} = {expression}$. "
         equations = [equation.minus(first, times=equation.factors[k]) for equation in later]
         if any(equation.factors[k] != 0 for equation in later):

@@ -41,7 +41,7 @@ def of_points(setup: Setup) -> str:
     if setup.is_regression:
         key = "Each point's height is its target." if d == 1 else "The targets are not drawn."
     else:
-        key = "Each point is drawn at the height of its label." if d == 1 else picture.KEY
+        key = "Each point is drawn at the height of its label." if d == 1 else picture.LEGEND
     return key + picture.sketch(_positions(setup), _labels(setup), _paper(setup))
 
 

@@ -18,10 +18,10 @@ from svmlab.problems.writing import (
     displayed,
     indexed,
     joined,
+    linear_sum,
     long_sum,
     sum_of,
     tex,
-    total,
 )
 
 _MOST_POINTS_TO_MULTIPLY_OUT = 5  # With more points, Q has too many terms to read.
@@ -63,7 +63,7 @@ def _objective(setup: Setup) -> str:
     if setup.C is None:
         return half_norm
     slacks = r"\sum_i(\xi_i + \xi_i^\ast)" if setup.is_regression else r"\sum_i\xi_i"
-    return total([1, setup.C], [half_norm, slacks])
+    return linear_sum([1, setup.C], [half_norm, slacks])
 
 
 def _functional_margin(setup: Setup, i: int) -> str:
@@ -94,8 +94,8 @@ def _tube_constraint(setup: Setup, i: int) -> str:
         most = sum_of([setup.epsilon])
     else:
         xi = indexed(r"\xi", i)
-        least = total([-setup.epsilon, -1], ["", rf"{xi}^\ast"])
-        most = total([setup.epsilon, 1], ["", xi])
+        least = linear_sum([-setup.epsilon, -1], ["", rf"{xi}^\ast"])
+        most = linear_sum([setup.epsilon, 1], ["", xi])
     return rf"{least} \le {_residual(setup, i)} \le {most}"
 
 
@@ -131,8 +131,8 @@ def _lagrangian(setup: Setup) -> str:
         if setup.is_regression:
             plus_xi_star = _slack_term(setup, "+", i, star=r"^\ast")
             output = symbols.bracketed_output(setup, i)
-            room_above = total([-setup.y[i], 1, setup.epsilon], ["", output, ""])
-            room_below = total([setup.y[i], -1, setup.epsilon], ["", output, ""])
+            room_above = linear_sum([-setup.y[i], 1, setup.epsilon], ["", output, ""])
+            room_below = linear_sum([setup.y[i], -1, setup.epsilon], ["", output, ""])
             lines.append(rf"& - {alpha}\big[{room_above}{plus_xi}\big]")
             lines.append(rf"& - {alpha}^\ast\big[{room_below}{plus_xi_star}\big]")
         else:

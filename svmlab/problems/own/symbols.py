@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from svmlab.problems.exact import Exact
 from svmlab.problems.own.training_setup import PolynomialKernel, Setup
-from svmlab.problems.writing import X_DOT_V, W, indexed, tex, total
+from svmlab.problems.writing import X_DOT_V, W, indexed, linear_sum, tex
 
 ALPHA = r"\alpha"
 # A regression's dual objective, without its double sum.
@@ -50,7 +50,7 @@ def features(setup: Setup, i: int) -> str:
 def output(setup: Setup, i: int) -> str:
     """Return f at point i, in terms of the primal's unknowns."""
     if setup.is_linear:
-        return total([*setup.X[i], 1], [*coordinates("w", setup), "b"])
+        return linear_sum([*setup.X[i], 1], [*coordinates("w", setup), "b"])
     return rf"{W}\cdot{features(setup, i)} + b"
 
 
@@ -63,7 +63,7 @@ def bracketed_output(setup: Setup, i: int) -> str:
 
 def kernel_formula(kernel: PolynomialKernel) -> str:
     """Return the kernel of x and v."""
-    base = total([kernel.constant, kernel.gamma], ["", rf"\,{X_DOT_V}"])
+    base = linear_sum([kernel.constant, kernel.gamma], ["", rf"\,{X_DOT_V}"])
     return base if kernel.degree == 1 else f"({base})^{kernel.degree}"
 
 

@@ -1,6 +1,6 @@
 """A short cut for classifiers of up to a few thousand rows, of which one fit may have thousands.
 
-The compiled loop settles such a machine in less time than NumPy's calls take to set it up and check
+The compiled loop solves such a machine in less time than NumPy's calls take to set it up and check
 it. So the machines are stacked, one a row, and those calls are made once for all.
 """
 
@@ -8,11 +8,11 @@ import numpy as np
 
 from svmlab._support.arrays import Matrix, Rows, U
 from svmlab.solvers.answers import Answers
-from svmlab.solvers.finish import has_ties
+from svmlab.solvers.finish import is_nearly_at_a_limit
 from svmlab.solvers.large.compiling import compiled_loop
 from svmlab.solvers.large.gram import Gram
-from svmlab.solvers.large.parts import Parts
 from svmlab.solvers.large.quick_forms import QuickRBF
+from svmlab.solvers.large.subproblems import Subproblems
 from svmlab.solvers.problem import Problem
 
 _ROUNDING_SLOPE = 16 * U
@@ -27,35 +27,35 @@ def solve_batch(stack: Problem[Gram], rows: Rows) -> Answers:
     The stack's arrays have a row for each, as does `rows`, which says where its points are in K.
     Shorter ones are followed by entries whose C is zero. K must have `factors`.
     """
-    parts = Parts.of(stack, rows, c=np.zeros_like(stack.t), residual=stack.t)
+    problems = Subproblems.of(stack, rows, c=np.zeros_like(stack.t), residual=stack.t)
     max_steps = _BASE_STEPS + _STEPS_PER_ROW * rows.shape[1]
-    settle_parts = compiled_loop()
-    settle_parts(stack.K.factors, parts, _ROUNDING_SLOPE, max_steps)
+    optimise_each = compiled_loop()
+    optimise_each(stack.K.factors, problems, _ROUNDING_SLOPE, max_steps)
 
-    Kc, term_sizes = _multiplied_out(stack.K, parts)
-    gain, loss = stack.gains(parts.c, stack.t - Kc)
+    Kc, term_sizes = _multiplied_out(stack.K, problems)
+    gain, loss = stack.gains(problems.c, stack.t - Kc)
     return Answers(
-        c=parts.c,
+        c=problems.c,
         Kc=Kc,
         term_sizes=term_sizes,
         b=(gain.max(axis=1) + loss.min(axis=1)) / 2,
-        steps=parts.steps,
-        finished=(parts.steps < max_steps) & ~has_ties(stack, parts.c),
+        steps=problems.steps,
+        finished=(problems.steps < max_steps) & ~is_nearly_at_a_limit(stack, problems.c),
     )
 
 
-def _multiplied_out(K: Gram, parts: Parts) -> tuple[Matrix, Matrix]:
+def _multiplied_out(K: Gram, problems: Subproblems) -> tuple[Matrix, Matrix]:
     """Return Kc and its terms' sizes. The certificate must not rest on the loop's own values."""
-    is_tiny = parts.c.shape[1] <= _TINY_ROWS
+    is_tiny = problems.c.shape[1] <= _TINY_ROWS
     if is_tiny and K.cheap and isinstance(K.kernel, QuickRBF):
-        points = K.points[parts.rows]
+        points = K.points[problems.rows]
         blocks = K.kernel.gram(points, points)  # of shape (machines, n, n)
-        c = parts.c[:, None, :]
+        c = problems.c[:, None, :]
         return np.vecdot(blocks, c), np.vecdot(blocks, np.abs(c)) * K.kernel.rounding(points)
 
-    Kc = np.zeros_like(parts.c)
-    term_sizes = np.zeros_like(parts.c)
-    for m, n in enumerate(parts.sizes):
-        c = parts.c[m, :n]
-        Kc[m, :n], term_sizes[m, :n] = K.product_among(parts.rows[m, :n], c, np.abs(c))
+    Kc = np.zeros_like(problems.c)
+    term_sizes = np.zeros_like(problems.c)
+    for m, n in enumerate(problems.sizes):
+        c = problems.c[m, :n]
+        Kc[m, :n], term_sizes[m, :n] = K.sums_among(problems.rows[m, :n], c, np.abs(c))
     return Kc, term_sizes

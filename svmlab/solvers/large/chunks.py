@@ -14,12 +14,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmlab._support.arrays import Rows, U, Vector
-from svmlab.solvers.finish import finish, has_ties, safe_bound
+from svmlab.solvers.finish import finish, is_nearly_at_a_limit, safe_bound
 from svmlab.solvers.large import effort
 from svmlab.solvers.large.chunk_choice import Chunk, choose_chunk
 from svmlab.solvers.large.compiling import compiled_loop
 from svmlab.solvers.large.gram import Gram
-from svmlab.solvers.large.parts import Parts
+from svmlab.solvers.large.subproblems import Subproblems
 from svmlab.solvers.problem import Problem, Runaway, Solution
 
 _ROUGH = 0.1  # While other rows may have to move, a chunk leaves this share of the slope.
@@ -115,7 +115,7 @@ class ChunkSolver:
             self.report(self.steps, standing.slope, 1 - chunk.waiting / len(c))
             self.effort_left -= effort.of_chunk(len(c), len(chunk.rows))
             try:
-                c[chunk.rows] = self._optimise(problem, c, chunk, standing)
+                c[chunk.rows] = self._improved(problem, c, chunk, standing)
             except Runaway as runaway:
                 if problem.hard:
                     direction = np.zeros(len(c))
@@ -131,25 +131,28 @@ class ChunkSolver:
         optimal = standing.slope <= self._final_slope(standing) or standing.optimal_within(1)
         return optimal or self._rounds_near_rounding == _LAST_ROUNDS
 
-    def _optimise(
+    def _improved(
         self, problem: Problem[Gram], c: Vector, chunk: Chunk, standing: _Standing
     ) -> Vector:
         """Return better coefficients for the chunk's rows."""
         rows = chunk.rows
         start = c[rows]
         held_sum = c.sum() - start.sum()
-        part = problem.part(rows, problem.K, t=standing.residual[rows], total=-held_sum)
+        # The loop works with changes from `start`, so the residual stands in for the targets.
+        subproblem = problem.on_rows(rows, problem.K, t=standing.residual[rows], total=-held_sum)
         aim = self._chunk_slope(chunk, standing)
-        moved, slope = self._settle(part, rows, start, aim)
+        moved, slope = self._run_loop(subproblem, rows, start, aim)
         progressing = slope <= max(aim, _ROUGH * standing.slope)
-        if progressing and not has_ties(part, moved):
-            return part.feasible(moved)
+        if progressing and not is_nearly_at_a_limit(subproblem, moved):
+            return subproblem.feasible(moved)
 
-        # The loop has stalled, or is near a zero that is a tie, which it never quite reaches.
+        # The loop has stalled, or a coefficient is creeping towards a limit that it never reaches.
         K = problem.K.block(rows)
-        part_from_zero = replace(part.with_gram(K), t=part.t + K @ start)
-        step_effort = effort.of_finish_step(len(rows), int(np.count_nonzero(part.free(moved))))
-        found = finish(part_from_zero, moved, self._steps_for_finish(part, step_effort))
+        from_zero = replace(subproblem.with_gram(K), t=subproblem.t + K @ start)
+        step_effort = effort.of_finish_step(
+            len(rows), int(np.count_nonzero(subproblem.free(moved)))
+        )
+        found = finish(from_zero, moved, self._steps_for_finish(subproblem, step_effort))
         self.steps += found.steps
         self.effort_left -= found.steps * step_effort
         return found.c
@@ -162,39 +165,39 @@ class ChunkSolver:
         least_rounding = float(standing.rounding[chunk.rows].min())
         return max(share * standing.slope, self._final_slope(standing) / 2, least_rounding)
 
-    def _settle(
-        self, part: Problem[Gram], rows: Rows, start: Vector, aim: float
+    def _run_loop(
+        self, subproblem: Problem[Gram], rows: Rows, start: Vector, aim: float
     ) -> tuple[Vector, float]:
         """Step until the slope is `aim`, or the finish would be quicker. Return c and the slope."""
         N = len(rows)
-        K, positions = part.K.factors_of(rows)
-        parts = Parts.of(part, positions, c=start, residual=part.t)
-        (c,) = parts.c
-        settle_parts = compiled_loop()
+        K, positions = subproblem.K.factors_of(rows)
+        for_loop = Subproblems.of(subproblem, positions, c=start, residual=subproblem.t)
+        (c,) = for_loop.c
+        optimise_each = compiled_loop()
         first_step = self.steps
         while True:
-            last_step = min(self.max_steps, first_step + _steps_before_finish(part, c))
+            last_step = min(self.max_steps, first_step + _steps_before_finish(subproblem, c))
             limit = max(0, min(last_step - self.steps, _ROW_VISITS_PER_CALL // N))
-            settle_parts(K, parts, float(aim), int(limit))
-            taken = parts.steps.item()
+            optimise_each(K, for_loop, float(aim), int(limit))
+            taken = for_loop.steps.item()
             self.steps += taken
             self.effort_left -= taken * effort.of_pair_step(N)
             wants_more = taken == limit and self.steps < last_step
             if not wants_more:
-                return c, parts.slopes.item()
+                return c, for_loop.slopes.item()
 
-    def _steps_for_finish(self, part: Problem[Gram], step_effort: float) -> int:
-        per_row = _HARD_FINISH_EFFORT if part.hard else _FINISH_EFFORT
-        spendable = max(0, min(per_row * len(part.t), self.effort_left))
+    def _steps_for_finish(self, subproblem: Problem[Gram], step_effort: float) -> int:
+        per_row = _HARD_FINISH_EFFORT if subproblem.hard else _FINISH_EFFORT
+        spendable = max(0, min(per_row * len(subproblem.t), self.effort_left))
         steps = int(_LEAST_FINISH_STEPS + spendable / step_effort)
         return min(steps, self.max_steps - self.steps)
 
 
-def _steps_before_finish(part: Problem[Gram], c: Vector) -> int:
+def _steps_before_finish(subproblem: Problem[Gram], c: Vector) -> int:
     N = len(c)
-    if part.hard:
+    if subproblem.hard:
         return _SWEEPS * N
-    step_effort = effort.of_finish_step(N, int(np.count_nonzero(part.free(c))))
+    step_effort = effort.of_finish_step(N, int(np.count_nonzero(subproblem.free(c))))
     return _SWEEPS * N + int(_USUAL_FINISH_STEPS * step_effort / effort.of_pair_step(N))
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from svmlab._support.progress_bar import tell
 from svmlab.solvers.large.factors import Factors
-from svmlab.solvers.large.parts import Parts
+from svmlab.solvers.large.subproblems import Subproblems
 from svmlab.solvers.problem import dual_problem
 
 if TYPE_CHECKING:
@@ -24,10 +24,10 @@ _INSTALLED_CACHE = _SOLVERS / "__pycache__"
 
 
 def compiled_loop() -> Callable[..., None]:
-    """Return `settle_parts`. The first call imports numba, which takes half a second."""
-    from svmlab.solvers.steps import settle_parts
+    """Return `optimise_each`. The first call imports numba, which takes half a second."""
+    from svmlab.solvers.steps import optimise_each
 
-    return settle_parts
+    return optimise_each
 
 
 def is_loaded() -> bool:
@@ -58,8 +58,8 @@ def compile_now(loop: "Dispatcher") -> None:
             copy_newer_code(_INSTALLED_CACHE, Path(own_cache))
     ones = np.ones(2)
     problem = dual_problem(Factors.holding(np.eye(2)), y=ones, C=ones, epsilon=None)
-    parts = Parts.of(problem, rows=np.arange(2), c=ones, residual=ones)
-    types = typeof(problem.K), typeof(parts), float64, int64  # type: ignore[no-untyped-call]
+    problems = Subproblems.of(problem, rows=np.arange(2), c=ones, residual=ones)
+    types = typeof(problem.K), typeof(problems), float64, int64  # type: ignore[no-untyped-call]
     with event.install_listener("numba:compile", Announcer()):
         loop.compile(types)
 

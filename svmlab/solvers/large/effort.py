@@ -8,9 +8,9 @@ _NUMPY_CALLS = 3e5  # to set up one chunk, or one step of the finish
 _KERNEL_VALUE = 3
 _STEP_SETUP = 100
 _STEP_PER_ROW = 2
-_LEVELLING_PER_ENTRY = 0.4
-_LEVELLING_PASSES = 10  # over the free rows' own matrix
-_LEVELLING_PER_CUBE = 1 / 20
+_NEWTON_PER_ENTRY = 0.4
+_NEWTON_PASSES = 10  # over the free rows' own matrix
+_NEWTON_PER_CUBE = 1 / 20
 _BASIS_PER_PAIR = 15
 _CHOLESKY_PER_CUBE = 1 / 40
 
@@ -30,10 +30,10 @@ def of_pair_step(n_chunk: int) -> float:
     return _STEP_SETUP + _STEP_PER_ROW * n_chunk
 
 
-def of_levelling(n_chunk: int, n_free: int) -> float:
+def of_newton_step(n_chunk: int, n_free: int) -> float:
     """Return the effort of one compiled move of all the free coefficients."""
-    reading = _LEVELLING_PER_ENTRY * n_free * (n_chunk + _LEVELLING_PASSES * n_free)
-    return reading + _LEVELLING_PER_CUBE * n_free**3
+    reading = _NEWTON_PER_ENTRY * n_free * (n_chunk + _NEWTON_PASSES * n_free)
+    return reading + _NEWTON_PER_CUBE * n_free**3
 
 
 def of_finish_step(n_chunk: int, n_free: int) -> float:

@@ -8,42 +8,40 @@ from svmlab._support.arrays import Matrix, Points, Vector
 from svmlab.kernels import Kernel, Linear, Polynomial
 from svmlab.solvers.large.quick_forms import QuickRBF, is_wide
 
-# These stand in place of a degree.
-EXPONENTIAL = -1
-TABLE = -2
+# The kinds of `Factors`, and how each gives the entry (i, j).
+POWER = 0  # (points[i] @ points[j]) ** degree
+EXPONENTIAL = 1  # as in `QuickRBF`, which has lifted the points
+TABLE = 2  # points[i, j]
 
 _HIGHEST_DEGREE = 10  # The loop multiplies once for each degree.
 
 
 class Factors(NamedTuple):
-    """A Gram matrix whose entry (i, j) is `points[i] @ points[j]`, to the power `degree`.
+    """A Gram matrix, as the points that it is made from. Only a `POWER` uses `degree`."""
 
-    If `degree` is `EXPONENTIAL`, the points are those that `QuickRBF` has lifted. If it is `TABLE`,
-    they are the matrix itself.
-    """
-
+    kind: int
     points: Matrix
     diagonal: Vector
-    degree: int
+    degree: int = 1
 
     @classmethod
     def holding(cls, K: Matrix) -> "Factors":
         """Return a matrix whose entries are all there already."""
-        return cls(_as_compiled(K), K.diagonal().copy(), TABLE)
+        return cls(TABLE, _as_compiled(K), diagonal=K.diagonal().copy())
 
     @classmethod
     def of(cls, kernel: Kernel, points: Matrix) -> "Factors":
         """Return the Gram matrix of a kernel that `has_factors`."""
         points = _as_compiled(points)
         if isinstance(kernel, QuickRBF):
-            return cls(points, np.ones(len(points)), EXPONENTIAL)
+            return cls(EXPONENTIAL, points, diagonal=np.ones(len(points)))
         degree = 1
         if isinstance(kernel, Polynomial):
             degree = int(kernel.degree)
             # The dot products of the rows (√γ x, √coef0) are γ x·v + coef0.
             constants = np.full(len(points), np.sqrt(kernel.coef0))
             points = np.column_stack([np.sqrt(kernel.gamma) * points, constants])
-        return cls(points, np.vecdot(points, points) ** degree, degree)
+        return cls(POWER, points, diagonal=np.vecdot(points, points) ** degree, degree=degree)
 
 
 def has_factors(kernel: Kernel, points: Points) -> bool:

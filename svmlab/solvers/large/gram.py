@@ -10,7 +10,7 @@ from svmlab.kernels import Kernel, Linear
 from svmlab.solvers.large import sums
 from svmlab.solvers.large.factors import Factors, has_factors
 from svmlab.solvers.large.quick_forms import Prepared, Table
-from svmlab.solvers.large.sums import Product
+from svmlab.solvers.large.sums import Sums
 from svmlab.solvers.semidefinite import Assumption, require_semidefinite, symmetric
 
 ALWAYS_TESTED = 2000  # rows; a larger matrix is tested whole only if it fits in memory
@@ -20,10 +20,10 @@ _MOST_TRAVEL = 8  # times Σ|c|; running sums of more change than this have lost
 _BYTES_PER_ENTRY = 8
 
 
-class _RunningProduct(NamedTuple):
+class _RunningSums(NamedTuple):
     c: Vector
-    product: Product
-    travelled: float  # the sum of all changes to c, since the product was worked out afresh
+    sums: Sums
+    travelled: float  # the sum of all changes to c, since the sums were worked out afresh
 
 
 class Gram:
@@ -41,7 +41,7 @@ class Gram:
         self.trusted = trusted
         self.assumed = Assumption.NOTHING if trusted else Assumption.UNTESTED
         self.held: Matrix | None = None
-        self._last: _RunningProduct | None = None
+        self._last: _RunningSums | None = None
 
         # A cheap kernel's values are quicker to compute again than to fetch from main memory.
         self.cheap = trusted and has_factors(self.kernel, self.points)
@@ -98,24 +98,24 @@ class Gram:
             largest_first = np.argsort(-np.abs(c), kind="stable")
             self._test(np.sort(largest_first[:ALWAYS_TESTED]))
 
-    def times(self, c: Vector) -> Product:
+    def times(self, c: Vector) -> Sums:
         """Return Kc. Only the change from the last c is multiplied out, while that is precise."""
         last = self._last
         if last is not None and last.c.tobytes() == c.tobytes():
-            return last.product
+            return last.sums
         every_row = np.arange(len(c))
         sizes = np.abs(c)
         if last is not None:
             travelled = last.travelled + np.abs(c - last.c).sum()
             if travelled <= _MOST_TRAVEL * sizes.sum():
-                change = self.product_among(every_row, c - last.c, sizes - np.abs(last.c))
-                self._last = _RunningProduct(c.copy(), last.product.plus(change), travelled)
-                return self._last.product
-        product = self.product_among(every_row, c, sizes)
-        self._last = _RunningProduct(c.copy(), product, travelled=sizes.sum())
-        return self._last.product
+                change = self.sums_among(every_row, c - last.c, sizes - np.abs(last.c))
+                self._last = _RunningSums(c.copy(), last.sums.plus(change), travelled)
+                return self._last.sums
+        result = self.sums_among(every_row, c, sizes)
+        self._last = _RunningSums(c.copy(), result, travelled=sizes.sum())
+        return self._last.sums
 
-    def product_among(self, some: Rows, c: Vector, sizes: Vector) -> Product:
+    def sums_among(self, some: Rows, c: Vector, sizes: Vector) -> Sums:
         """Return Kc and |K|·sizes for the block of these rows.
 
         `sizes` is |c|, or a change of it, which may be negative. Where c is zero, so must it be.
@@ -128,10 +128,10 @@ class Gram:
             X = take(self.points, some)
         used = c.nonzero()[0]
         Z = X[used]
-        product = sums.product(kernel, X, Z, c[used], sizes[used])
+        result = sums.with_term_sizes(kernel, X, Z, c[used], sizes[used])
         rows = take(self.rows, some)
-        sums.refuse_overflow(kernel, X, Z, product.term_sizes, rows=rows, columns=rows[used])
-        return product
+        sums.refuse_overflow(kernel, X, Z, result.term_sizes, rows=rows, columns=rows[used])
+        return result
 
     def _compute(self, some: Rows) -> Matrix:
         K = sums.gram_matrix(self.kernel, take(self.points, some), symmetric=self.trusted)

@@ -24,15 +24,15 @@ _LARGEST_VALUE = 1e150  # The square of a kernel value must still fit in float64
 _SUSPECT_SUM = 1e75  # No real sum is near this, so a smaller one need not be looked into.
 
 
-class Product(NamedTuple):
+class Sums(NamedTuple):
     """Kc, and for each entry the sum of its terms' sizes, which sets its rounding."""
 
     Kc: Vector
     term_sizes: Vector
 
-    def plus(self, change: "Product") -> "Product":
-        """Return the product for a changed c, given that for the change."""
-        return Product(self.Kc + change.Kc, np.abs(self.term_sizes + change.term_sizes))
+    def plus(self, change: "Sums") -> "Sums":
+        """Return the sums for a changed c, given those for the change."""
+        return Sums(self.Kc + change.Kc, np.abs(self.term_sizes + change.term_sizes))
 
 
 def _tile_side(X: Points) -> int:
@@ -126,14 +126,14 @@ def combine_groups(
     return result.T
 
 
-def product(kernel: Kernel, X: Points, Z: Points, c: Vector, sizes: Vector) -> Product:
+def with_term_sizes(kernel: Kernel, X: Points, Z: Points, c: Vector, sizes: Vector) -> Sums:
     """Return K(X, Z) @ c and |K(X, Z)| @ sizes, for points Z that are among X."""
     if type(kernel) is Linear:
-        return Product(combine(kernel, X, Z, c), combine(kernel, abs(X), abs(Z), sizes))
+        return Sums(combine(kernel, X, Z, c), combine(kernel, abs(X), abs(Z), sizes))
     if isinstance(kernel, QuickRBF):
         # Its values are positive, so one pass does both.
         Kc, term_sizes = combine(kernel, X, Z, np.array([c, sizes]).T).T
-        return Product(Kc, term_sizes * kernel.rounding(X))
+        return Sums(Kc, term_sizes * kernel.rounding(X))
 
     Kc = np.zeros(X.shape[0])
     term_sizes = np.zeros(X.shape[0])
@@ -142,7 +142,7 @@ def product(kernel: Kernel, X: Points, Z: Points, c: Vector, sizes: Vector) -> P
             K = kernel.gram(Z[some], X)
             Kc += c[some] @ K
             term_sizes += sizes[some] @ np.abs(K, out=K)
-        return Product(Kc, term_sizes)
+        return Sums(Kc, term_sizes)
 
     height, width = _tile_shape(X, Z)
 
@@ -153,7 +153,7 @@ def product(kernel: Kernel, X: Points, Z: Points, c: Vector, sizes: Vector) -> P
             term_sizes[rows] += np.abs(K) @ sizes[columns]
 
     _for_each(add_up, _slices(X.shape[0], height), kernel, X, Z)
-    return Product(Kc, term_sizes)
+    return Sums(Kc, term_sizes)
 
 
 def refuse_overflow(

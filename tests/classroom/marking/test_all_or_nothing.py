@@ -307,10 +307,12 @@ def test_a_second_command_is_refused_while_one_is_at_work(course):
         assert draft.root.exists()
 
 
-def test_data_that_the_students_runs_would_lack_is_refused(course):
+def test_a_linked_folder_of_data_reaches_the_students_runs(course):
     shared = course.folder / "shared"
     shared.mkdir()
     (shared / "a.txt").write_text("6")
     (course.root / "source/hw/data").symlink_to(shared, target_is_directory=True)
-    with pytest.raises(SystemExit, match="data is a link, which is not followed"):
-        course.set_homework(SMALL_HOMEWORK | {"test": "# 2 marks\nassert open('data/a.txt')"})
+    course.set_homework(SMALL_HOMEWORK | {"test": "# 2 marks\nassert open('data/a.txt')"})
+    assert (course.handout.parent / "data/a.txt").read_text() == "6"
+    course.hand_in("Ann/hw.ipynb", course.answered())
+    assert course.mark()["Ann"]["total"] == "2.0"

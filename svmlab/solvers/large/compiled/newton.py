@@ -1,7 +1,7 @@
 """Move all the free coefficients at once, to where their points lie on the margin.
 
 Pair steps zigzag along a narrow valley, and Newton's step goes straight down it. If a coefficient
-meets a limit on the way, it is held there, and the others go on. This is the *level* step of
+meets a limit on the way, it is held there, and the others go on. This is the Newton step of
 finish.py, made quick by taking less care: it only has to descend, since pair steps follow it.
 
 One free row, the *anchor*, gives up whatever the others take, so that Σc stays as it is. If the
@@ -54,8 +54,8 @@ def after_newton_step(
         held[stopped] = True
         _forbid(forbidden, m, _solve_lower(L, _effect_on(stopped, n)))
         for a in range(n):
-            z[a] *= 1 - length
-        _remove_part_along(z, forbidden[m])
+            z[a] *= 1 - length  # This much of the way is left.
+        _remove_component(z, forbidden[m])
     return values
 
 
@@ -160,17 +160,18 @@ def _effect_on(a: int, n: int) -> Vector:
 def _forbid(forbidden: Matrix, m: int, direction: Vector) -> None:
     """Make row m the part of this direction that is at right angles to the earlier rows."""
     for earlier in range(m):
-        _remove_part_along(direction, forbidden[earlier])
+        _remove_component(direction, forbidden[earlier])
     length = np.sqrt(_dot(direction, direction, len(direction)))
     for a in range(len(direction)):
         forbidden[m, a] = direction[a] / length if length > 0 else 0.0
 
 
 @compiled
-def _remove_part_along(v: Vector, unit: Vector) -> None:
-    part = _dot(v, unit, len(v))
+def _remove_component(v: Vector, unit: Vector) -> None:
+    """Subtract from v its component along a unit vector."""
+    component = _dot(v, unit, len(v))
     for a in range(len(v)):
-        v[a] -= part * unit[a]
+        v[a] -= component * unit[a]
 
 
 @summed_in_any_order

@@ -11,7 +11,7 @@ from svmlab.solvers.large.factors import EXPONENTIAL, TABLE, Factors
 
 
 class LazyRows(NamedTuple):
-    """The part of a Gram matrix that lies in `rows`, and in the same columns.
+    """The block of the `whole` Gram matrix that lies in `rows`, and in the same columns.
 
     Once its row i is computed, that is `kept[places[i]]`. Until then its place is −1.
     """
@@ -21,16 +21,15 @@ class LazyRows(NamedTuple):
     kept: Matrix
     places: Rows
     n_kept: Rows  # one number, in an array so that the loop can change it
-    points: Matrix  # all of them, as in `Factors`
     partners: Matrix  # a column for each of `rows`, by which a point is multiplied
-    degree: int
+    whole: Factors
 
 
 @compiled
 def lazy_rows(K: Factors, rows: Rows) -> LazyRows:
-    """Return the part of K for these rows, which are in order."""
+    """Return the block of K for these rows, which are in order."""
     n = len(rows)
-    is_all_there = K.degree == TABLE and n == len(K.points)
+    is_all_there = K.kind == TABLE and n == len(K.points)
     kept = K.points if is_all_there else np.empty((n, n))  # Memory costs nothing until it is used.
     diagonal = np.empty(n)
     places = np.empty(n, dtype=np.intp)
@@ -38,18 +37,18 @@ def lazy_rows(K: Factors, rows: Rows) -> LazyRows:
         diagonal[k] = K.diagonal[rows[k]]
         places[k] = k if is_all_there else -1
     n_kept = np.zeros(1, dtype=np.intp)
-    return LazyRows(rows, diagonal, kept, places, n_kept, K.points, _partners(K, rows), K.degree)
+    return LazyRows(rows, diagonal, kept, places, n_kept, _partners(K, rows), K)
 
 
 @compiled
 def _partners(K: Factors, rows: Rows) -> Matrix:
-    n_features = 0 if K.degree == TABLE else K.points.shape[1]
+    n_features = 0 if K.kind == TABLE else K.points.shape[1]
     partners = np.empty((n_features, len(rows)))
     for k in range(len(rows)):
         point = K.points[rows[k]]
         for feature in range(n_features):
             partners[feature, k] = point[feature]
-        if K.degree == EXPONENTIAL:  # As in `QuickRBF.partner`.
+        if K.kind == EXPONENTIAL:  # As in `QuickRBF.partner`.
             partners[-2, k] = point[-1]
             partners[-1, k] = point[-2]
     return partners
@@ -69,18 +68,18 @@ def _compute_row(K: LazyRows, i: int) -> None:
     K.places[i] = K.n_kept[0]
     K.n_kept[0] += 1
     row = K.kept[K.places[i]]
-    point = K.points[K.rows[i]]
-    if K.degree == TABLE:
+    point = K.whole.points[K.rows[i]]
+    if K.whole.kind == TABLE:
         for k in range(len(row)):
             row[k] = point[K.rows[k]]
         return
     np.dot(point, K.partners, row)
-    if K.degree == EXPONENTIAL:
+    if K.whole.kind == EXPONENTIAL:
         for k in range(len(row)):
             row[k] = two_to_the(row[k])
-    elif K.degree > 1:
+    elif K.whole.degree > 1:
         dots = row.copy()
-        for _ in range(K.degree - 1):
+        for _ in range(K.whole.degree - 1):
             for k in range(len(row)):
                 row[k] *= dots[k]
 

@@ -1,4 +1,4 @@
-"""What the compiled loop works on: some problems, each on a part of one Gram matrix."""
+"""What the compiled loop works on: some problems, each on some rows of one Gram matrix."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from svmlab._support.arrays import Matrix, Rows, Vector
 from svmlab.solvers.problem import Problem
 
 
-class Parts(NamedTuple):
+class Subproblems(NamedTuple):
     """Each array has a row for each problem, of which its first `sizes` entries count.
 
     The loop changes c, `gain` and `loss`, and fills in `steps` and `slopes`.
@@ -26,7 +26,7 @@ class Parts(NamedTuple):
     slopes: Vector
 
     @classmethod
-    def of(cls, problem: Problem[object], rows: Rows, c: Matrix, residual: Matrix) -> "Parts":
+    def of(cls, problem: Problem[object], rows: Rows, c: Matrix, residual: Matrix) -> "Subproblems":
         """Return one problem or a stack of them, ready to go on from a copy of c.
 
         A shorter problem is followed by entries whose C is zero.

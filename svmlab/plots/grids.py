@@ -1,0 +1,36 @@
+"""The values of a function on a grid, which for an RBF machine have a short cut."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from svmlab._support.arrays import Matrix, Vector
+from svmlab._support.pairwise import dense
+from svmlab.kernels import RBF
+from svmlab.models.machine import Machine
+from svmlab.solvers.large.quick_forms import QuickRBF
+
+# A product of two such factors does not underflow, which would be a hundred times as slow.
+_LEAST_EXPONENT = -300.0
+
+
+def on_grid(f: Callable[[Matrix], Vector], x1: Vector, x2: Vector) -> Matrix:
+    """Return f at every point (x1[j], x2[i]), in shape (len(x2), len(x1))."""
+    if isinstance(f, Machine) and (type(f.form) is RBF or type(f.form) is QuickRBF):
+        return _rbf_on_grid(f, f.form.gamma, x1, x2)
+    across, up = np.meshgrid(x1, x2)
+    return f(np.column_stack([across.ravel(), up.ravel()])).reshape(across.shape)
+
+
+def _rbf_on_grid(machine: Machine, gamma: float, x1: Vector, x2: Vector) -> Matrix:
+    """exp(−γ‖x − v‖²) is a factor for x₁ times one for x₂, so the grid is a matrix product."""
+    v1, v2 = dense(machine.vectors.only(machine.support).points).T
+    across = _factors(gamma, x1, v1)
+    up = _factors(gamma, x2, v2)
+    return (up * machine.coefficients) @ across.T + machine.b
+
+
+def _factors(gamma: float, x: Vector, v: Vector) -> Matrix:
+    """Return exp(−γ(x − v)²), in shape (len(x), len(v))."""
+    exponents = -gamma * np.subtract.outer(x, v) ** 2
+    return np.asarray(np.exp(np.maximum(exponents, _LEAST_EXPONENT)))
