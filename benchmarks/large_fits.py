@@ -21,6 +21,7 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import psutil
 from corners import print_corners
@@ -29,13 +30,13 @@ from sklearn.base import BaseEstimator
 from sklearn.model_selection import GridSearchCV
 from tables import print_head, print_row
 from tasks import GROUPS, WARM_UP_ROWS, Group, Task, gaussians
-from timing import best_time
+from timing import best_time, seconds_of
 
 PEER = "scikit-learn"
 MODULES = {PEER: "sklearn.svm", "intelex": "sklearnex.svm", "svmlab": "svmlab"}
 PREDICTED_ROWS = 4000
 LEAST_SECONDS = 1.0  # Quick work is repeated for this long.
-MEMORY_INTERVAL = 0.02  # seconds between two looks at a process's size
+MEMORY_INTERVAL = 0.01  # seconds between two looks at a process's size
 MEGABYTE = 1e6
 
 FIRST_FIT = """
@@ -76,6 +77,7 @@ def watching_memory() -> Iterator[list[float]]:
         yield sizes
     finally:
         over.set()
+        sizes.append(process.memory_info().rss / MEGABYTE)
 
 
 def new_model(library: str, task: Task) -> BaseEstimator:
@@ -97,13 +99,19 @@ def warm_up(library: str, task: Task) -> None:
 def measure(library: str, task: Task, *, with_gap: bool) -> Result:
     """Fit and predict in this process."""
     warm_up(library, task)
+    model = new_model(library, task)
+    if task.grid:
+        model = GridSearchCV(model, task.grid)
+    fit = partial(model.fit, task.X, task.y)
+    predict = partial(model.predict, task.X[:PREDICTED_ROWS])
+    # Memory is watched for one fit only, since a refit holds the old model too.
     with watching_memory() as sizes:
-        model = new_model(library, task)
-        if task.grid:
-            model = GridSearchCV(model, task.grid)
-        fit_seconds = best_time(lambda: model.fit(task.X, task.y), within=LEAST_SECONDS)
-        points = task.X[:PREDICTED_ROWS]
-        predict_seconds = best_time(lambda: model.predict(points), within=LEAST_SECONDS)
+        fit_seconds = seconds_of(fit)
+        predict_seconds = seconds_of(predict)
+    if fit_seconds < LEAST_SECONDS:
+        fit_seconds = min(fit_seconds, best_time(fit, within=LEAST_SECONDS))
+    if predict_seconds < LEAST_SECONDS:
+        predict_seconds = min(predict_seconds, best_time(predict, within=LEAST_SECONDS))
     svm = model.best_estimator_ if task.grid else model
     gap = worst_gap(task, svm) if with_gap else math.inf
     return Result(
