@@ -9,7 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import product
 
-from svmlab.problems.typed_numbers import plain_symbols, read_lone_number
+from svmlab.problems.typed_numbers import plain_symbols, read_plain_number
 
 _FILLERS = {"a", "the", "it", "its", "is", "this", "that", "so", "function", "class", "label"}
 _APOSTROPHE = re.compile(r"['’]")
@@ -38,7 +38,7 @@ class Choice:
     def read(self, text: str) -> int | None:
         """Return the option that the text names, or None."""
         phrase = _phrase(text)
-        number = read_lone_number(text)
+        number = read_plain_number(text)
         for option, phrases in self.options.items():
             if phrase in phrases or number == option:
                 return option

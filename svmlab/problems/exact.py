@@ -1,6 +1,6 @@
 """The optimality conditions, solved and checked in fractions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
@@ -106,13 +106,16 @@ def pivot(rows: Exact, row: int, column: int) -> None:
             rows[i, nonzero] -= rows[i, column] * rows[row, nonzero]
 
 
-def on_margin(K: Exact, y: Exact, free: Sequence[int], C: Rational = 0) -> tuple[Exact, Fraction]:
-    """Return the α (n,) and b that put the `free` points on the margin, when the others have α = C.
+def solve_for_free(
+    K: Exact, y: Exact, free: Sequence[int], alpha_of_others: Rational = 0
+) -> tuple[Exact, Fraction]:
+    """Return the α (n,) and b that put the `free` points on the margin.
 
-    K has shape (n, n). Raises `Singular` unless there is just one such α and b.
+    K has shape (n, n). Every other point has the multiplier `alpha_of_others`. Raises `Singular`
+    unless there is just one such α and b.
     """
     free = list(free)
-    c = y * Fraction(C)
+    c = y * Fraction(alpha_of_others)
     c[free] = Fraction(0)
 
     # The unknowns are each free cᵢ = αᵢyᵢ, and b. Each free point has f(xᵢ) = yᵢ, and Σc = 0.
@@ -146,8 +149,18 @@ def _suits_its_margin(alpha: Rational, margin: Rational, C: Rational | None) -> 
     return is_free and margin == 1
 
 
-def hard_margin(X: Exact, y: Exact) -> LinearMachine | None:
-    """Return the hard-margin SVM of points in the plane, or None if they have none.
+def hard_margin(X: Exact, y: Exact) -> LinearMachine:
+    """Return the hard-margin SVM of separable points X (n, 2), with labels y (n,) of both signs."""
+    return next(_hard_margins(X, y))
+
+
+def is_separable(X: Exact, y: Exact) -> bool:
+    """Say whether a line separates points X (n, 2), with labels y (n,) of both signs."""
+    return len(list(_hard_margins(X, y))) > 0
+
+
+def _hard_margins(X: Exact, y: Exact) -> Iterator[LinearMachine]:
+    """Yield the hard-margin SVM once for each set of support vectors that gives it.
 
     Two or three support vectors are always enough in the plane, so every such set is tried.
     """
@@ -158,12 +171,11 @@ def hard_margin(X: Exact, y: Exact) -> LinearMachine | None:
         if len(classes) == 1:
             continue
         try:
-            alpha, b = on_margin(K, y, free)
+            alpha, b = solve_for_free(K, y, free)
         except Singular:
             continue
         if is_optimal(K, y, alpha, b):
-            return LinearMachine(X, y, alpha, w=(alpha * y) @ X, b=b)
-    return None
+            yield LinearMachine(X, y, alpha, w=(alpha * y) @ X, b=b)
 
 
 def verify(condition: object) -> None:

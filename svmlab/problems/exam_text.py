@@ -56,7 +56,7 @@ def _parts_in_an_exam(problem: Problem) -> list[Part]:
         return problem.parts
     explanation = Part(
         lesson=problem.parts[0].lesson,
-        scheme=dict.fromkeys(problem.explanation.points, 1),
+        scheme=dict.fromkeys(problem.explanation.ideas, 1),
         ask=problem.explanation.ask,
         working="Look for these ideas, in any words.",
         answer={},

@@ -122,20 +122,20 @@ def sketch(
 ) -> str:
     """Return a picture of X (n, 2) with labels y (n,). With no labels, all points are circles.
 
-    The points whose rows are in `ringed` get a ring round them.
+    The points whose numbers are in `ringed` get a ring round them.
     """
     elements = _grid(paper)
     elements += [_curve(curve, paper) for curve in curves]
 
-    rows_at = defaultdict(list)  # Several points may lie at one place in the image.
+    indices_at = defaultdict(list)  # Several points may lie at one place in the image.
     for i, (x1, x2) in enumerate(X):
         place = (paper.across(x1), paper.down(x2))
-        rows_at[place].append(i)
-    for (across, down), rows in rows_at.items():
-        labels = [1] if y is None else y[rows].tolist()
-        has_ring = any(row in ringed for row in rows)
+        indices_at[place].append(i)
+    for (across, down), indices in indices_at.items():
+        labels = [1] if y is None else y[indices].tolist()
+        has_ring = any(i in ringed for i in indices)
         elements += _markers(labels, across, down, has_ring=has_ring)
-        elements.append(_point_numbers(rows, across, down, has_ring=has_ring))
+        elements.append(_point_numbers(indices, across, down, has_ring=has_ring))
 
     width = paper.across(paper.columns[-1]) + _NARROW_BORDER
     height = paper.down(paper.rows[0]) + _WIDE_BORDER
@@ -165,9 +165,9 @@ def _markers(labels: list[int], across: float, down: float, *, has_ring: bool) -
     return shapes
 
 
-def _point_numbers(rows: list[int], across: float, down: float, *, has_ring: bool) -> str:
+def _point_numbers(indices: list[int], across: float, down: float, *, has_ring: bool) -> str:
     """Return the numbers of the points at one place, written above it and to its right."""
-    numbers = ",".join(map(str, rows))
+    numbers = ",".join(map(str, indices))
     # SVG centres the text, so longer text must move right to start at the same place.
     extra_width = _CHARACTER_WIDTH * (len(numbers) - 1)
     beside = across + _POINT_NUMBER_RIGHT + extra_width / 2

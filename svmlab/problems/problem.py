@@ -19,7 +19,9 @@ from svmlab.problems.writing import counted, join_paragraphs
 
 Numbers: TypeAlias = Mapping[str, Rational | Exact]
 
-HOW_TO_CHECK = "To check your answers, fill in"  # A notebook shows this below a question.
+# A notebook shows this below a question. classroom/exam/notebook.py looks for these words, to keep
+# a problem for practice off an exam paper, so `exam_text.with_scheme` must never write them.
+HOW_TO_CHECK = "To check your answers, fill in"
 
 _PICTURE = re.compile(r"!\[.*\n\n")  # in Markdown
 
@@ -66,11 +68,11 @@ class Explanation:
 
     Attributes
     ----------
-    points : the model answer, as sentences that earn one mark each.
+    ideas : the model answer, as sentences that earn one mark each.
     """
 
     ask: str
-    points: Sequence[str]
+    ideas: Sequence[str]
 
 
 class Problem:
@@ -168,6 +170,9 @@ class Problem:
 
     def up_to_lesson(self, last: int) -> "Problem":
         """Return a copy of the problem, without the parts that need a later lesson than `last`."""
+        first = min(part.lesson for part in self.parts)
+        if last < first:
+            raise ValueError(f"Every part needs lesson {first} or a later one; got lesson {last}.")
         shorter = copy(self)
         shorter.parts = [part for part in self.parts if part.lesson <= last]
         return shorter

@@ -47,11 +47,26 @@ _ARRAY = re.compile(r"\b(np\.)?array\b")
 _FRACTION_SIGN = re.compile(r"(\d*)([¼-¾⅐-⅞])")  # ½ or 1½
 # A leading "b = ". It does not match "w1 = ", since numbered entries might come in any order.
 _NAME = re.compile(r"^[^\W\d]+\s*[=≈]|^≈")
-# A comma as the decimal point, as in 0,25. It does not match in 1,250, which may mean 1250, or in
-# a list such as 1,2,3.
-_DECIMAL_COMMA = re.compile(r"(?<![\d,./])(?![1-9]\d{0,2},\d{3}\b)(\d+),(\d+)(?![\d./]|,\d)")
-# 1 1/2, alone between two separators.
-_MIXED_NUMBER = re.compile(r"((?:^|[,;(])\s*-?)([1-9]\d*) (\d+/\d+)(?=\s*(?:$|[,;)]))")
+# A comma as the decimal point, as in 0,25.
+_DECIMAL_COMMA = re.compile(
+    r"""
+    (?<! [\d,./] )                  # It does not continue a number, a list or a fraction.
+    (?! [1-9]\d{0,2} , \d{3} \b )   # 1,250 may mean 1250, so it is left alone.
+    (\d+) , (\d+)
+    (?! [\d./] | ,\d )              # Nor does one go on after it, as in 1,2.5 or 1,2,3.
+    """,
+    re.VERBOSE,
+)
+# A whole number and a fraction, as in 1 1/2.
+_MIXED_NUMBER = re.compile(
+    r"""
+    ( (?: ^ | [,;(] ) \s* -? )      # the start or a separator, and any sign
+    ( [1-9]\d* ) [ ] ( \d+/\d+ )    # the whole number, one space, and the fraction
+    (?= \s* (?: $ | [,;)] ) )       # The end or a separator must follow.
+    """,
+    re.VERBOSE,
+)
+_OPERATOR = re.compile(r"[/*%]")
 
 
 @dataclass(frozen=True)
@@ -107,6 +122,14 @@ def read_lone_number(text: str) -> Fraction | None:
     if numbers is None or len(numbers) != 1:
         return None
     return numbers[0].value
+
+
+def read_plain_number(text: str) -> Fraction | None:
+    """Return the lone number in the text, or None if it takes arithmetic, as "4 of 4" does."""
+    number = read_lone_number(text)
+    if number is None or _OPERATOR.search(_in_arithmetic(text)):
+        return None
+    return number
 
 
 def _in_arithmetic(text: str) -> str:

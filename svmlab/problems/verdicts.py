@@ -32,7 +32,9 @@ Answer: TypeAlias = Fraction | tuple["Answer", ...]
 Nearest: TypeAlias = Callable[[list[Fraction], list[Fraction]], list[Fraction]]
 
 _PLACES = 3  # A decimal must be right to this many places, or more if the answer is tiny.
-_CLOSE = 10  # A decimal that is off by fewer units of its last place was probably badly rounded.
+# A decimal is called close if it is off by less than this many units of the last place that is
+# required. With three places, that is less than 0.01.
+_CLOSE = 10
 _TWO_FIGURES = 10  # A value of this many units of the last place shows two figures.
 _ORDINALS = [
     "first", "second", "third", "fourth", "fifth", "sixth",

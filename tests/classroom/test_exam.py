@@ -13,10 +13,12 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from svmlab import problems
+from svmlab.classroom import UsageError
 from svmlab.classroom.cli import main
-from svmlab.classroom.exam import files, versions
+from svmlab.classroom.exam import booklet, files, versions
 from svmlab.classroom.exam.students import read_students
 from svmlab.classroom.exam.syllabus import Syllabus
+from svmlab.classroom.lecture import markup
 from svmlab.problems import exam_text
 
 every_kind = pytest.mark.parametrize("kind", problems.KINDS)
@@ -108,7 +110,7 @@ def test_a_problem_defines_its_symbols_and_asks_for_words(kind):
     for symbol in r"\alpha_i", r"\Delta", r"\varepsilon", r"\phi", "$Q$", "$C", "v_1":
         assert (symbol in question) == (symbol in notation), symbol
     assert problem.explanation.ask in question
-    assert all(point in scheme for point in problem.explanation.points)
+    assert all(idea in scheme for idea in problem.explanation.ideas)
     steps = [int(marks) for marks in re.findall(r"\*\*\[(\d+)\]\*\*", scheme)]
     assert sum(steps) == sum(map(int, re.findall(r"\*\[(\d+)\smarks?\]\*", question)))
     assert max(steps) <= 3
@@ -186,6 +188,39 @@ def test_a_scheme_cannot_pass_for_that_of_another_paper(capsys):
     assert code_of("exam/paper.html") not in words("other/scheme.html")
     with pytest.raises(SystemExit, match="exists, and may have been sat"):
         main(["exam", "--seed", SEED, "--to", "ipynb"])
+
+
+@pytest.mark.parametrize(
+    ("heading", "printed"),
+    [
+        ("Problem 2: 2D data", "Problem 1: 2D data"),
+        ("Problem 2. 3 points", "Problem 1: 3 points"),
+        ("Question 2.1 - Lines", "Problem 1: Lines"),
+        ("Problem: -1 labels", "Problem 1: -1 labels"),
+        ("Problem 2.5D data", "Problem 1: 2.5D data"),
+        ("Problem-solving", "Problem 1: Problem-solving"),
+        ("Problem 7.", "Problem 1"),
+        ("Problem [5 marks]", "Problem 1"),
+        ("Problem 2 *[5]*", "Problem 1"),
+        ("Problem 2: Lines **(5 marks)**", "Problem 1: Lines"),
+    ],
+)
+def test_a_heading_keeps_its_title_and_is_not_counted_as_a_part(heading, printed):
+    html = markup.markdown(f"## {heading}\n\nHow? *[2 marks]* Why? *[3 marks]*")
+    (problem,) = booklet.read(html).problems
+    assert problem.public.startswith(f"<h2>{printed} <small>[5 marks]</small></h2>")
+
+
+def test_marks_in_a_heading_stand_alone_or_must_agree_with_the_parts():
+    heading = "<h2>Problem [5 marks]</h2>"
+    assert booklet.read(f"{heading}<p>Why?</p>").marks == 5
+    with pytest.raises(UsageError, match="5 marks in its heading, but its parts add up to 2"):
+        booklet.read(f"{heading}<p>Why? [2 marks]</p>")
+
+
+def test_a_problem_cannot_be_cut_to_no_parts():
+    with pytest.raises(ValueError, match="needs lesson 10 or a later one; got lesson 9"):
+        class_set("tube")[0].up_to_lesson(9)
 
 
 def test_a_title_and_a_seed_stay_text():

@@ -313,6 +313,13 @@ def test_an_interval_of_b():
     assert verdicts == [True, True, True, False, False]
 
 
+def test_with_no_tube_a_point_that_is_not_a_support_vector_fixes_b():
+    problem = from_data([0, 1, 2], [0, 4, 9], SVR(kernel="linear", C=1, epsilon=0))
+    assert texts(problem) == {"c": "-1 0 1", "w": "2", "b": "2"}
+    assert "no width. So the output at point 1 must be $4$" in problem.working
+    assert "No point has to lie on an edge" not in problem.working
+
+
 def test_a_tiny_answer_needs_more_decimals():
     problem = from_data([0, 100], [-1, 1])
     assert "round to 5 decimals" in problem.check(alpha="0.00021, 0.00021").text

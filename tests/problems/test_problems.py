@@ -202,6 +202,14 @@ def test_a_seed_keeps_its_question_and_its_working(kind, digest):
     assert hashlib.sha256(text.encode()).hexdigest()[:16] == digest
 
 
+def test_in_an_exam_any_kkt_condition_may_be_the_broken_one():
+    suitable = [problem for problem in drawn("broken_kkt") if problem.suits_exam]
+    conditions = [problem.answer["condition"] for problem in suitable]
+    assert set(conditions) == {1, 2, 3, 4}
+    assert conditions.count(3) < len(conditions) / 2
+    assert len({problem.method for problem in suitable}) == 1
+
+
 def test_seeds():
     def question(seed):
         return problems.make("dual", seed).question

@@ -20,7 +20,18 @@ _STYLES_AND_SCRIPTS = [*document.TEXT_FILES, "exam.css", "exam.js"]
 _CODE_LENGTH = 6  # hexadecimal digits
 _LINE_FOR_A_NAME = "_" * 30
 _QUOTED_LENGTH = 50  # An error quotes this many characters of the problem that it is about.
-_LABEL = re.compile(r"^\s*(Problem|Question)\b[\s\d.:]*")  # "Problem 7: " at a heading's start
+# The start of a heading, such as "Problem 7: ", which is replaced when the problem is numbered.
+_LABEL = re.compile(
+    r"""
+    ^ (Problem | Question)
+    ( \s* \d+ (\.\d+)* )?   # any number, such as 7 or 7.1
+    ( \s* [:—]              # a colon or a long dash,
+    | \s* [.–-] (\s | $)    # or a full stop or short dash that is no part of 2.5 or 2-class,
+    | \s | $                # or just the end of the word
+    ) \s*
+    """,
+    re.VERBOSE,
+)
 # "[3 marks]" or "(1 mark)".
 _MARKS = re.compile(r"[\[(]\s*([^\s\[\]()]+)\s+marks?\s*[\])]", flags=re.IGNORECASE)
 _BARE_MARKS = re.compile(r"\[([\d.]+)\]")  # The mock papers give marks as "[3]", in italics.
@@ -43,7 +54,11 @@ class Section:
 
 @dataclass(frozen=True)
 class Booklet:
-    """One version of a paper. Its `code` changes with any word or number of its problems."""
+    """One version of a paper.
+
+    Its `code` is a hash of the problems' text as a student sees it. So the code does not change
+    with the front of the paper, an answer or a picture.
+    """
 
     front: Section
     problems: list[Section]
@@ -101,34 +116,54 @@ def _public(html: str) -> BeautifulSoup:
 
 def _problem(html: str, number: int) -> Section:
     """Return a problem with a new heading, which gives its number and its marks."""
-    public = _public(html)
-    if len(public.find_all("h2")) > 1:
+    if len(_public(html).find_all("h2")) > 1:
         raise UsageError(f"problem {number} has a heading inside it. Is an HTML tag left open?")
-    marks = _marks(public, number)
+    heading_html, _, body = html.partition("</h2>")
+    heading = _public(heading_html)
+    marks = _marks(heading, _public(body), number)
 
-    heading, _, body = html.partition("</h2>")
-    _opening_tag, _, heading_text = heading.partition(">")
-    own_title = _LABEL.sub("", heading_text)
+    own_title = _own_title(heading)
     name = f"Problem {number}: {own_title}" if own_title else f"Problem {number}"
     whole = f"<h2>{name} <small>[{counted(marks, 'mark')}]</small></h2>{body}"
     return Section(str(_public(whole)), whole, marks)
 
 
-def _marks(problem: BeautifulSoup, number: int) -> int:
-    """Add up the marks that a problem's text gives. `number` names the problem in an error."""
-    text = " ".join(problem.get_text().split())
-    amounts = _MARKS.findall(text)
-    for italics in problem.find_all("em"):
+def _own_title(heading: BeautifulSoup) -> str:
+    """Return the HTML inside a heading, without its label or its marks."""
+    for emphasis in heading.find_all(["em", "strong"]):
+        text = emphasis.get_text()
+        if _MARKS.fullmatch(text) or _BARE_MARKS.fullmatch(text):
+            emphasis.extract()
+    title = _MARKS.sub("", heading.find_all("h2")[0].decode_contents())
+    return _LABEL.sub("", title.strip())
+
+
+def _marks(heading: BeautifulSoup, body: BeautifulSoup, number: int) -> int:
+    """Return what a problem is worth. Any marks in its heading are the total of its parts."""
+    text = " ".join([*heading.get_text().split(), *body.get_text().split()])
+    name = f'problem {number} ("{text[:_QUOTED_LENGTH]}…")'
+    in_heading = _amounts(heading, name)
+    in_parts = _amounts(body, name)
+    if not in_heading and not in_parts:
+        raise UsageError(f"{name} has no marks. End each of its parts with, say, *[3 marks]*.")
+    if in_heading and in_parts and sum(in_heading) != sum(in_parts):
+        raise UsageError(
+            f"{name} has {counted(sum(in_heading), 'mark')} in its heading, but its parts add up "
+            f"to {sum(in_parts)}. Correct the heading, or leave its marks out."
+        )
+    return sum(in_parts or in_heading)
+
+
+def _amounts(html: BeautifulSoup, name: str) -> list[int]:
+    """Return each number of marks that is given in some HTML. An error starts with `name`."""
+    amounts = _MARKS.findall(html.get_text())
+    for italics in html.find_all("em"):
         if bare := _BARE_MARKS.fullmatch(italics.get_text()):
             amounts.append(bare[1])
-
-    name = f'problem {number} ("{text[:_QUOTED_LENGTH]}…")'
-    if not amounts:
-        raise UsageError(f"{name} has no marks. End each of its parts with, say, *[3 marks]*.")
     for amount in amounts:
         if not amount.isdecimal():
             raise UsageError(f"{name} gives {amount} marks. Use a whole number, such as 3.")
-    return sum(map(int, amounts))
+    return [int(amount) for amount in amounts]
 
 
 def question_paper(booklet: Booklet, student: str) -> str:

@@ -119,6 +119,8 @@ def _cell_as_html(exam: Lesson, index: int) -> str:
 def _output_as_html(output: NotebookNode, place: str) -> str:
     """Return an output that is Markdown or a picture. Any other might give an answer away."""
     data = output.get("data", {})
+    # A `Problem` that shows itself ends with these words, and has no scheme. A flag in the output's
+    # metadata would tell the same, but would be stored in every lesson that shows a problem.
     if HOW_TO_CHECK in data.get("text/markdown", ""):
         raise UsageError(f"{place} shows a problem for practice. Use problems.show_for_exam on it.")
     if "text/markdown" in data:

@@ -6,20 +6,24 @@ from pathlib import Path
 
 from svmlab._support.printing import say
 from svmlab.classroom import UsageError
+from svmlab.datasets.cells import read_cells
 
 ANYONE = ""  # stands for a student's ID, when all sit the same paper
 
 _MOST_STUDENTS = 2000
 # A first line such as "Student ID" or "user_name" is taken for a heading, and not for an ID.
 _HEADING = re.compile(
-    r"(?i)(student|sis|user|candidate|login|[ _.-])*(id|number|no|name)?[ _]*(number)?"
+    r"""
+    (student | sis | user | candidate | login | [ _.-])*   # whose it is, as in "SIS User "
+    (id | number | no | name)?                             # what it is
+    [ _]* (number)?                                        # as in "ID number"
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
 
 
 def read_students(path: Path, column: str | None) -> list[str]:
     """Return the IDs in a list, or in one column of a table."""
-    from svmlab.datasets.cells import read_cells  # It loads pandas.
-
     try:
         grid, _ = read_cells(path.expanduser(), encoding=None, delimiter=None, sheet=None)
     except (OSError, ValueError) as error:

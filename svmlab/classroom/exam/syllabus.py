@@ -83,15 +83,17 @@ def _taught_in(lessons: list[int], samples: dict[str, Problem]) -> dict[str, Pro
 
 
 def _check_lessons(asked: list[int], offered: list[int]) -> None:
-    """Mention lessons that have no problems. Refuse if none has any, or one is past the course."""
+    """Tell the lecturer about any lessons that were asked for, but have no problems."""
     lacking = sorted(set(asked) - set(offered))
     if not lacking:
         return
     message = f"there are no problems on lessons {lacking}, only on {offered}."
     last_of_course = int(course.number_of(course.lessons()[-1]))
-    if set(asked).isdisjoint(offered) or max(lacking) > last_of_course:
+    names_unknown_lesson = max(lacking) > last_of_course
+    leaves_no_problems = set(asked).isdisjoint(offered)
+    if names_unknown_lesson or leaves_no_problems:
         raise UsageError(message)
-    say(f"Note: {message}")
+    say(f"Note: {message}")  # The other lessons still make a paper.
 
 
 def _check_kinds(asked: list[str], taught: list[str]) -> None:

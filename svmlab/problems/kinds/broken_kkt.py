@@ -22,15 +22,18 @@ from svmlab.problems.writing import (
     tex,
 )
 
-# With three multipliers that are not zero, dual feasibility is broken so often that a student
-# could guess it.
-_MULTIPLIERS_IN_AN_EXAM = 2
+# Dual feasibility can be broken only with three multipliers that are not zero. So every version in
+# an exam has three, and any of the four conditions may be its answer.
+_MULTIPLIERS_IN_AN_EXAM = 3
+# Such claims break dual feasibility about this many times as often as each other condition. An exam
+# takes only one in so many of those that do, so that a student gains nothing by guessing it.
+_EXCESS_OF_DUAL = 5
 _EXPLANATION = Explanation(
     ask=(
         "Say in words what complementary slackness means, and what follows for a point that lies "
         "beyond the margin."
     ),
-    points=[
+    ideas=[
         "A multiplier can be positive only if its constraint is tight, so that its point is on "
         "the margin.",
         r"A point beyond the margin has $\alpha_i = 0$, so it adds nothing to $\mathbf{w}$, and "
@@ -75,6 +78,10 @@ def make(random: SeededRandom) -> Problem:
     parts = [_functional_margins(claim), _broken_condition(claim, broken)]
     n_multipliers = exact.count(claim.alpha != 0)
     denominator = largest_denominator(claim.alpha, claim.w, claim.b, claim.margins)
+    suits_exam = n_multipliers == _MULTIPLIERS_IN_AN_EXAM and denominator in USUAL_DENOMINATORS
+    if suits_exam and broken is _Condition.DUAL:
+        # This is the last draw, so it changes none of the problem's numbers.
+        suits_exam = random.integer(1, _EXCESS_OF_DUAL) == 1
     return Problem(
         setting,
         parts,
@@ -82,7 +89,7 @@ def make(random: SeededRandom) -> Problem:
         claim.y,
         given={"w": claim.w, "b": claim.b, "alpha": claim.alpha},
         method=f"{n_multipliers} multipliers that are not zero",
-        suits_exam=n_multipliers == _MULTIPLIERS_IN_AN_EXAM and denominator in USUAL_DENOMINATORS,
+        suits_exam=suits_exam,
         explanation=_EXPLANATION,
     )
 

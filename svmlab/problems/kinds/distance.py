@@ -16,7 +16,7 @@ _EXPLANATION = Explanation(
     ask=(
         "Explain why a functional margin does not, by itself, say how far a point is from the line."
     ),
-    points=[
+    ideas=[
         r"Multiplying $\mathbf{w}$ and $b$ by a positive number leaves the line where it is, but "
         "multiplies every functional margin.",
         r"Dividing by $\lVert\mathbf{w}\rVert$ cancels that factor, and gives the distance.",

@@ -34,7 +34,7 @@ _PAIR = [r"\alpha_1", r"\alpha_2"]
 
 _EXPLANATION = Explanation(
     ask="Explain why a duality gap of zero proves that a feasible line is optimal.",
-    points=[
+    ideas=[
         "By weak duality, $Q$ at any feasible multipliers is at most the objective of every "
         "feasible line.",
         "So no feasible line has a lower objective than one that equals $Q$.",
@@ -94,8 +94,9 @@ def _maximise_on_edge(G: Exact, peak: Exact) -> tuple[Exact, str]:
     (dropped,) = exact.rows_where(peak < 0)
     pair = exact.zeros(2)
     pair[kept] = Fraction(2, G[kept, kept])
-    slope = 2 - G[dropped] @ pair  # the derivative of Q in the dropped multiplier
-    need(slope < 0)
+    # This is the derivative of Q in the dropped multiplier. It is negative, because Q rises from
+    # here towards its peak, where that multiplier is below zero.
+    slope = 2 - G[dropped] @ pair
     working = (
         f"That is not feasible, so try the edge ${_PAIR[dropped]} = 0$. There $Q$ is highest at "
         f"${_PAIR[kept]} = {tex(pair[kept])}$. Its derivative in ${_PAIR[dropped]}$ is then "

@@ -14,7 +14,7 @@ _EXPLANATION = Explanation(
         "Explain why an SVM can be trained without ever working out the features, and what that "
         "saves."
     ),
-    points=[
+    ideas=[
         "The dual uses the points only through dot products of their features, and the kernel "
         "gives those.",
         "The kernel costs one dot product of the inputs, however many features there are.",
@@ -23,12 +23,12 @@ _EXPLANATION = Explanation(
 
 
 def make(random: SeededRandom) -> Problem:
-    """Draw three points, and the feature map of a kernel (c + x·v)²."""
-    c = random.integer(0, 3)
+    """Draw three points, and the feature map of a kernel (constant + x·v)²."""
+    constant = random.integer(0, 3)  # The question calls it c.
     X = random.points(3, low=-3, high=3)
-    # Multiplied out, (c + x·v)² is the sum of `monomials.PRODUCTS` with these weights.
-    weights = [c * c, 2 * c, 2 * c, 1, 2, 1]
-    K = (c + X @ X.T) ** 2
+    # Multiplied out, the kernel is the sum of `monomials.PRODUCTS` with these weights.
+    weights = [constant**2, 2 * constant, 2 * constant, 1, 2, 1]
+    K = monomials.quadratic_kernel(X, X, constant)
     squared_distance = K[0, 0] + K[1, 1] - 2 * K[0, 1]
 
     first, second = monomials.values(X[:2])
@@ -38,20 +38,24 @@ def make(random: SeededRandom) -> Problem:
     setting = "Here are a feature map and three points."
     setting += displayed(f"{PHI_X} = {monomials.feature_map(weights)}")
     setting += table({X_I: X})
-    parts = [_kernel(c, weights), _gram_matrix(X, c, K), _distance(K, squared_distance)]
+    parts = [
+        _kernel(constant, weights),
+        _gram_matrix(X, constant, K),
+        _distance(K, squared_distance),
+    ]
     return Problem(
         setting,
         parts,
         X,
-        method="six features" if c > 0 else "three features",
-        suits_exam=c > 0 and avoids_origin(X) and K.max() in _USUAL_LARGEST_ENTRIES,
+        method="six features" if constant > 0 else "three features",
+        suits_exam=constant > 0 and avoids_origin(X) and K.max() in _USUAL_LARGEST_ENTRIES,
         explanation=_EXPLANATION,
     )
 
 
-def _kernel(c: int, weights: list[int]) -> Part:
+def _kernel(constant: int, weights: list[int]) -> Part:
     expanded = linear_sum(weights, monomials.PRODUCTS)
-    root = linear_sum([c, 1, 1], ["", "x_1v_1", "x_2v_2"])
+    root = linear_sum([constant, 1, 1], ["", "x_1v_1", "x_2v_2"])
     equations = displayed(expanded, f"= ({root})^2.")
     return Part(
         lesson=7,
@@ -61,13 +65,13 @@ def _kernel(c: int, weights: list[int]) -> Part:
             "The value of $c$": 1,
         },
         ask=rf"Show that ${PHI_X}\cdot{PHI_V} = (c + {X_DOT_V})^2$, and find $c$.",
-        working=f"Multiply the features in pairs, and add:{equations}So $c = {c}$.",
-        answer={"c": c},
+        working=f"Multiply the features in pairs, and add:{equations}So $c = {constant}$.",
+        answer={"c": constant},
         symbols=COORDINATES | {r"\phi": "the feature map", "c": "a constant that is not negative"},
     )
 
 
-def _gram_matrix(X: Exact, c: int, K: Exact) -> Part:
+def _gram_matrix(X: Exact, constant: int, K: Exact) -> Part:
     return Part(
         lesson=7,
         scheme={
@@ -76,7 +80,7 @@ def _gram_matrix(X: Exact, c: int, K: Exact) -> Part:
             "The other entries": 1,
         },
         ask="Find the Gram matrix $K$ of the points' features.",
-        working=steps.quadratic_gram_matrix(X, c),
+        working=steps.gram_matrix(X, K, rule=f"add {constant}, and square"),
         answer={"K": K},
     )
 

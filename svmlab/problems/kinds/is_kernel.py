@@ -42,7 +42,7 @@ _STEPS_OF_A_DISPROOF = {
 _USUAL_LARGEST_ENTRIES = range(25, 65)
 _EXPLANATION = Explanation(
     ask="Explain what goes wrong in training an SVM with a function that is not a valid kernel.",
-    points=[
+    ideas=[
         "On some points its matrix is not positive semidefinite, so the dual need not be concave.",
         "A solver may then stop at a point that is not the maximum, and no features exist in "
         "which the answer is a widest margin.",
@@ -82,15 +82,15 @@ def make(random: SeededRandom) -> Problem:
     setting += table({X_I: X})
     parts = [_matrix(candidate.K), _validity(candidate, valid=valid)]
 
-    # A linear function, or a negative number on the diagonal, leaves much less to do.
-    is_quadratic = any(candidate.weights[_FIRST_QUADRATIC:])
-    is_full_length = is_quadratic and avoids_origin(X) and all(candidate.K.diagonal() >= 0)
+    is_quadratic = any(candidate.weights[_FIRST_QUADRATIC:])  # A linear one is less work.
+    is_plainly_invalid = any(candidate.K.diagonal() < 0)  # One look at K would settle it.
+    is_hard_enough = is_quadratic and avoids_origin(X) and not is_plainly_invalid
     return Problem(
         setting,
         parts,
         X,
         method="a feature map" if valid else "a counter-example",
-        suits_exam=is_full_length and abs(candidate.K).max() in _USUAL_LARGEST_ENTRIES,
+        suits_exam=is_hard_enough and abs(candidate.K).max() in _USUAL_LARGEST_ENTRIES,
         explanation=_EXPLANATION,
     )
 
@@ -101,17 +101,18 @@ def _candidates(p: int, q: int, X: Exact) -> list[_Candidate]:
     The kernel's own weights grow with p, so a function is valid if q is small enough beside p.
     """
     dots = X @ X.T
+    quadratic = monomials.quadratic_kernel(X, X, constant=p)
     x1v1 = np.outer(X[:, 0], X[:, 0])
     x2v2 = np.outer(X[:, 1], X[:, 1])
     return [
         _Candidate(
             formula=f"({p} + {X_DOT_V})^2 - {q}",
-            K=(p + dots) ** 2 - q,
+            K=quadratic - q,
             weights=[p * p - q, 2 * p, 2 * p, 1, 2, 1],
         ),
         _Candidate(
             formula=f"({p} + {X_DOT_V})^2 - {q}x_1v_1",
-            K=(p + dots) ** 2 - q * x1v1,
+            K=quadratic - q * x1v1,
             weights=[p * p, 2 * p - q, 2 * p, 1, 2, 1],
         ),
         _Candidate(

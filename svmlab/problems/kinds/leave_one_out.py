@@ -1,4 +1,4 @@
-"""The bound from the support vectors, and the true leave-one-out error."""
+"""The leave-one-out error, and the limit on it that the support vectors give."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,7 +9,7 @@ from svmlab.problems.kinds import machines
 from svmlab.problems.kinds.for_exams import point_numbers
 from svmlab.problems.picture import LEGEND, picture
 from svmlab.problems.problem import Explanation, Part, Problem
-from svmlab.problems.seeded_random import Discard, SeededRandom, need
+from svmlab.problems.seeded_random import SeededRandom, need
 from svmlab.problems.verdicts import Numeric
 from svmlab.problems.writing import F_I, W, joined, listed, point, points_table, tex
 
@@ -22,7 +22,7 @@ _CASES_IN_AN_EXAM = [[2, 2], [2, 3]]
 _USUAL_DENOMINATORS = range(4, 18)  # in the w and b of the new fits
 _EXPLANATION = Explanation(
     ask="Why is the leave-one-out error a better guide to new data than the training error?",
-    points=[
+    ideas=[
         "Each point is predicted by a machine that was fitted without it, as a new point would be.",
         "The training error uses the points that chose the line. For a hard margin it is always "
         "zero.",
@@ -58,7 +58,7 @@ def make(random: SeededRandom) -> Problem:
         f"The hard-margin SVM of these points has {steps.state_line(machine.w, machine.b)}. "
         f"{LEGEND}{points_table(X, y)}{picture(X, y)}"
     )
-    parts = [_bound(machine), _error(refits)]
+    parts = [_limit_on_error(machine), _error(refits)]
     case = sorted(len(refit.touched) for refit in refits)
     counts_in_words = joined([str(count) for count in case])
     denominator = max(largest_denominator(refit.w, refit.b) for refit in refits)
@@ -76,9 +76,7 @@ def make(random: SeededRandom) -> Problem:
 
 def _refit_without(row: int, X: Exact, y: Exact) -> _Refit:
     rest = [i for i in range(len(y)) if i != row]
-    machine = exact.hard_margin(X[rest], y[rest])
-    if machine is None:
-        raise Discard
+    machine = exact.hard_margin(X[rest], y[rest])  # Each class had two or more, so both are left.
     output = X[row] @ machine.w + machine.b
     need(output != 0)
     need(largest_denominator(machine.w, machine.b) <= _LARGEST_DENOMINATOR)
@@ -86,8 +84,8 @@ def _refit_without(row: int, X: Exact, y: Exact) -> _Refit:
     return _Refit(row, machine.w, machine.b, touched, output, label=y[row])
 
 
-def _bound(machine: LinearMachine) -> Part:
-    bound = Fraction(len(machine.support), _POINTS)
+def _limit_on_error(machine: LinearMachine) -> Part:
+    largest_error = Fraction(len(machine.support), _POINTS)
     return Part(
         lesson=12,
         scheme={
@@ -102,11 +100,11 @@ def _bound(machine: LinearMachine) -> Part:
         working=(
             f"The functional margins are ${tex(machine.margins)}$, so the support vectors are "
             f"{listed(machine.support)}. Leaving out any other point changes nothing, and that "
-            f"point is then classified correctly. So the error is at most ${tex(bound)}$."
+            f"point is then classified correctly. So the error is at most ${tex(largest_error)}$."
         ),
-        answer={"bound": bound},
+        answer={"bound": largest_error},
         answer_kinds={"bound": Numeric.BOUND_ON_SHARE},
-        key={"support vectors": point_numbers(machine.support), "bound": bound},
+        key={"support vectors": point_numbers(machine.support), "bound": largest_error},
     )
 
 

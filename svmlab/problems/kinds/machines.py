@@ -14,7 +14,7 @@ _CANDIDATES = 12  # This many points are drawn, in the hope that enough lie beyo
 def all_on_margin(random: SeededRandom, n: int) -> LinearMachine:
     """Return a machine whose n points are all on the margin. Its multipliers may be negative."""
     X, y = labelled_points(random, n)
-    return on_margin(random, X, y, n_free=n)
+    return first_on_margin(random, X, y, n_free=n)
 
 
 def labelled_points(random: SeededRandom, n: int) -> tuple[Exact, Exact]:
@@ -24,14 +24,14 @@ def labelled_points(random: SeededRandom, n: int) -> tuple[Exact, Exact]:
     return X, y
 
 
-def on_margin(
-    random: SeededRandom, X: Exact, y: Exact, n_free: int, C: Rational = 0
+def first_on_margin(
+    random: SeededRandom, X: Exact, y: Exact, n_free: int, alpha_of_others: Rational = 0
 ) -> LinearMachine:
-    """Return a machine whose first `n_free` points are on the margin, and whose others have α = C.
+    """Return a machine whose first `n_free` points are on the margin.
 
-    The multipliers of the points on the margin may be negative, or above C.
+    Their multipliers may be negative, or too large. Every other multiplier is `alpha_of_others`.
     """
-    alpha, b = exact.on_margin(X @ X.T, y, range(n_free), C)
+    alpha, b = exact.solve_for_free(X @ X.T, y, range(n_free), alpha_of_others)
     w = (alpha * y) @ X
     random.need_simple(alpha, b, w)
     return LinearMachine(X, y, alpha, w, b)

@@ -11,6 +11,14 @@ _PLAIN_NAMES = ["", "x₁", "x₂", "x₁²", "x₁x₂", "x₂²"]
 PRODUCTS = ["", "x_1v_1", "x_2v_2", "x_1^2v_1^2", "x_1x_2v_1v_2", "x_2^2v_2^2"]
 
 
+def quadratic_kernel(points: Exact, X: Exact, constant: int = 1) -> Exact:
+    """Return (constant + x·v)² for each x of `points`, and each row v of X (n, 2).
+
+    The result is (m, n) for points of shape (m, 2), and (n,) for a single point of shape (2,).
+    """
+    return exact.array((constant + points @ X.T) ** 2)
+
+
 def values(X: Exact) -> Exact:
     """Return the monomials of each point of X (n, 2), in the order of `NAMES`, as (n, 6)."""
     return exact.array([[1, x1, x2, x1 * x1, x1 * x2, x2 * x2] for x1, x2 in X])

@@ -25,7 +25,7 @@ _DUAL = (
 
 _EXPLANATION = Explanation(
     ask=r"Explain why $\nu$ can be easier to choose than the soft margin's cost of slack.",
-    points=[
+    ideas=[
         r"It has a meaning: the share of margin errors is at most $\nu$, and the share of support "
         r"vectors is at least $\nu$.",
         "It lies between 0 and 1 for any data, whereas a good cost depends on their scale.",

@@ -3,9 +3,10 @@
 from svmlab.problems import choices, exact, steps
 from svmlab.problems.exact import Exact, Rational, largest_denominator
 from svmlab.problems.kinds.for_exams import MULTIPLIER
+from svmlab.problems.kinds.monomials import quadratic_kernel
 from svmlab.problems.problem import Explanation, Part, Problem
 from svmlab.problems.seeded_random import SeededRandom, need
-from svmlab.problems.writing import KERNEL, X_DOT_V, points_table, tex
+from svmlab.problems.writing import KERNEL, X_DOT_V, displayed, linear_sum, points_table, tex
 
 _POINTS = 4
 
@@ -13,7 +14,7 @@ _SUPPORT_VECTORS_IN_AN_EXAM = 3  # With two, too many versions have the same mul
 _USUAL_DENOMINATORS = range(7, 21)
 _EXPLANATION = Explanation(
     ask="Which of the training points must this machine keep in order to predict, and why?",
-    points=[
+    ideas=[
         r"It needs only the support vectors, since a point with $\alpha_i = 0$ adds nothing to "
         "the output.",
         "It keeps those because each prediction takes their kernel values with the new point: "
@@ -31,14 +32,14 @@ def make(random: SeededRandom) -> Problem:
     n_support = random.fixed_choice([2, 3, 3])
 
     # The first rows are the support vectors. The others get the labels that the machine predicts.
-    alpha, b = exact.on_margin(_kernel(X, X), y, range(n_support))
+    alpha, b = exact.solve_for_free(quadratic_kernel(X, X), y, range(n_support))
     need(all(alpha[:n_support] > 0))
     c = alpha * y
-    other_outputs = _kernel(X[n_support:], X) @ c + b
+    other_outputs = quadratic_kernel(X[n_support:], X) @ c + b
     need(all(abs(other_outputs) > 1))
     y[n_support:] = [exact.label_of(output) for output in other_outputs]
 
-    f = sum(c * _kernel(new, X)) + b
+    f = sum(c * quadratic_kernel(new, X)) + b
     need(f != 0)
     random.need_simple(alpha, b, f)
 
@@ -46,7 +47,7 @@ def make(random: SeededRandom) -> Problem:
     X = X[order]
     y = y[order]
     alpha = alpha[order]
-    exact.verify(exact.is_optimal(_kernel(X, X), y, alpha, b))
+    exact.verify(exact.is_optimal(quadratic_kernel(X, X), y, alpha, b))
 
     setting = (
         f"A hard-margin SVM with the kernel ${KERNEL} = (1 + {X_DOT_V})^2$ has these multipliers."
@@ -66,17 +67,9 @@ def make(random: SeededRandom) -> Problem:
     )
 
 
-def _kernel(points: Exact, X: Exact) -> Exact:
-    """Return (1 + x·v)² for each point x, and each row v of X (n, 2).
-
-    The result is (m, n) for points of shape (m, 2), and (n,) for a single point of shape (2,).
-    """
-    return exact.array((1 + points @ X.T) ** 2)
-
-
 def _bias(X: Exact, y: Exact, alpha: Exact, b: Rational) -> Part:
     j = exact.rows_where(alpha > 0)[0]
-    kernel_values = _kernel(X[j], X)
+    kernel_values = quadratic_kernel(X[j], X)
     kernel_symbol = {KERNEL: r"the kernel at any two points $\mathbf{x}$ and $\mathbf{v}$"}
     return Part(
         lesson=8,
@@ -89,7 +82,7 @@ def _bias(X: Exact, y: Exact, alpha: Exact, b: Rational) -> Part:
         working=(
             rf"Point {j} has $\alpha_{j} > 0$, so it is on the margin. Its kernel values with the "
             f"four points are ${tex(kernel_values)}$. "
-            f"{steps.bias_from_kernel(alpha * y, kernel_values, y[j], b)}"
+            f"{_bias_from_kernel(alpha * y, kernel_values, y[j], b)}"
         ),
         answer={"b": b},
         symbols=MULTIPLIER | kernel_symbol,
@@ -106,8 +99,33 @@ def _prediction(X: Exact, c: Exact, new: Exact, f: Rational) -> Part:
             "The label, from its sign": 1,
         },
         ask=f"Find the output $f$ at the new point ${tex(new)}$, and its predicted label.",
-        working=steps.output_from_kernel(c, _kernel(new, X), f),
+        working=_output_from_kernel(c, quadratic_kernel(new, X), f),
         answer={"f": f, "label": exact.label_of(f)},
         answer_kinds={"label": choices.LABEL},
-        key={"new kernel values": _kernel(new, X), "f": f, "label": f"{exact.label_of(f):+}"},
+        key={
+            "new kernel values": quadratic_kernel(new, X),
+            "f": f,
+            "label": f"{exact.label_of(f):+}",
+        },
     )
+
+
+def _bias_from_kernel(c: Exact, kernel_values: Exact, label: int, b: Rational) -> str:
+    """Find b from the label and the kernel values of a point on the margin."""
+    equation = rf"b = {label} - \big({_kernel_sum(c, kernel_values)}\big) = {tex(b)}."
+    return f"By (8.5),{displayed(equation)}"
+
+
+def _output_from_kernel(c: Exact, kernel_values: Exact, f: Rational) -> str:
+    """Find the output and the label of a new point, from its kernel values."""
+    equation = f"f = {_kernel_sum(c, kernel_values)} + b = {tex(f)}."
+    return (
+        f"The new point's kernel values are ${tex(kernel_values)}$. By (8.4),{displayed(equation)}"
+        f"The label is the sign of that, ${exact.label_of(f):+}$."
+    )
+
+
+def _kernel_sum(c: Exact, kernel_values: Exact) -> str:
+    """Write out Σ cᵢK(xᵢ, x), as part of an equation."""
+    values_in_tex, factors = zip(*steps.products(c, kernel_values), strict=True)
+    return linear_sum(factors, values_in_tex)

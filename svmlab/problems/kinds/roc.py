@@ -25,7 +25,7 @@ _EXPLANATION = Explanation(
     ask=(
         "Explain why accuracy is a poor measure when one class is rare, and what to report instead."
     ),
-    points=[
+    ideas=[
         "A rule that always predicts the common class has a high accuracy, and finds none of the "
         "rare rows.",
         "The recall and the precision of the rare class show how many are found, and how many "

@@ -24,7 +24,7 @@ _EXPLANATION = Explanation(
         "Explain why a classifier that can shatter its training set may do badly on new data, "
         "and how a wide margin helps."
     ),
-    points=[
+    ideas=[
         "It could have fitted any labels, so its fit to these is no evidence that it has found a "
         "pattern.",
         "Classifiers with a wide margin shatter fewer points, so their training error is a "
@@ -76,7 +76,7 @@ def make(random: SeededRandom) -> Problem:
 
     labels = exact.array([1 if i in (first.start, first.end) else -1 for i in range(_POINTS)])
     exact.verify(all(first.crossing(X) == second.crossing(X)))
-    exact.verify(exact.hard_margin(X, labels) is None)
+    exact.verify(not exact.is_separable(X, labels))
     height = Fraction(_double_area(X[triangle.rows]), _BASE_LENGTH)
     delta = height / 2
     exact.verify(delta**2 == _least_squared_margin(X[triangle.rows]))
@@ -115,8 +115,8 @@ def _double_area(corners: Exact) -> int:
 
 def _diagonals(X: Exact) -> tuple[_Diagonal, _Diagonal]:
     """Return the two segments that cross, point 0's first. If none do, draw again."""
-    for opposite in range(1, _POINTS):
-        start, end = [i for i in range(1, _POINTS) if i != opposite]
+    # One segment joins point 0 to the `opposite` point. The other joins the two that are left.
+    for opposite, start, end in (1, 2, 3), (2, 1, 3), (3, 1, 2):
         # Solve x₀ + s(x_opposite − x₀) = x_start + t(x_end − x_start) for s and t.
         directions = exact.array([X[opposite] - X[0], X[start] - X[end]]).T
         s, t = exact.solve(directions, X[start] - X[0])
@@ -131,8 +131,6 @@ def _least_squared_margin(corners: Exact) -> Fraction:
     for alone in range(3):
         labels = exact.array([1 if i == alone else -1 for i in range(3)])
         machine = exact.hard_margin(corners, labels)
-        if machine is None:
-            return Fraction(0)
         squares.append(1 / (machine.w @ machine.w))
     return min(squares)
 

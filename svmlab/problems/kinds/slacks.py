@@ -15,7 +15,7 @@ from svmlab.problems.kinds.for_exams import (
 )
 from svmlab.problems.problem import Explanation, Part, Problem
 from svmlab.problems.seeded_random import SeededRandom, need
-from svmlab.problems.writing import points_table, tex
+from svmlab.problems.writing import MARGIN_I, listed, points_table, table, tex
 
 _VALUES_OF_C: list[Rational] = [Fraction(1, 4), Fraction(1, 2), 1, 1, 2]
 _ROUNDING = 1e-6  # far more than floats lose on equations in such small whole numbers
@@ -26,7 +26,7 @@ _BOUND_IN_AN_EXAM = 2
 _USUAL_DENOMINATORS = range(5, 17)
 _EXPLANATION = Explanation(
     ask="Say what happens to the width of the band and to the total slack as $C$ rises, and why.",
-    points=[
+    ideas=[
         "The total slack falls or stays the same, because each unit of it costs more.",
         r"The band narrows or stays the same, because a longer $\mathbf{w}$ is now worth its cost "
         "if it saves slack.",
@@ -71,7 +71,7 @@ def _soft_optimum(random: SeededRandom, C: Rational) -> LinearMachine:
     n_bound = random.choice([1, 2])
     X, y = machines.labelled_points(random, n_free + n_bound)
     need(_may_be_optimal(X, y, n_free, float(C)))
-    machine = machines.on_margin(random, X, y, n_free, C)
+    machine = machines.first_on_margin(random, X, y, n_free, alpha_of_others=C)
     need(any(machine.w))
     need(all(0 < alpha < C for alpha in machine.alpha[:n_free]))
     need(all(machine.margins[n_free:] < 1))
@@ -88,7 +88,7 @@ def _may_be_optimal(points: Exact, labels: Exact, n_free: int, C: float) -> bool
     K = X @ X.T
     bound_c = C * y[n_free:]
 
-    # As in `exact.on_margin`, the unknowns are each free cᵢ = αᵢyᵢ, and b.
+    # As in `exact.solve_for_free`, the unknowns are each free cᵢ = αᵢyᵢ, and b.
     equations = np.ones((n_free + 1, n_free + 1))
     equations[:-1, :-1] = K[:n_free, :n_free]
     equations[-1, -1] = 0
@@ -118,7 +118,7 @@ def _slacks(machine: LinearMachine, xi: Exact) -> Part:
             "The other slacks": 1,
         },
         ask=r"Find each point's slack $\xi_i$.",
-        working=steps.slacks_from_margins(machine.margins, xi),
+        working=steps.SLACK_RULE + table({MARGIN_I: machine.margins, r"\xi_i": xi}),
         answer={"xi": xi},
         symbols=PRICE_OF_SLACK,
         key={"margins": machine.margins, "ξ": xi},
@@ -145,8 +145,23 @@ def _multipliers(machine: LinearMachine) -> Part:
             "The free multipliers": 1,
         },
         ask=r"Which points are free support vectors, and which are bound? Find every $\alpha_i$.",
-        working=steps.soft_multipliers(machine),
+        working=_soft_multipliers(machine),
         answer={"alpha": machine.alpha},
         symbols=MULTIPLIER,
         key={"free": point_numbers(exact.rows_where(machine.margins == 1)), "α": machine.alpha},
+    )
+
+
+def _soft_multipliers(machine: LinearMachine) -> str:
+    """Sort the points by their margins, and find α, when all those on the margin are free."""
+    bound = exact.rows_where(machine.margins < 1)
+    free = exact.rows_where(machine.margins == 1)
+    beyond = exact.rows_where(machine.margins > 1)
+    return (
+        rf"By (6.8), slack means $\alpha_i = C$: that binds {listed(bound)}. Beyond the margin "
+        rf"$\alpha_i = 0$, as at {listed(beyond)}. That leaves {listed(free)}, on the margin. In "
+        f"{steps.STATIONARITY}, move the known terms to the right:"
+        f"{steps.stationarity_equations(machine, free)}"
+        rf"So $\alpha = {tex(machine.alpha)}$. "
+        f"Those of {listed(free)} lie between 0 and $C$, so they are the free ones."
     )

@@ -15,7 +15,7 @@ _POINTS = 4
 _USUAL_DENOMINATORS = range(4, 11)
 _EXPLANATION = Explanation(
     ask="Explain why SMO changes two multipliers in each step, and not one, or many.",
-    points=[
+    ideas=[
         r"One cannot move alone, because $\sum_i\alpha_iy_i$ must stay zero.",
         "With two, the dual is a parabola in one variable, so the best step has a formula and "
         "needs no solver.",

@@ -6,13 +6,13 @@ from itertools import permutations
 
 import numpy as np
 
-from svmlab.problems import exact, steps
+from svmlab.problems import exact
 from svmlab.problems.exact import Exact, largest_denominator
 from svmlab.problems.kinds.for_exams import point_numbers
 from svmlab.problems.picture import picture
 from svmlab.problems.problem import Explanation, Part, Problem
 from svmlab.problems.seeded_random import SeededRandom, need
-from svmlab.problems.writing import table, tex
+from svmlab.problems.writing import displayed, linear_sum, table, tex
 
 _POINTS = 5
 _INPUTS = range(9)
@@ -23,7 +23,7 @@ _SIZES_OF_SLOPE = [Fraction(1, 2), Fraction(3, 4), Fraction(1)]
 _USUAL_DENOMINATORS = range(8, 19)
 _EXPLANATION = Explanation(
     ask=r"Say what happens to the flattest line as $\varepsilon$ grows, and why.",
-    points=[
+    ideas=[
         "It becomes flatter or stays as it is, because every line that fitted the narrower tube "
         "still fits.",
         r"Once $2\varepsilon$ spans all the targets, a level line holds them, and $w = 0$.",
@@ -105,7 +105,7 @@ def _flattest_tube(x: Exact, y: Exact, epsilon: Fraction) -> _Tube:
 
 def _line(x: Exact, y: Exact, tube: _Tube, residuals: Exact) -> Part:
     working = _find_steepest_pair(tube)
-    working += steps.put_on_edges(x, y, tube.epsilon, tube.high, tube.low)
+    working += _put_on_edges(x, y, tube)
     working += _check_holds_all(tube, residuals)
     return Part(
         lesson=10,
@@ -153,10 +153,31 @@ def _coefficients(x: Exact, c: Exact, tube: _Tube) -> Part:
             "The two other coefficients": 1,
         },
         ask=r"Find each point's coefficient $c_i = \alpha_i - \alpha_i^\ast$ in the dual.",
-        working=steps.tube_coefficients(x, c, tube.high, tube.low),
+        working=_tube_coefficients(x, c, tube.high, tube.low),
         answer={"c": c},
         symbols={
             r"\alpha_i": "the multiplier that keeps target $i$ from lying above the tube",
             r"\alpha_i^\ast": "the one that keeps it from lying below",
         },
+    )
+
+
+def _put_on_edges(x: Exact, y: Exact, tube: _Tube) -> str:
+    """Write the equations that put two rows on the tube's edges."""
+    output_at_high = linear_sum([x[tube.high], 1], ["w", "b"])
+    output_at_low = linear_sum([x[tube.low], 1], ["w", "b"])
+    equations = displayed(
+        f"{output_at_high} = {y[tube.high]} - {tex(tube.epsilon)}",
+        f"{output_at_low} = {y[tube.low]} + {tex(tube.epsilon)}",
+    )
+    return f"Put the first on the tube's upper edge and the second on its lower one:{equations}"
+
+
+def _tube_coefficients(x: Exact, c: Exact, high: int, low: int) -> str:
+    """Find c from w, when only rows `high` and `low` lie on the tube's edges."""
+    slope = linear_sum([x[high] - x[low]], [f"c_{high}"])
+    return (
+        f"Inside the tube $c_i = 0$. By (11.5) they add up to zero, so $c_{low} = -c_{high}$. "
+        rf"By (11.4), $w = \sum_ic_ix_i = {slope}$. So $c = {tex(c)}$. "
+        "The positive one is on the upper edge, as it must be."
     )

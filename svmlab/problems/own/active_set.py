@@ -157,8 +157,11 @@ def _solve_by_substitution(
         moved_right = -first.factors[k + 1 :]
         expression = linear_sum([*moved_right, first.right], [*names[k + 1 :], ""])
         text += f"{subject} gives ${name} = {expression}$. "
-        equations = [equation.minus(first, times=equation.factors[k]) for equation in later]
-        if any(equation.factors[k] != 0 for equation in later):
+        factors_of_unknown = [equation.factors[k] for equation in later]
+        equations = []
+        for equation, factor in zip(later, factors_of_unknown, strict=True):
+            equations.append(equation.minus(first, times=factor))  # This cancels the unknown.
+        if any(factors_of_unknown):  # Otherwise nothing has changed, so nothing is shown again.
             text += "Put that in:" + _display(equations, names)
             subject = "The first of these"
         else:
@@ -167,8 +170,9 @@ def _solve_by_substitution(
     (last_equation,) = equations
     exact.verify(last_equation.factors[-1] * solution[-1] == last_equation.right)
     stated = [f"${name} = {tex(value)}$" for name, value in zip(names, solution, strict=True)]
-    last, *earlier = reversed(stated)
-    return f"{text}The last equation gives {last}. Working back, {joined(earlier)}."
+    last = stated.pop()
+    stated.reverse()  # The other unknowns are found from the last to the first.
+    return f"{text}The last equation gives {last}. Working back, {joined(stated)}."
 
 
 def _display(equations: list[_Equation], names: list[str]) -> str:

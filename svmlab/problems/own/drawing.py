@@ -23,7 +23,7 @@ _SAMPLES = 44
 
 @dataclass(frozen=True, kw_only=True)
 class _Lines:
-    """The lines that share an entry in the picture's key. There is a line for each level.
+    """The lines that share an entry in the picture's legend. There is a line for each level.
 
     With two features, a level is a value of f. With one, it is a height above the graph of f.
     """
@@ -34,26 +34,26 @@ class _Lines:
 
 
 def of_points(setup: Setup) -> str:
-    """Return a picture of the data and its key, or nothing if they have too many features."""
+    """Return a picture of the data and its legend, or nothing if they have too many features."""
     d = setup.X.shape[1]
     if d > _MOST_FEATURES:
         return ""
     if setup.is_regression:
-        key = "Each point's height is its target." if d == 1 else "The targets are not drawn."
+        legend = "Each point's height is its target." if d == 1 else "The targets are not drawn."
     else:
-        key = "Each point is drawn at the height of its label." if d == 1 else picture.LEGEND
-    return key + picture.sketch(_positions(setup), _labels(setup), _paper(setup))
+        legend = "Each point is drawn at the height of its label." if d == 1 else picture.LEGEND
+    return legend + picture.sketch(_positions(setup), _labels(setup), _paper(setup))
 
 
 def of_answer(optimum: Optimum) -> str:
-    """Return a picture of the machine and its key, or nothing if there are too many features."""
+    """Return a picture of the machine and its legend, or nothing if it has too many features."""
     setup = optimum.setup
     if setup.X.shape[1] > _MOST_FEATURES:
         return ""
     paper = _paper(setup)
     contours = _contours(optimum, paper)
     curves = []
-    key = []
+    legend = []
     for kind in _kinds_of_line(setup):
         lines: list[Matrix] = []
         for level in kind.levels:
@@ -61,11 +61,11 @@ def of_answer(optimum: Optimum) -> str:
         curves += [Curve(line, kind.is_dashed) for line in lines]
         if lines:
             style = "Dashed" if kind.is_dashed else "Solid"
-            key.append(f"{style}: {kind.meaning}.")
+            legend.append(f"{style}: {kind.meaning}.")
     if optimum.support:
-        key.append("Ringed: the support vectors.")
+        legend.append("Ringed: the support vectors.")
     sketch = picture.sketch(_positions(setup), _labels(setup), paper, curves, optimum.support)
-    return " ".join(key) + sketch
+    return " ".join(legend) + sketch
 
 
 def _positions(setup: Setup) -> Exact:

@@ -52,8 +52,9 @@ def _solve_conditions(M: Exact, r: Exact) -> Exact | None:
     solved_for = list(range(first_s, first_z))
 
     rising = artificial
-    # Start at the most negative r. Later columns break a tie.
-    row = min(range(n), key=lambda i: list(tableau[i, :first_z]))
+    # The artificial variable must rise until the most negative r is made up. If several rows have
+    # that r, take the last, as the rule against cycles in `_first_to_reach_zero` would.
+    row = exact.rows_where(r == r.min())[-1]
     while True:
         exact.pivot(tableau, row, rising)
         fallen = solved_for[row]

@@ -60,12 +60,25 @@ class Optimum:
         # The b that would put the point on each edge. For a classifier, both are its margin line.
         b_on_upper_edge = self.setup.y[i] - self.f_without_b[i] - self.setup.epsilon
         b_on_lower_edge = self.setup.y[i] - self.f_without_b[i] + self.setup.epsilon
-        least: Limit = -math.inf
-        greatest: Limit = math.inf
-        if self.c[i] < greatest_c:  # If f were too low here, a larger cᵢ would be better.
-            least = b_on_upper_edge if self.c[i] >= 0 else b_on_lower_edge
-        if self.c[i] > least_c:  # If f were too high here, a smaller cᵢ would be better.
-            greatest = b_on_lower_edge if self.c[i] <= 0 else b_on_upper_edge
+        c = self.c[i]
+
+        # Lowering b lowers both edges, so that the point rises relative to them.
+        least: Limit
+        if c == greatest_c:  # It may be any distance above them.
+            least = -math.inf
+        elif c >= 0:  # It must not rise above the upper edge.
+            least = b_on_upper_edge
+        else:  # It pulls f down, so it must stay on or below the lower edge.
+            least = b_on_lower_edge
+
+        # Raising b does the opposite, and the point sinks relative to the edges.
+        greatest: Limit
+        if c == least_c:  # It may be any distance below them.
+            greatest = math.inf
+        elif c <= 0:  # It must not sink below the lower edge.
+            greatest = b_on_lower_edge
+        else:  # It pulls f up, so it must stay on or above the upper edge.
+            greatest = b_on_upper_edge
         return least, greatest
 
     @property
@@ -198,14 +211,16 @@ class Optimum:
         low = exact.zeros(len(self.c))
         high = exact.zeros(len(self.c))
         for i, residual in enumerate(self.setup.y - self.f):
-            least_c, greatest_c = self.setup.limits_of_c(i)
-            if residual >= epsilon:
-                high[i] = min(greatest_c, infinity)
-            if residual <= -epsilon:
-                low[i] = max(least_c, -infinity)
-            if abs(residual) > epsilon:  # A point that is off the edges must keep its cᵢ.
+            if abs(residual) > epsilon:  # A point beyond an edge must keep its cᵢ.
                 low[i] = self.c[i]
                 high[i] = self.c[i]
+                continue
+            # Any other cᵢ is zero, unless its point is on an edge. If ε is 0, it is on both.
+            least_c, greatest_c = self.setup.limits_of_c(i)
+            if residual == epsilon:  # On the upper edge, cᵢ may be positive.
+                high[i] = min(greatest_c, infinity)
+            if residual == -epsilon:  # On the lower edge, it may be negative.
+                low[i] = max(least_c, -infinity)
         return low, high
 
     def _minimise_over_optima(self, P: Exact, q: Exact, low: Exact, high: Exact) -> Exact | None:

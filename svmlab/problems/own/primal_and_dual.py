@@ -231,10 +231,18 @@ def _dual_problem(setup: Setup) -> str:
 def _terms_of_Q(setup: Setup) -> dict[str, Rational]:
     """Return the number in front of each term of the dual objective, by the term's TeX."""
     unknowns = symbols.unknowns(setup)
+    terms: dict[str, Rational] = {}
+    if setup.is_regression:  # Q starts with Σ yᵢcᵢ − ε Σ|cᵢ|.
+        for name, target in zip(unknowns, setup.y, strict=True):
+            terms[name] = target
+        for name in unknowns:
+            terms[rf"\lvert {name}\rvert"] = -setup.epsilon
+    else:  # Q starts with Σ αᵢ.
+        for name in unknowns:
+            terms[name] = 1
+
+    # The rest is −½ uᵀPu, where u holds the unknowns.
     P = np.outer(setup.signs, setup.signs) * setup.K
-    terms = dict(zip(unknowns, setup.y * setup.signs, strict=True))
-    for name in unknowns:
-        terms[rf"\lvert {name}\rvert"] = -setup.epsilon
     for i in setup.rows:
         terms[f"{unknowns[i]}^2"] = -Fraction(P[i, i], 2)
     for i, j in combinations(setup.rows, 2):  # Each pair comes twice, which cancels the half.

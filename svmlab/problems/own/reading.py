@@ -44,7 +44,7 @@ def read_setup(X: Unchecked, y: Unchecked, model: Unchecked) -> Setup:
 
     if isinstance(model, SVR):
         targets = _read_targets(column)
-        epsilon = _read_setting("epsilon", model.epsilon)
+        epsilon = _read_model_argument("epsilon", model.epsilon)
         setup = Setup(points, targets, kernel, C, is_regression=True, epsilon=epsilon)
     elif model.class_weight is not None:
         raise ValueError("The working has one C for every point. Leave class_weight out.")
@@ -140,7 +140,9 @@ def _read_kernel(model: SVC | SVR, X: Exact) -> PolynomialKernel:
     if kernel == "poly":
         return _read_polynomial(model.degree, _read_gamma(model.gamma, X), model.coef0)
     if isinstance(kernel, kernels.Polynomial):
-        return _read_polynomial(kernel.degree, _read_setting("gamma", kernel.gamma), kernel.coef0)
+        return _read_polynomial(
+            kernel.degree, _read_model_argument("gamma", kernel.gamma), kernel.coef0
+        )
     raise ValueError(
         f"The kernel {kernel!r} cannot be worked in fractions. Give the model "
         'kernel="linear", or kernel="poly" with degree=2, gamma=1 and coef0=1 for (1 + x·v)². '
@@ -152,13 +154,13 @@ def _read_polynomial(degree: int, gamma: Fraction, coef0: Unchecked) -> Polynomi
     require_integer("degree", degree, at_least=1)
     if degree > _HIGHEST_DEGREE:
         raise ValueError(f"Working by hand takes a degree up to {_HIGHEST_DEGREE}; got {degree}.")
-    return PolynomialKernel(int(degree), gamma, constant=_read_setting("coef0", coef0))
+    return PolynomialKernel(int(degree), gamma, constant=_read_model_argument("coef0", coef0))
 
 
 def _read_gamma(gamma: Unchecked, X: Exact) -> Fraction:
     """Return γ, with the meanings that "auto" and "scale" have in a fit."""
     if not isinstance(gamma, str):
-        return _read_setting("gamma", gamma)
+        return _read_model_argument("gamma", gamma)
     require_choice("gamma", gamma, ("scale", "auto"), "a number")
     d = X.shape[1]
     if gamma == "auto":
@@ -172,20 +174,18 @@ def _read_C(value: Unchecked) -> Fraction | None:
     """Return C, or None if it is infinite."""
     if value == math.inf:
         return None
-    C = _read_setting("C", value)
+    C = _read_model_argument("C", value)
     if C == 0:
         raise ValueError('C must be a positive number, or float("inf") for no slack; got 0.')
     return C
 
 
-def _read_setting(name: str, value: Unchecked) -> Fraction:
-    """Return one of the model's arguments, which must not be negative.
-
-    Only its denominator has to be short, because C = 1e10 may stand for a hard margin.
-    """
+def _read_model_argument(name: str, value: Unchecked) -> Fraction:
+    """Return one of the model's arguments, which must not be negative."""
     number = _read_number(name, value)
     if number < 0:
         raise ValueError(f"{name} must not be negative; got {value!r}.")
+    # The numerator may be long, because C = 1e10 is a usual way to ask for a hard margin.
     require_short(f"{name} = {value}", [number.denominator], _ADVICE_TO_ROUND)
     return number
 

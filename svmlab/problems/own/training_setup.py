@@ -1,4 +1,4 @@
-"""The data and the model's settings, in fractions: all that defines the optimum.
+"""The data and the model's arguments, in fractions: all that defines the optimum.
 
 A classifier and a regression have the same dual when it is written in the coefficients c. These
 are αy for a classifier, and α − α* for a regression:

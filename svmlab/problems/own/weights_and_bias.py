@@ -2,7 +2,7 @@
 
 import math
 
-from svmlab.problems import steps
+from svmlab.problems import exact, steps
 from svmlab.problems.exact import Rational
 from svmlab.problems.own import drawing, symbols
 from svmlab.problems.own.optimum import Optimum
@@ -28,7 +28,7 @@ _MOST_FEATURES_TO_MULTIPLY_OUT = 3
 def part(optimum: Optimum) -> Part:
     """Return the part that finds w, b and f."""
     setup = optimum.setup
-    bias = _bias_from_a_free_point(optimum) if optimum.free else _bias_from_limits(optimum)
+    bias = _bias(optimum)
     paragraphs = [_weights(optimum), bias, _formula_for_f(optimum), drawing.of_answer(optimum)]
     if setup.is_linear:
         ask = f"Find ${W}$ and $b$."
@@ -62,9 +62,21 @@ def _weights(optimum: Optimum) -> str:
     return text
 
 
-def _bias_from_a_free_point(optimum: Optimum) -> str:
+def _bias(optimum: Optimum) -> str:
+    """Find b from a point that must lie on an edge, or from limits if there is no such point."""
     setup = optimum.setup
-    j = optimum.free[0]
+    if optimum.free:
+        return _bias_from_a_point(optimum, optimum.free[0], reason="By part (c),")
+    at_zero = exact.rows_where(optimum.c == 0)
+    if setup.is_regression and setup.epsilon == 0 and at_zero:
+        reason = "A point with $c_i = 0$ must not be outside the tube, which has no width. So"
+        return _bias_from_a_point(optimum, at_zero[0], reason=reason)
+    return _bias_from_limits(optimum)
+
+
+def _bias_from_a_point(optimum: Optimum, j: int, *, reason: str) -> str:
+    """Find b from point j. `reason` starts the sentence that says what its output must be."""
+    setup = optimum.setup
     output = optimum.f[j]
     without_b = optimum.f_without_b[j]
     if setup.is_linear:
@@ -83,7 +95,7 @@ def _bias_from_a_free_point(optimum: Optimum) -> str:
         difference += f" = {tex(optimum.b)}"
     equation = symbols.equation_number(setup, hard="3.14", soft="6.9", kernel="8.5", tube="11.10")
     return (
-        f"By part (c), the output at point {j} must be ${tex(output)}$. Without $b$, it is"
+        f"{reason} the output at point {j} must be ${tex(output)}$. Without $b$, it is"
         f"{aligned(*lines)}So by {equation}, $b = {difference}$."
     )
 
