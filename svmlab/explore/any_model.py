@@ -70,7 +70,7 @@ class AnyModel(DataFigure[_DataAndSettings]):
         inputs = {}
         for name, spec in specs.items():
             inputs[name] = control_for(name, spec, usual_value(name, makers))
-        require_free_names(inputs, taken={"P", "tool"})
+        require_free_names(inputs, taken={"tool"})
         if len(makers) > 1:
             for ax, maker in zip(self._axes, makers, strict=True):
                 self._give_title(ax, maker.name)
@@ -89,8 +89,7 @@ class AnyModel(DataFigure[_DataAndSettings]):
         return [Handles(ax, self._state.P) for ax in self._axes]
 
     def _solve(self) -> None:
-        # Only the latest error is shown, and the first panel's matters most, so it is fitted last.
-        for panel in reversed(self._panels):
+        for panel in self._panels:
             panel.fit = None
             self._attempt(partial(self._refit, panel))
         first = self._panels[0]
@@ -113,7 +112,7 @@ class AnyModel(DataFigure[_DataAndSettings]):
             fit = self._read_result(model, epsilon=arguments.get("epsilon"))
         panel.model = model
         panel.fit = fit
-        if not self.message:
+        if not self.message:  # There is room for one note, and the first panel's matters most.
             self.message = note_about(fit, warnings)
 
     def _fit_estimator(self, model: BaseEstimator, last: BaseEstimator | None) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmlab._support.arrays import Labels
+from svmlab.explore.live.wording import join_items
 from svmlab.plots.fits import Fit
 from svmlab.plots.machines import CLASSIFIER_KEY, REGRESSOR_KEY
 from svmlab.plots.marks import MOST_IN_ONE_ROW
@@ -35,7 +36,7 @@ def readout(sample: Sample, first: Outputs, second: Outputs | None = None) -> st
         items.append(f"{n_support} support vectors")
     if second is not None:
         items.append(_difference(first, second))
-    return "     ".join(items)
+    return join_items(*items)
 
 
 def _score(sample: Sample, outputs: Outputs) -> str:

@@ -12,7 +12,7 @@ from svmlab.explore.edit_tool import Edit, EditTool
 from svmlab.explore.live.controls import Control
 from svmlab.explore.live.figure import LiveFigure
 from svmlab.explore.live.pointer import Grip, Handles, Pointer
-from svmlab.explore.live.state import State
+from svmlab.explore.live.state import State, with_point_moved
 from svmlab.plots import marks
 from svmlab.plots.class_codes import CODES
 from svmlab.plots.page import Panels, frame
@@ -31,9 +31,7 @@ class Data(State):
 
     def moved(self, row: int, to: Vector) -> Self:
         """Return a copy in which one point has a new position."""
-        P = self.P.copy()
-        P[row] = to
-        return replace(self, P=P)
+        return replace(self, P=with_point_moved(self.P, row, to))
 
     def relabelled(self, row: int, code: int) -> Self:
         """Return a copy in which one point has a new class."""

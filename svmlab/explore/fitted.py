@@ -14,7 +14,7 @@ from svmlab.certificate import format_gap
 from svmlab.errors import NotPSDError, NotSeparableError
 from svmlab.explore.data_figure import NO_POINTS, DataFigure, DataT
 from svmlab.explore.live.controls import to_digits
-from svmlab.explore.live.wording import with_infinity_sign
+from svmlab.explore.live.wording import join_items, with_infinity_sign
 from svmlab.explore.refitting import Model, refit
 from svmlab.models import SVC, SVR
 from svmlab.models.base import machine_of
@@ -28,6 +28,7 @@ from svmlab.problems import Problem, from_data
 
 _FINEST_GRID = 0.0001
 _SETTING_FIGURES = 2  # A slider's value is rounded to this many, for working by hand.
+_BEFORE_DETAIL = " " * 4  # A detail is a little closer to its item than the next item is.
 
 
 def hard_margin() -> SVC:
@@ -56,7 +57,7 @@ class Fitted(DataFigure[DataT], Generic[DataT, Model]):
     _not_convex = ""  # What to say of an invalid kernel, if not the error's own words.
 
     def _machine(self) -> Model:
-        """Return the unfitted machine that the state describes."""
+        """Return a new machine with the state's settings, for `_solve` to fit to its points."""
         raise NotImplementedError
 
     def problem(self, grid: float = 1) -> Problem:
@@ -65,6 +66,7 @@ class Fitted(DataFigure[DataT], Generic[DataT, Model]):
         The problem rounds C, γ and ε to two figures. `undo` puts the points back. If there is no
         such problem, the error says why, and nothing moves.
         """
+        self._require_open()
         require_number("grid", grid, at_least=_FINEST_GRID)
         low, high = view(self._ax)
         if 2 * grid > min(high - low):
@@ -88,8 +90,10 @@ class Fitted(DataFigure[DataT], Generic[DataT, Model]):
     def _solve(self) -> None:
         model = self._machine()
         self._conflicting_rows: list[int] = []
+        fitted = None
         try:
             self._refit(model)
+            fitted = model
         except NotSeparableError as error:
             self.message = self._impossible
             self._conflicting_rows = list(error.rows)
@@ -98,9 +102,8 @@ class Fitted(DataFigure[DataT], Generic[DataT, Model]):
         except ValueError as error:
             self.message = str(error) if len(self._state.y) else NO_POINTS
         finally:
-            was_fitted = self._last_fitted is model
             # Set last, and once: JupyterLab may run a cell that reads it while this frame is made.
-            self.model = model if was_fitted else None
+            self.model = fitted
 
     def _refit(self, model: Model) -> None:
         sample = self._present_sample()
@@ -120,11 +123,11 @@ class Fitted(DataFigure[DataT], Generic[DataT, Model]):
 
     def _summary(self, model: Model, size: str, *details: str) -> str:
         """Return the usual read-out, after the margin's or the tube's size, and any details."""
-        first_item = "    ".join([size, *details])
+        first_item = _BEFORE_DETAIL.join([size, *details])
         n_bound = np.count_nonzero(machine_of(model).bound)
         support = f"{len(model.support_)} support vectors ({n_bound} bound)"
         gap = format_gap(model.certificate_.gap)
-        return f"{with_infinity_sign(first_item)}     {support}     gap {gap}"
+        return join_items(with_infinity_sign(first_item), support, f"gap {gap}")
 
 
 class FittedClassifier(Fitted[DataT, SVC]):
@@ -153,7 +156,7 @@ class FittedClassifier(Fitted[DataT, SVC]):
         n_right = np.count_nonzero(self._fit.f(self._state.P) == y)
         worst_gap = max(pair.certificate_.gap for pair in parts_of(model))
         support = f"{len(model.support_)} support vectors"
-        return f"{n_right} of {len(y)} right     {support}     gap {format_gap(worst_gap)}"
+        return join_items(f"{n_right} of {len(y)} right", support, f"gap {format_gap(worst_gap)}")
 
 
 class FittedRegressor(Fitted[DataT, SVR]):

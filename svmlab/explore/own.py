@@ -11,7 +11,7 @@ from svmlab.explore.live import users_code
 from svmlab.explore.live.control_specs import control_for, require_free_names
 from svmlab.explore.live.figure import LiveFigure
 from svmlab.explore.live.pointer import Handles
-from svmlab.explore.live.state import UsersState
+from svmlab.explore.live.state import UsersState, with_point_moved
 from svmlab.plots import marks
 from svmlab.plots.page import frame
 
@@ -53,7 +53,7 @@ class Figure(LiveFigure[_OwnState]):
         in_view = P if len(P) else np.eye(2)  # With no points, it shows the unit square.
         frame(self._ax, in_view, ("", ""), equal=True, pad=_ROOM)
         inputs = {name: control_for(name, spec) for name, spec in controls.items()}
-        require_free_names(inputs, taken={"P"})
+        require_free_names(inputs, taken={"ax"})  # `draw` has an argument of that name.
         self._start(_OwnState(settings={}, P=P), inputs)
 
     @property
@@ -80,9 +80,7 @@ class Figure(LiveFigure[_OwnState]):
         return [Handles(self._ax, self._state.P)]
 
     def _drag(self, handle: int, to: Vector) -> _OwnState:
-        P = self._state.P.copy()
-        P[handle] = to
-        return replace(self._state, P=P)
+        return replace(self._state, P=with_point_moved(self._state.P, handle, to))
 
     def _draw(self) -> str:
         for ax in self._axes:

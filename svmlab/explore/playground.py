@@ -14,7 +14,7 @@ from svmlab.explore.data_figure import Data
 from svmlab.explore.fitted import Fitted, FittedClassifier, FittedRegressor
 from svmlab.explore.live import controls
 from svmlab.explore.live.controls import Control
-from svmlab.explore.live.wording import with_infinity_sign
+from svmlab.explore.live.wording import join_items, with_infinity_sign
 from svmlab.explore.refitting import Model, require_kernel_function
 from svmlab.models import SVC, SVR
 from svmlab.models.kernel_choice import choose_gamma
@@ -27,7 +27,7 @@ _GIVEN = "given"  # In the menu, this stands for a kernel that the caller passed
 _FIRST_SOFT_C = 10.0  # The value of the slider for C, if the machine starts with a hard margin.
 _GAMMA_REACH = 10  # Its slider reaches this factor each way.
 _HIGHEST_DEGREE = 6
-_PLAIN_KEY = {"free": "on a dashed line", "bound": "past it"}
+_PLAIN_LEGEND_ENTRIES = {"free": "on a dashed line", "bound": "past it"}
 
 # The slider for C covers 0.01 to 1000, and also 0.01 to 10 times the spread of the targets.
 _LOWEST_C_POWER = -2
@@ -51,15 +51,15 @@ class _Playground(Fitted[_Settings, Model]):
 
     _plain: bool  # Whether to keep to the words of lesson 00.
 
-    def _legend(self, key: dict[str, str]) -> None:
+    def _add_legend(self, entries: dict[str, str]) -> None:
         if self._plain:
-            key = key | _PLAIN_KEY
-        marks.legend(self._ax, key)
+            entries = entries | _PLAIN_LEGEND_ENTRIES
+        marks.legend(self._ax, entries)
 
     def _summary(self, model: Model, size: str, *details: str) -> str:
         if not self._plain:
             return super()._summary(model, size, *details)
-        return f"{with_infinity_sign(size)}     {len(model.support_)} support vectors"
+        return join_items(with_infinity_sign(size), f"{len(model.support_)} support vectors")
 
     def _start_from(
         self, given: Model, X: Unchecked, y: Unchecked, own_inputs: dict[str, Control]
@@ -146,11 +146,11 @@ class Classifier(_Playground[SVC], FittedClassifier[_Settings]):
         super().__init__(X, y, "Two classes of points, with the boundary and margins between them.")
         n_classes = len(self._sample.labels)
         self._plain = plain and n_classes == 2  # More classes have a legend of their own.
-        key = CLASSIFIER_KEY
+        entries = CLASSIFIER_KEY
         if n_classes > 2:
             self._alt = f"Points of {n_classes} classes, with the region that each class wins."
-            key = VOTES_KEY
-        self._legend(self._sample.legend_entries | key)
+            entries = VOTES_KEY
+        self._add_legend(self._sample.legend_entries | entries)
         self._start_from(model, X, y, own_inputs={})
 
 
@@ -160,7 +160,7 @@ class Regressor(_Playground[SVR], FittedRegressor[_Settings]):
     def __init__(self, X: Unchecked, y: Unchecked, model: SVR, *, plain: bool) -> None:
         super().__init__(X, y, "Points, with the fitted curve and its tube of half-width ε.")
         self._plain = plain
-        self._legend(REGRESSOR_KEY)
+        self._add_legend(REGRESSOR_KEY)
         epsilon = controls.epsilon_slider(model.epsilon, self._sample.target)
         self._start_from(model, X, y, own_inputs={"epsilon": epsilon})
 

@@ -194,13 +194,42 @@ def test_the_slider_suits_the_setting(spec, kind, values):
         (means, {"C": 1}, "Its settings: scale"),
         (SVC(), {"C": (5, 1)}, "a range"),
         (SVC(), {"C": "big"}, "a range"),
-        (lambda X, y, **values: None, {"P": 1}, "uses the name 'P'"),
         (lambda X, y, **values: None, {"tool": 1}, "uses the name 'tool'"),
     ],
 )
 def test_refusals(fit, spec, said):
     with pytest.raises(ValueError, match=said):
         explore.model(fit, X, y, **spec)
+
+
+def test_a_control_may_have_any_name_that_the_figure_does_not_use():
+    class Label(explore.Figure):
+        def draw(self, ax, points, P):
+            return f"P = {P}"
+
+    assert Label("A label.", P=3).readout == "P = 3"
+    assert explore.model(lambda X, y, P: means(X, y, P), X, y, P=3).error is None
+    with pytest.raises(ValueError, match="uses the name 'ax'"):
+        Label("A label.", ax=3)
+
+
+def test_a_slider_for_nu_ends_at_1():
+    (slider,) = sliders(explore.model(svm.NuSVC(), X, y, nu=0.5))
+    assert (slider.value, 10**slider.max) == (0.5, 1)
+
+
+def test_an_error_comes_before_a_note_and_the_first_panel_before_the_second():
+    x = np.linspace(-1, 1, 21)[:, None]
+
+    def note(first, second):
+        return explore.model(first, x, 1000 * x[:, 0], beside=second).message
+
+    too_flat = SVR(kernel="linear")
+    cut_short = SVR(C=1e6, max_iter=1)
+    assert "Raise C" in note(too_flat, cut_short)
+    assert "max_iter" in note(cut_short, too_flat)
+    assert "ZeroDivisionError" in note(too_flat, lambda X, y: 1 / 0)
+    assert "ZeroDivisionError" in note(lambda X, y: 1 / 0, lambda X, y: X[99])
 
 
 def test_the_manuals_figure():

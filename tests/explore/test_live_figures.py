@@ -5,7 +5,7 @@ import io
 
 import numpy as np
 import pytest
-from figures import drag, drawn, send, slide, spot, tap
+from figures import drag, drawn, send, slide, spot, tap, type_key
 from helpers import HARD, f
 from matplotlib import pyplot
 from numpy.testing import assert_allclose
@@ -60,6 +60,16 @@ def test_tools_undo_and_reset(figure):
         history.append((figure.model.C, len(figure.y), figure.y.sum()))
     assert history[:3] == [(0.1, 7, 1), (10, 7, 1), (HARD, 7, 1)]
     assert history[3:] == [(HARD, 8, 0), (HARD, 8, -2), (HARD, 7, -1), (HARD, 7, -1)]
+
+
+def test_two_presses_at_one_place_are_two_undos(figure):
+    figure.controls["tool"].value = "add ●"
+    for press in lambda: tap(figure, [5, 5]), lambda: type_key(figure, 5, "Enter"):
+        n_before = len(figure.y)
+        press()
+        press()
+        figure.undo()
+        assert len(figure.y) == n_before + 1
 
 
 def test_removing_every_point(figure):
@@ -178,6 +188,29 @@ def test_the_still_picture_and_closing(figure):
     figure.close()
     assert "closed" in figure._repr_mimebundle_()["text/plain"]
     assert_allclose(figure.model.coef_, [[0.4, 0.8]])
+
+
+def test_a_closed_figure_says_so_and_keeps_its_numbers(figure):
+    figure.close()
+    with pytest.raises(RuntimeError, match="figure is closed"):
+        figure.controls["kernel"].value = "rbf"
+    for action in figure.problem, figure.reset:
+        with pytest.raises(RuntimeError, match="figure is closed"):
+            action()
+    assert_allclose(figure.model.coef_, [[0.4, 0.8]])
+
+
+def test_a_first_request_that_is_interrupted_still_gets_its_reply(figure, monkeypatch):
+    def interrupted():
+        raise KeyboardInterrupt
+
+    figure.controls["hard"].value = False
+    replies = []
+    monkeypatch.setattr(figure, "_draw", interrupted)
+    monkeypatch.setattr(figure._canvas, "send", replies.append)
+    with pytest.raises(KeyboardInterrupt):
+        figure._canvas._handle_custom_msg({"view": 1, "events": [], "rest": True}, [])
+    assert replies == [{"view": 1}]
 
 
 def test_bad_arguments_raise_but_an_impossible_start_does_not():

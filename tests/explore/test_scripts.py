@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from figures import drag
+from figures import drag, send
 
-from svmlab import datasets, explore
+from svmlab import SVC, datasets, explore
 from svmlab.explore.live import recording, scenes, scripted_moves
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -19,6 +19,23 @@ def test_scripted_moves_do_what_a_reader_does():
     scripted_moves.picture_after(scripted, [("C", 0.1), (4, [2.6, 0.6])], density=1)
     assert scripted.readout == by_hand.readout
     assert scripted.model.C == 0.1
+
+
+def test_a_scripted_move_is_solved_before_it_is_shown():
+    figure = explore.classifier(X, y, kernel="linear", C=np.inf)
+    figure.move_handle(4, np.array([3.0, 3.0]))
+    figure._repr_mimebundle_()
+    assert figure._canvas.poster["readout"].startswith("margin Δ = 0.671")
+    figure.move_handle(4, X[4])
+    send(figure, rest=True)
+    assert figure.readout.startswith("margin Δ = 1.12")
+
+
+def test_a_move_sets_a_menu_to_none():
+    figure = explore.model(SVC(class_weight="balanced"), X, y, class_weight=["balanced", None])
+    scripted_moves.make(figure, "class_weight", None)
+    figure.render_frame(resting=False)
+    assert figure.model.class_weight is None
 
 
 def test_a_scene_is_every_combination_of_its_choices():

@@ -46,7 +46,7 @@ class Camera:
     def __init__(self, panels: Panels) -> None:
         self.figure = Figure(figsize=(WIDTH, HEIGHT), dpi=DPI, facecolor="white")
         self.figure.set_layout_engine("none")  # Whatever the user's matplotlib settings say.
-        self._agg = FigureCanvasAgg(self.figure)  # matplotlib gives its methods no types.
+        self._agg = FigureCanvasAgg(self.figure)
         self.axes = lay_out(self.figure, panels)
         self.readout = ""
         self.note = ""

@@ -108,7 +108,8 @@ class LiveView {
     if (!this.#figure) return;
     followSliderAt(target, this.#figure, {
       onMove: (slider, at) => this.#send({ phase: "slide", slider, at }),
-      // Sent on release, the last move cannot arrive after some later change.
+      // A move that is still waiting goes at once. If it went later, it could reach the kernel
+      // after the reader's next change, and put the slider's old value back.
       onRelease: () => this.#requests.flush(),
     });
   }
@@ -158,8 +159,9 @@ class LiveView {
     this.#sharpenSoon();
   }
 
-  // Frames come unevenly. One that would cover another before the screen has shown it waits for
-  // the next refresh, or else the picture would skip a step and then stand still for one.
+  // Paint at most one frame for each refresh of the screen. Frames come unevenly, so two may come
+  // between refreshes. If both were painted at once, the first would never be seen, and the drag
+  // would look jerky. So the second waits in `#nextFrame` until the refresh is over.
   #showNextFrame() {
     const frame = this.#nextFrame;
     this.#nextFrame = null;

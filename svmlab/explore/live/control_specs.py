@@ -106,16 +106,19 @@ def _whole_range_around(value: float) -> _Range:
     if value > 0:
         return _Range(1, max(_LEAST_WHOLE_END, _WHOLE_REACH * value))
     if value < 0:
-        return _Range(_NEGATIVE_REACH * value, -_NEGATIVE_REACH * value)
+        end = _NEGATIVE_REACH * abs(value)
+        return _Range(-end, end)
     return _Range(0, _LEAST_WHOLE_END)
 
 
 def _range_around(value: float, name: str) -> _Range:
     if value > 0 and name == "epsilon":  # It may well be 0, which no log slider reaches.
         return _Range(0, controls.round_up(_EPSILON_REACH * value))
+    if 0 < value <= 1 and name == "nu":  # It is a share of the points, so it cannot pass 1.
+        return _Range(controls.round_down(value / _LOG_REACH), 1)
     if value > 0:
         return _Range(*controls.around(value, _LOG_REACH))
     if value < 0:
-        end = controls.round_up(-_NEGATIVE_REACH * value)
+        end = controls.round_up(_NEGATIVE_REACH * abs(value))
         return _Range(-end, end)
     return _Range(0, 1)

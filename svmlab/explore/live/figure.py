@@ -29,15 +29,16 @@ from svmlab.explore.live.controls import Control
 from svmlab.explore.live.pointer import Grip, Handles, Pointer, places
 from svmlab.explore.live.slow_notice import SlowNotice
 from svmlab.explore.live.state import History, StateT
-from svmlab.plots import marks
-from svmlab.plots.page import Bundle, Panels, view
+from svmlab.plots import marks, page
+from svmlab.plots.page import Bundle, Panels
 from svmlab.solvers.large.threads import one_thread
 
 MANY_ROWS = 10_000  # More would make a drag slow.
 FEW_ROWS = 2000  # The limit for a figure that marks each row separately, or does more work a row.
-PLACE_DECIMALS = 4  # The page is told a handle's place to a tenth of a pixel.
+_PLACE_DECIMALS = 4  # The page is told a handle's place to a tenth of a pixel.
 _SUGGESTED_ROWS = 200  # in a sample of data that are too many
 _USUAL_STRIDE: Vector = 3 / np.array(SIZE)  # An arrow key moves a handle by three pixels.
+_CLOSED = "This live figure is closed. Run the cell that made it again."
 
 # The figures that cells have shown, by their widgets' ids.
 shown: "WeakValueDictionary[str, LiveFigure[Unchecked]]" = WeakValueDictionary()
@@ -75,7 +76,8 @@ class LiveFigure(Generic[StateT]):
         self._ax = self._axes[0]
         self._grip: Grip | None = None
         self._slow_notice = SlowNotice()
-        self._solved = False  # Whether `_solve` has succeeded for the present state.
+        self._settled_state: StateT | None = None  # The state that `_solve` was last called for.
+        self._solved = False  # Whether that call succeeded.
         self._resting = True  # Whether the pointer is still, which leaves time for finer curves.
         self._started = False
         self._was_shown = False
@@ -169,6 +171,7 @@ class LiveFigure(Generic[StateT]):
 
     def reset(self) -> None:
         """Return to the figure as it was first shown. This can be undone."""
+        self._require_open()
         self._history.reset()
         self._grip = None
         self._bar.reset_tools()
@@ -235,15 +238,24 @@ class LiveFigure(Generic[StateT]):
         by_panel = [places(ax, marks.pinned(ax, P)) for ax, P in self._handles()]
         return np.vstack(by_panel) if by_panel else np.empty((0, 2))
 
-    def handle_view(self, handle: int) -> Matrix:
+    def rounded_handle_places(self) -> list[list[float]]:
+        """Return `handle_places` as the page is told them: rounded, and in lists."""
+        return list(self.handle_places().round(_PLACE_DECIMALS).tolist())
+
+    def panel_corners(self, handle: int) -> Matrix:
         """Return the lower left and upper right corner of a handle's panel, in data units."""
-        return view(self._owner(handle))
+        return page.view(self._owner(handle))
 
     # Step 1: change.
 
     def _change(self, state: StateT, gesture: object = None) -> None:
         """Move to a state. Changes in a row with the same `gesture` are one undo."""
+        self._require_open()
         self._history.change(state, gesture)
+
+    def _require_open(self) -> None:
+        if self._closed:
+            raise RuntimeError(_CLOSED)
 
     def _input_changed(self, name: str, value: object) -> None:
         self._change(self._state.with_setting(name, value), gesture=name)
@@ -252,12 +264,12 @@ class LiveFigure(Generic[StateT]):
 
     def _receive(self, _canvas: Canvas, message: Mapping[str, object], _buffers: object) -> None:
         request = events.read_request(message)
-        # A `widget` in the user's own layout is shown without `_repr_mimebundle_`. The only sign
-        # that it is on show is the page's first request, which has no events.
-        if not request.events:
-            self._begin_here()
-        self._was_shown = True
         try:
+            # A `widget` in the user's own layout is shown without `_repr_mimebundle_`. The only
+            # sign that it is on show is the page's first request, which has no events.
+            if not request.events:
+                self._begin_here()
+            self._was_shown = True
             self._answer(request)
         except BaseException:
             self._canvas.send({"view": request.sender})  # Or the page would wait for ever.
@@ -284,7 +296,7 @@ class LiveFigure(Generic[StateT]):
             case events.Move(pointer):
                 self._follow(pointer)
             case events.Release():
-                self._grip = None
+                self._let_go()
             case events.Slide(slider, position):
                 self._slide(slider, position)
             case events.Nudge(handle, strides):
@@ -319,7 +331,12 @@ class LiveFigure(Generic[StateT]):
         if handle < len(all_places):  # An earlier key may have removed it.
             x, y = all_places[handle]
             self._key(key, Pointer(x, y), handle)
+        self._let_go()
+
+    def _let_go(self) -> None:
+        """End a drag or a click, so that the next is an undo of its own, even at the same place."""
         self._grip = None
+        self._history.end_gesture()
 
     def _stride_in(self, ax: Axes) -> Vector:
         """Return how far an arrow key moves a handle across and up, in fractions of the figure."""
@@ -342,7 +359,7 @@ class LiveFigure(Generic[StateT]):
         # Spare BLAS threads stay busy while they wait, which would slow the browser down.
         with one_thread(), self._saying_if_slow():
             self._settle()
-            if not self._closed:
+            if not self._closed:  # JupyterLab may have rerun its cell during the fit.
                 self._send(request, resting=False)
 
     def _saying_if_slow(self) -> AbstractContextManager[None]:
@@ -355,18 +372,22 @@ class LiveFigure(Generic[StateT]):
         self.message = ""
         self.error = None
         self._solved = self._attempt(self._solve)
+        self._settled_state = self._state
 
     def _attempt(self, work: Callable[[], object]) -> bool:
-        """Return whether the work could be done. If not, its error becomes the message."""
+        """Return whether the work could be done. A frame's first error becomes its message."""
         try:
             work()
         except Exception as error:
-            self.error = error
-            self.message = wording.describe(error)
+            if self.error is None:
+                self.error = error
+                self.message = wording.describe(error)
             return False
         return True
 
     def _redraw(self, *, resting: bool) -> None:
+        if self._state is not self._settled_state:  # A script has moved something.
+            self._settle()
         self._resting = resting
         self._camera.begin_frame()
         drawn = self._solved and self._attempt(self._draw_and_read_out)
@@ -382,8 +403,8 @@ class LiveFigure(Generic[StateT]):
     def _send(self, request: events.Request | None, *, resting: bool) -> None:
         """Draw a frame and send it to every view. `receive` in canvas.js reads this message.
 
-        "view" is the sender of the request that it answers, if any. "density" is that of a new
-        backdrop, which is then the second buffer, or 0.
+        A page may show one figure in several views. "view" is the id of the one whose request this
+        answers, if any. "density" is that of a new backdrop, which is then the second buffer, or 0.
         """
         self._redraw(resting=resting)
         frame = self._camera.frame()
@@ -398,7 +419,7 @@ class LiveFigure(Generic[StateT]):
         if request is not None:
             header["view"] = request.sender
             if resting or request.is_typed:
-                header["handles"] = self.handle_places().round(PLACE_DECIMALS).tolist()
+                header["handles"] = self.rounded_handle_places()
             if not resting:  # The page paces its requests by this.
                 header["ms"] = 1000 * (time.perf_counter() - request.arrived_at)
             if resting and request.density:
@@ -428,7 +449,7 @@ class LiveFigure(Generic[StateT]):
     def _repr_mimebundle_(self, **_options: object) -> Bundle | tuple[Bundle, Bundle]:
         """Offer the widget, and a still picture for wherever there is no kernel."""
         if self._closed:
-            return {"text/plain": "This live figure is closed. Run the cell that made it again."}
+            return {"text/plain": _CLOSED}
         self._begin_here()
         shown[self.widget.model_id] = self
         still = self._camera.still_with_hint("To drag, run all cells to here")

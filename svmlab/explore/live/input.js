@@ -100,6 +100,7 @@ class CanvasInput {
     canvas.addEventListener("pointercancel", (event) => this.#release(event));
     canvas.addEventListener("keydown", (event) => this.#keyDown(event));
     canvas.addEventListener("focus", () => this.#choose(this.chosen));
+    // A slide deck's keys.js sends this event when it gives the keys to the figure or takes them.
     canvas.addEventListener("svmlab-keys", () => this.#choose(this.chosen));
   }
 

@@ -33,7 +33,7 @@ class Notice {
   setGone() {
     this.#gone = true;
     this.stop();
-    this.#show(GONE, { visible: true });
+    this.#setTextAndVisibility(GONE, { visible: true });
   }
 
   stop() {
@@ -44,17 +44,18 @@ class Notice {
     if (this.#gone) return;
     this.stop();
     if (this.#running) {
-      this.#show(this.#running, { visible: true });
+      this.#setTextAndVisibility(this.#running, { visible: true });
       return;
     }
-    this.#show(WAITING, { visible: false });
+    this.#setTextAndVisibility(WAITING, { visible: false });
     if (this.#waiting) {
-      this.#timer = setTimeout(() => this.#show(WAITING, { visible: true }), PATIENCE_MS);
+      const reveal = () => this.#setTextAndVisibility(WAITING, { visible: true });
+      this.#timer = setTimeout(reveal, PATIENCE_MS);
     }
   }
 
   // This runs for every frame, and even a write that changes nothing would lay the page out.
-  #show(text, { visible }) {
+  #setTextAndVisibility(text, { visible }) {
     const element = this.#element;
     if (element.textContent !== text) element.textContent = text;
     const hidden = !visible;

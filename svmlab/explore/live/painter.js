@@ -4,8 +4,9 @@
 //   path      codes, points, pen, dashes
 //   markers   the same, for one marker, and the spots to put it at
 //   text      text, at, font, fill
-//   image     pixels, columns, place
-// An array is given as its range in the frame's block of numbers. Lengths are in CSS pixels, from
+//   image     pixels, columns, matrix
+// The long arrays (codes, points, spots and pixels) are each given as [start, end], a range in the
+// frame's block of numbers. The other fields hold their own values. Lengths are in CSS pixels, from
 // the lower left.
 
 // matplotlib's path codes
@@ -121,8 +122,8 @@ class Crowd {
     const moved = spots.slice();
     for (let i = 0; i < spots.length; i += 2) {
       const isStill = spots[i] === last[i] && spots[i + 1] === last[i + 1];
-      const withoutIt = isStill ? moved : still;
-      withoutIt.fill(NaN, i, i + 2);
+      if (isStill) moved.fill(NaN, i, i + 2);
+      else still.fill(NaN, i, i + 2);
     }
     return { still, moved };
   }
@@ -265,12 +266,12 @@ class Painter {
     context.fillText(text, x, -y, roomToEdge);
   }
 
-  // `place` is the matrix that maps the unit square to the image's place on the page.
-  #paintImage({ pixels, columns, place }) {
+  // `matrix` maps the unit square to the image's place on the page.
+  #paintImage({ pixels, columns, matrix }) {
     const data = new ImageData(Uint8ClampedArray.from(this.#read(pixels)), columns);
     const source = newContext(data.width, data.height);
     source.putImageData(data, 0, 0);
-    this.#context.transform(...place);
+    this.#context.transform(...matrix);
     this.#context.imageSmoothingEnabled = false;
     this.#context.drawImage(source.canvas, 0, 0, 1, 1);
   }

@@ -9,7 +9,10 @@ const LONGEST_TAP = 0.01; // A pointer that moves further has dragged.
 const TAP_REACH = 0.05; // from a tap, to the nearest place where a handle was recorded
 const LEAST_NUDGE = 0.002; // A frame that is no further on is not in that direction.
 const LONG_NUDGE = 0.08; // with Shift
-const SIDEWAYS_PENALTY = 3; // A nudge would rather go this much too far than stray sideways.
+
+// When a frame is chosen for a nudge, a miss to the side counts this many times as much as a miss
+// along the nudge's direction.
+const SIDEWAYS_PENALTY = 3;
 
 // Return the item of least cost, or undefined if there are no items.
 function leastBy(items, cost) {
@@ -21,9 +24,12 @@ function bytesOf(base64) {
   return Uint8Array.from(atob(base64), (letter) => letter.charCodeAt());
 }
 
-// In the picture, wide gaps separate a read-out's items. In text, punctuation must.
+// In the picture, wide gaps separate a read-out's items. HTML would close those gaps, so each
+// becomes a semicolon, or a plain space if the item already ends in punctuation.
 function asProse(readout) {
-  return readout.trim().replace(/([:,;.!?]?) {2,}/g, (_gap, mark) => `${mark || ";"} `);
+  const gapAfterPunctuation = /([:,;.!?]) {2,}/g;
+  const anyOtherGap = / {2,}/g;
+  return readout.trim().replace(gapAfterPunctuation, "$1 ").replace(anyOtherGap, "; ");
 }
 
 // A page opened from a disk cannot fetch, but it can load a script. That calls svmlabRecording.
@@ -104,8 +110,9 @@ class RecordedFrames {
 
   // Return the frame after one more click on a handle or a button, if that was recorded.
   afterClick(present, what) {
-    const earlier = present.moves.map(([clicked]) => clicked);
-    const clicks = [...earlier, what].join();
+    // A scene of clicks has no other moves. So if one of these was not a click, no frame matches.
+    const movedSoFar = present.moves.map(([moved, _to]) => moved);
+    const clicks = [...movedSoFar, what].join();
     return this.#frames.find((frame) => frame.outcome.clicks === clicks);
   }
 

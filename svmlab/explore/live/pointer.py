@@ -64,7 +64,7 @@ class Grip:
     Attributes
     ----------
     handle, ax : its number, and its panel.
-    press : where the drag began, which also tells this drag from the next.
+    press : where the drag began. It is the `gesture` that makes all the drag's moves one undo.
     offset : the pointer's data position less the handle's, if the handle is not to jump to it.
     """
 

@@ -113,7 +113,7 @@ class Recorder(RendererBase):
         unit_square_to_page = transform + Affine2D().translate(x, y)
         # A canvas takes the first two rows of the matrix, column by column.
         matrix = unit_square_to_page.get_matrix()[:2].ravel(order="F").tolist()
-        self._add(gc, "image", {"pixels": self._keep(im), "columns": columns, "place": matrix})
+        self._add(gc, "image", {"pixels": self._keep(im), "columns": columns, "matrix": matrix})
 
     def option_scale_image(self) -> bool:
         return True
@@ -172,7 +172,10 @@ def _fill_colour(gc: GraphicsContextBase, face: ColorType | None) -> str | None:
 
 @lru_cache(maxsize=256)
 def _css_colour(colour: ColorType, alpha: float | None = None) -> str | None:
-    """Return the colour as #rrggbbaa, with any other `alpha`. Or None, if it is transparent."""
+    """Return the colour as #rrggbbaa, or None if it is wholly transparent.
+
+    If `alpha` is given, it replaces the colour's own opacity.
+    """
     rgba = to_rgba(colour, alpha)
     _red, _green, _blue, opacity = rgba
     return to_hex(rgba, keep_alpha=True) if opacity else None

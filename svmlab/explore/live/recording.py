@@ -11,7 +11,7 @@ import numpy as np
 
 from svmlab.explore.live import controls, scripted_moves
 from svmlab.explore.live.controls import Control, Slider
-from svmlab.explore.live.figure import PLACE_DECIMALS, LiveFigure, shown
+from svmlab.explore.live.figure import LiveFigure, shown
 from svmlab.explore.live.recorder import NUMBER, Shape
 from svmlab.explore.live.scenes import Scene, key_of, moves_to_each_frame, usual_scenes
 from svmlab.explore.live.scripted_moves import Moves
@@ -95,8 +95,8 @@ def for_a_file(
 ) -> dict[str, dict[str, str]]:
     """Return, as a cell's output, the pictures and the recording of a figure that a cell has shown.
 
-    `model` is the id of its widget. The pictures are "first" and "after_moves". The "script" is
-    empty if there is no `name`, or if the figure shows only a message.
+    `model` is the `model_id` of the figure's widget. The pictures are "first" and "after_moves".
+    The "script" is empty if there is no `name`, or if the figure shows only a message.
     `svmlab export` runs this in a lesson's kernel.
     """
     figure = shown[model]
@@ -138,7 +138,7 @@ def _record_frame(
     may_fail = figure.runs_users_code and not is_first
     if figure.error and not may_fail:
         raise RuntimeError(f"The frame after {moves} failed.") from figure.error
-    places = figure.handle_places().round(PLACE_DECIMALS).tolist()
+    places = figure.rounded_handle_places()
     return RecordedFrame(
         moves=moves,
         readout=frame.text,

@@ -7,6 +7,10 @@
 const MOST_UNANSWERED = 2;
 const SHORTEST_WAIT_MS = 1; // A timer cannot keep a shorter one.
 
+// The time allowed for a frame that has not been timed. It is so long that the next request
+// nearly always waits for the reply.
+const UNTIMED_FRAME_MS = PATIENCE_MS;
+
 class Requests {
   id = Math.random(); // Every view of a figure sees every reply, and knows its own by this.
 
@@ -14,7 +18,7 @@ class Requests {
   #notice;
   #events = []; // that have not been sent yet
   #unanswered = 0;
-  #kernelMs = 0; // how long the last frame took to make
+  #kernelMs = 0; // how long the last frame took to make, or 0 until one has been timed
   #kernelFreeAt = 0;
   #timer;
   #stopped = false;
@@ -50,7 +54,7 @@ class Requests {
 
   // Ask for a finely drawn frame, with a backdrop if its `density` is not 0.
   askForRest(density) {
-    this.#send({ rest: true, density }, PATIENCE_MS);
+    this.#send({ rest: true, density, expectedMs: UNTIMED_FRAME_MS });
   }
 
   // Take note of a reply. `kernelMs` is how long its frame took, and is given only after a move.
@@ -75,16 +79,17 @@ class Requests {
   }
 
   #sendEvents() {
-    // Until a frame has been timed, the next request waits for this one's reply.
-    this.#send({}, this.#kernelMs || PATIENCE_MS);
+    const expectedMs = this.#kernelMs > 0 ? this.#kernelMs : UNTIMED_FRAME_MS;
+    this.#send({ rest: false, density: 0, expectedMs });
   }
 
-  #send(options, expectedMs) {
+  // Send one request, with any waiting events. The kernel should need `expectedMs` to answer it.
+  #send({ rest, density, expectedMs }) {
     if (this.#stopped) return;
     if (this.idle) this.#notice.setWaiting(true);
     this.#unanswered++;
     this.#kernelFreeAt = performance.now() + expectedMs;
-    this.#model.send({ view: this.id, events: this.#events, ...options });
+    this.#model.send({ view: this.id, events: this.#events, rest, density });
     this.#events = [];
   }
 }

@@ -2,6 +2,9 @@
 
 A *scene* is a list of pairs, each something to move and its choices. Every combination of those is
 recorded, with the moves made in that order. docs/developing.md has the forms of the choices.
+
+A *scene of clicks* is the other kind. Its only pair is like `["clicks", {"on": ["Step", 3],
+"times": 2}]`, which records every series of one or two clicks on the button Step and on handle 3.
 """
 
 import json
@@ -15,7 +18,7 @@ from svmlab._support.arrays import Matrix, Unchecked
 from svmlab.explore.live import controls
 from svmlab.explore.live.controls import Slider, to_digits
 from svmlab.explore.live.figure import LiveFigure
-from svmlab.explore.live.scripted_moves import Moves
+from svmlab.explore.live.scripted_moves import CLICK, Moves
 from svmlab.explore.live.state import StateT
 
 Scene: TypeAlias = Sequence[tuple[int | str, Unchecked]]
@@ -23,7 +26,7 @@ Scene: TypeAlias = Sequence[tuple[int | str, Unchecked]]
 _USUAL_STOPS = 21
 _USUAL_GRID = [20, 12]  # across and up
 _INSET = 1 / 30  # of the view. A grid over a whole panel keeps this far from its edges.
-_LEAVE_ALONE = None  # As a choice, this makes no move.
+_LEAVE_ALONE = None  # As a choice, this makes no move. It is dropped, so it is never a `CLICK`.
 
 
 def usual_scenes(figure: LiveFigure[StateT]) -> list[Scene]:
@@ -51,8 +54,9 @@ def key_of(moves: Moves) -> str:
 
 
 def _moves_in(figure: LiveFigure[StateT], scene: Scene) -> Iterator[Moves]:
-    first, described = scene[0]
-    if first == "clicks":
+    what, described = scene[0]
+    is_scene_of_clicks = what == "clicks"
+    if is_scene_of_clicks:
         return _series_of_clicks(described["on"], most=described["times"])
     return _combinations(figure, scene)
 
@@ -60,7 +64,7 @@ def _moves_in(figure: LiveFigure[StateT], scene: Scene) -> Iterator[Moves]:
 def _series_of_clicks(targets: Sequence[int | str], most: int) -> Iterator[Moves]:
     for length in range(1, most + 1):
         for series in product(targets, repeat=length):
-            yield [(what, None) for what in series]
+            yield [(what, CLICK) for what in series]
 
 
 def _combinations(figure: LiveFigure[StateT], scene: Scene) -> Iterator[Moves]:
@@ -77,7 +81,7 @@ def _choices(figure: LiveFigure[StateT], what: int | str, described: Unchecked) 
         return described
     if isinstance(what, str):
         return [_LEAVE_ALONE, *_stops(figure.controls[what], described["stops"])]
-    return [_LEAVE_ALONE, *_grid(figure.handle_view(what), described)]
+    return [_LEAVE_ALONE, *_grid(figure.panel_corners(what), described)]
 
 
 def _stops(slider: Slider, count: int) -> list[float]:

@@ -2,7 +2,7 @@
 
 A *move* is a pair, as a lesson's metadata writes it:
 
-    ["C", 0.1]        Set the control of that name.
+    ["C", 0.1]        Set the control of that name. For a menu, the value may be None.
     [4, [2.6, 0.6]]   Drag handle 4 to that data position.
     [4, None]         Click handle 4.
     ["Step", None]    Click the button with that text.
@@ -20,15 +20,17 @@ from svmlab.plots.page import picture
 
 Moves: TypeAlias = Sequence[tuple[int | str, Unchecked]]
 
+CLICK = None  # As the second half of a move, this clicks a handle or a button.
+
 
 def make(figure: LiveFigure[StateT], what: int | str, to: Unchecked) -> None:
     """Change the figure's state by one move."""
     if isinstance(what, int):
-        if to is None:
+        if to is CLICK:
             figure.click_handle(what)
         else:
             figure.move_handle(what, np.array(to, dtype=float))
-    elif to is None:
+    elif to is CLICK and what not in figure.controls:
         figure.click_button(what)
     else:
         figure.set_control(what, to)

@@ -23,6 +23,7 @@ class SlowNotice:
         self._lock = threading.Lock()
         self._waiting: _Waiting | None = None
         self._timer_is_running = False
+        self._is_on_show = False
 
     @contextmanager
     def during(self, text: str, show: Callable[[str], None]) -> Iterator[None]:
@@ -35,7 +36,8 @@ class SlowNotice:
             yield
         finally:
             with self._lock:
-                was_shown = self._waiting is None
+                was_shown = self._is_on_show
+                self._is_on_show = False
                 self._waiting = None
             if was_shown:
                 show("")
@@ -56,4 +58,5 @@ class SlowNotice:
                 self._start_timer(seconds_left)
             else:
                 self._waiting.show()
+                self._is_on_show = True
                 self._waiting = None

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Generic, Self, TypeVar
 
-from svmlab._support.arrays import Unchecked
+from svmlab._support.arrays import Matrix, Unchecked, Vector
 
 _MOST_UNDOS = 200
 
@@ -43,6 +43,13 @@ class UsersState(State):
 
 
 StateT = TypeVar("StateT", bound=State)
+
+
+def with_point_moved(P: Matrix, row: int, to: Vector) -> Matrix:
+    """Return a copy of the positions P, of shape (N, 2), in which one row has a new position."""
+    moved = P.copy()
+    moved[row] = to
+    return moved
 
 
 class History(Generic[StateT]):

@@ -7,6 +7,7 @@ from svmlab._support.whose_code import users_line
 from svmlab.errors import NotPSDError, NotSeparableError
 from svmlab.explore.live.users_code import UnwrittenError
 
+_BETWEEN_ITEMS = " " * 5
 _NOBODYS_FAULT = NotSeparableError, NotPSDError, UnwrittenError
 _SIGN_OF_ZERO = re.compile(
     r"""
@@ -17,6 +18,11 @@ _SIGN_OF_ZERO = re.compile(
     re.VERBOSE,
 )
 _HYPHEN_AS_SIGN = re.compile(r"(?<!e)-(?=\d)")  # That of an exponent, as in 1e-05, stays.
+
+
+def join_items(*items: str) -> str:
+    """Return a read-out that has these items, with a wide space between each and the next."""
+    return _BETWEEN_ITEMS.join(items)
 
 
 def typeset(readout: str) -> str:
