@@ -29,7 +29,7 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
 _MAX_GARBLED = 0.6
 _ENCODING_REMEDY = 'save it as "CSV UTF-8", or name its own, as in encoding="cp1250".'
 _NOT_TEXT = f"This is not text in a usual encoding. If it is a table, {_ENCODING_REMEDY}"
-_NON_ASCII_WORD = re.compile(r"\w{0,20}[^\0-~]\w{0,20}")
+_NON_ASCII_WORD = re.compile(r"\w{0,20}[^\x00-\x7e]\w{0,20}")
 
 _DELIMITERS = ["\t", ";", ",", "|"]
 _SAMPLE_CHARACTERS = 20_000  # The delimiter is judged from this much of the file.

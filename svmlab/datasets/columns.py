@@ -36,14 +36,15 @@ class ColumnReader:
 
         # A column's decimal mark is the chosen one, or else the one it shows, or else the default.
         self._shown_marks = {name: number_text.shown_mark(table.texts(name)) for name in names}
-        self._chosen_mark = decimal
-        self._default_mark = number_text.commonest_mark(self._shown_marks.values())
-        if self._default_mark is None:
+        commonest_mark = number_text.commonest_mark(self._shown_marks.values())
+        if commonest_mark is None:
             self._chosen_mark = decimal or decimal_if_unclear
             # 1.234 is taken to have a decimal point. But files with semicolons often come from
             # countries where it means 1234, so in those it stays ambiguous.
-            if delimiter != ";":
-                self._default_mark = "."
+            self._default_mark = None if delimiter == ";" else "."
+        else:
+            self._chosen_mark = decimal
+            self._default_mark = commonest_mark
         self._parsed: dict[str, number_text.Parsed] = {}
 
     def _note_fault(self, row: int, fault: str) -> None:

@@ -29,23 +29,25 @@ def top_row(grid: TextArray, expected_name: str | None) -> TopRow:
 
     `grid` has the shape (rows, columns). `expected_name` is a name that a header should have.
     """
-    filled = np.count_nonzero(grid != "", axis=1)
-    lower_half = filled[len(filled) // 2 :]  # It has no titles.
-    usually_filled = int(np.median(lower_half))
+    filled_counts = np.count_nonzero(grid != "", axis=1)
+    lower_half = filled_counts[len(grid) // 2 :]  # It has no titles.
+    usual_count = int(np.median(lower_half))
     # A *full* row fills as many cells as usual. A *wide* one may fill fewer, but is no title.
-    is_full = filled >= usually_filled
+    is_full = filled_counts >= usual_count
     first_rows = range(min(len(grid), _TITLE_ROWS))
-    candidates = [row for row in first_rows if filled[row] >= _FEWEST_COLUMNS]
-    wide_rows = [row for row in candidates if _is_wide(grid[row], usually_filled)]
+    candidates = [row for row in first_rows if filled_counts[row] >= _FEWEST_COLUMNS]
+    wide_rows = [row for row in candidates if _is_wide(grid[row], usual_count)]
     if not wide_rows:
         wide_rows = [0]
 
     expected_key = None if expected_name is None else name_key(expected_name)
     for row in candidates:
-        has_name = any(name_key(cell) == expected_key for cell in grid[row])
-        # A title may mention the name, so a short row counts only if the wide ones start with data.
-        if has_name and (row in wide_rows or _is_data_row(grid, wide_rows[0])):
-            return TopRow(row, has_expected_name=True)
+        if any(name_key(cell) == expected_key for cell in grid[row]):
+            # A short row with the name may be a title that mentions it. It is the header only if
+            # no wide row is, which shows in the first wide row being data.
+            may_be_title = row not in wide_rows
+            if not may_be_title or _is_data_row(grid, wide_rows[0]):
+                return TopRow(row, has_expected_name=True)
         if is_full[row] and _has_number(grid[row, 1:]):
             break  # The data have begun, so from here on the name would be a label.
     return TopRow(_first_below_titles(grid, wide_rows, is_full), has_expected_name=False)
@@ -66,14 +68,16 @@ def _first_below_titles(grid: TextArray, wide_rows: list[int], is_full: Mask) ->
     return wide_rows[0]
 
 
-def _is_wide(row: TextArray, usually_filled: int) -> bool:
-    """Whether a row fills too many cells for a title.
+def _is_wide(row: TextArray, usual_count: int) -> bool:
+    """Whether a row fills too many cells for a title, where most rows fill `usual_count`.
 
     A header has no name above a saved index, so one gap is allowed, or any number at the left.
     """
-    filled = np.flatnonzero(row != "")
-    only_leading_gaps = len(filled) == len(row) - filled[0]
-    return bool(len(filled) >= usually_filled - 1 or only_leading_gaps)
+    is_filled = row != ""
+    is_nearly_full = np.count_nonzero(is_filled) >= usual_count - 1
+    first_filled = np.flatnonzero(is_filled)[0]
+    only_leading_gaps = is_filled[first_filled:].all()
+    return bool(is_nearly_full or only_leading_gaps)
 
 
 def _has_number(row: TextArray) -> bool:
@@ -105,13 +109,14 @@ def first_data_row(grid: TextArray, top: int) -> int:
     return top
 
 
-def is_header(table: TextArray, row_number: int) -> bool:
+def is_header(grid: TextArray, row_number: int) -> bool:
     """Whether the first row has words above the columns of numbers. Raises if it is unclear.
 
-    `table` has the shape (rows, columns), and `row_number` is its first row's number in the file.
+    `grid` has the shape (rows, columns), with no titles. `row_number` is its first row's number in
+    the file.
     """
-    first = table[0]
-    below = table[1:_SAMPLE_ROWS]
+    first = grid[0]
+    below = grid[1:_SAMPLE_ROWS]
     is_numeric = np.array([_is_mostly_numbers(column) for column in below.T.tolist()])
     comes_again = _comes_again(first, below)
     label_comes_again = comes_again[~is_numeric].any()
@@ -141,7 +146,9 @@ def is_header(table: TextArray, row_number: int) -> bool:
     is_unlike_the_others = others_share_labels and not comes_again.any()
     if in_order and (are_positions or is_unlike_the_others):
         raise ValueError(f"{doubt} {remedy}")
-    is_surely_data = label_comes_again or (comes_again.any() and not in_order)
+    # Names of columns do not come again below them, unless they are numbers in order, like years.
+    unordered_and_repeated = not in_order and comes_again.any()
+    is_surely_data = label_comes_again or unordered_and_repeated
     if not is_surely_data:
         warn(f"{doubt} It was read as data. {remedy}")
     return False

@@ -18,7 +18,7 @@ _MARKS = (".", ",")
 _OTHER_MARK = {".": ",", ",": "."}
 _MINUS_SIGNS = "−–‐‑－"
 _GROUP_SIGNS = "\xa0\u202f\u2009'’"  # These group thousands, as in 1 234 and 1'234.
-_FULL_WIDTH = {"．": ".", "，": ",", "＋": "+"}
+_FULL_WIDTH = dict(zip("０１２３４５６７８９．，＋", "0123456789.,+", strict=True))
 _TO_ASCII = str.maketrans(
     dict.fromkeys(_MINUS_SIGNS, "-") | dict.fromkeys(_GROUP_SIGNS, " ") | _FULL_WIDTH
 )
@@ -128,17 +128,20 @@ def parse(texts: Sequence[str], mark: str | None, *, chosen_by_user: bool) -> Pa
 
     all_readings = [readings(text) for text in texts]
     values = _values_under(mark, all_readings)
-    grouping = _OTHER_MARK[mark]
     if chosen_by_user or any(_is_plainly_grouped(text, mark) for text in texts):
         return Parsed(values)
     two_ways = _with_two_values(all_readings)
-    ambiguous = [k for k in two_ways if grouping in texts[k].translate(_TO_ASCII)]
+    ambiguous = [k for k in two_ways if _has_other_mark(texts[k], mark)]
     return Parsed(values, min(ambiguous, default=None))
 
 
 def _is_plainly_grouped(text: str, mark: str) -> bool:
     """Whether the other mark is in the text and can only group thousands, as in 1,234.5."""
-    return _OTHER_MARK[mark] in text and list(readings(text)) == [mark]
+    return list(readings(text)) == [mark] and _has_other_mark(text, mark)
+
+
+def _has_other_mark(text: str, mark: str) -> bool:
+    return _OTHER_MARK[mark] in text.translate(_TO_ASCII)
 
 
 def _values_under(mark: str, all_readings: list[dict[str, float]]) -> list[float]:

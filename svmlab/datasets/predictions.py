@@ -13,12 +13,12 @@ import pandas as pd
 from svmlab._support.arguments import require_choice
 from svmlab._support.arrays import Labels
 from svmlab.datasets import spellings, summaries
+from svmlab.datasets.arguments import missing_words
 from svmlab.datasets.cells import read_cells
 from svmlab.datasets.columns import ColumnReader
 from svmlab.datasets.layout import Table, default_name, find_table, without_header
 from svmlab.datasets.limits import MAX_CELLS, require_small
 from svmlab.datasets.number_text import MISSING
-from svmlab.datasets.table import missing_words
 from svmlab.datasets.workbook import SHEET_COLUMNS, SHEET_ROWS, TypedCell, write_sheet
 
 _FAR_DEVIATIONS = 6  # A value this many standard deviations from the training mean gets a note.
@@ -143,14 +143,26 @@ def _find_table_and_features(
 
 def _match_by_name(table: Table, features: list[str]) -> dict[str, str]:
     """Return each feature's column in the table, where both files have a header."""
-    lacking = [name for name in features if len(table.matches(name)) != 1]
+    matches = {}
+    for name in features:
+        # If both d and D are features, the column d cannot stand for D too.
+        found = table.matches(name)
+        matches[name] = [column for column in found if column == name or column not in features]
+
+    lacking = [name for name in features if not matches[name]]
     if lacking:
         raise ValueError(
             f"The file to predict lacks the columns {lacking}; it has {table.columns}. It "
             "needs every feature, though they may have gaps. If it has no header, pass "
             "header=False."
         )
-    return {name: table.matches(name)[0] for name in features}
+    for name, columns in matches.items():
+        if len(columns) > 1:
+            raise ValueError(
+                f"The file to predict has the columns {columns}, and the feature {name!r} could "
+                f"be any of them. In the file, give the right one exactly the name {name!r}."
+            )
+    return {name: columns[0] for name, columns in matches.items()}
 
 
 def _match_by_order(

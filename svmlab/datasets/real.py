@@ -6,15 +6,12 @@ from importlib.resources import files
 import pandas as pd
 
 from svmlab._support.arguments import require_choice
+from svmlab.datasets.arguments import as_list
 
 
 def _read(name: str) -> pd.DataFrame:
     with (files("svmlab.datasets") / "data" / name).open("rb") as file:
         return pd.read_csv(file, compression="gzip" if name.endswith(".gz") else None)
-
-
-def _as_list(names: Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
 
 
 def penguins(
@@ -29,8 +26,8 @@ def penguins(
     Gorman (2020) under CC0.
     """
     table = _read("penguins.csv")
-    species = _as_list(species)
-    features = _as_list(features)
+    species = as_list(species)
+    features = as_list(features)
     for name in species:
         require_choice("species", name, sorted(set(table["species"])))
     for name in features:

@@ -13,8 +13,8 @@ from svmlab.datasets.number_text import count_numbers, readings
 
 # What pandas and readr call a saved index, when they read it back as a column.
 _FORMER_INDEX = re.compile(r"unnamed: 0(\.\d+)*(_[xy])?|__index_level_\d+__|\.\.\.1")
-# An empty name, or the one that pandas or readr makes up for it.
-_NO_NAME = re.compile(r"|unnamed: \d+(\.\d+)*|\.\.\.\d+")
+# What pandas and readr call a column that has no name.
+_MADE_UP_NAME = re.compile(r"unnamed: \d+(\.\d+)*|\.\.\.\d+")
 # A measurement might have one of these names too, so the values must agree.
 _INDEX_NAME = re.compile(r"index|#|row[._]?names?")
 _LEVEL_NAME = re.compile(r"level_\d+")  # pandas calls the levels of a MultiIndex this.
@@ -35,12 +35,16 @@ def saved_index(names: list[str], cells: TextArray, asked_for: Collection[int]) 
     """
     if not any(names):
         return []
+    indexes_at_left = 0
+    for name, column in zip(names, cells.T, strict=True):
+        if not _is_index(name.casefold(), column.tolist()):
+            break
+        indexes_at_left += 1
+
     found = []
-    at_left_edge = True  # until a column comes that is no index
     for position, name in enumerate(names):
-        if at_left_edge and not _is_index(name.casefold(), cells[:, position].tolist()):
-            at_left_edge = False
-        is_index = at_left_edge or _FORMER_INDEX.fullmatch(name.casefold())
+        # Further to the right, only a name such as "Unnamed: 0" shows an index.
+        is_index = position < indexes_at_left or _FORMER_INDEX.fullmatch(name.casefold())
         if is_index and position not in asked_for:
             found.append(position)
 
@@ -55,7 +59,7 @@ def saved_index(names: list[str], cells: TextArray, asked_for: Collection[int]) 
 
 def _is_index(name: str, texts: list[str]) -> bool:
     """Whether a column at the left edge of the table is a saved index."""
-    if _NO_NAME.fullmatch(name) or _FORMER_INDEX.fullmatch(name):
+    if not name or _MADE_UP_NAME.fullmatch(name) or _FORMER_INDEX.fullmatch(name):
         return True
     is_level = _LEVEL_NAME.fullmatch(name) is not None
     if not (is_level or _INDEX_NAME.fullmatch(name)):
@@ -93,7 +97,10 @@ def _has_fractions(texts: Sequence[str]) -> bool:
 
 
 def could_be_row_names(name: str, texts: list[str]) -> bool:
-    """Whether a first column may be R's row names, and `name` belong to the column after it."""
+    """Whether a first column, which has `name` above it, may be the row names that R writes.
+
+    R leaves its row names out of the header, so `name` would then belong to the second column.
+    """
     if _is_identifier_name(name) or len(set(texts)) < len(texts):
         return False
     return all(text.isdecimal() for text in texts) or count_numbers(texts) == 0

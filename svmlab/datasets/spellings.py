@@ -20,6 +20,7 @@ from svmlab.datasets.number_text import readings
 _TYPOGRAPHIC = str.maketrans("−–‐‑’‘“”", "----''\"\"", "\u200b\u200e\u200f\u2060\ufeff\xad")
 _CLOSING_PUNCTUATION = re.compile(r"(?<=[\w)+-]) ?[.,;:!。、…]+$")
 _WHOLE_WITH_ZEROS = re.compile(r"(-?\d+)[.,]00?")  # 1.0 or 1.00. But 1.000 may mean a thousand.
+_WHOLE_WITH_POINT = re.compile(r"(-?\d+)\.0")
 _BETWEEN_LETTERS = re.compile(r"(?<=[^\W\d])[-_. ]+(?=\w)")
 _LETTERS = re.compile(r"[^\W\d_]+")
 # In a code of up to this many letters, case can matter: Aa and aa, Co and CO.
@@ -38,6 +39,12 @@ def tidy(text: str) -> str:
 def name_key(name: str) -> str:
     """Return what is left of a column's name when letter case and spacing are ignored."""
     return tidy(name).casefold()
+
+
+def without_point_zero(category: str) -> str:
+    """Return "2.0" as "2". pandas writes the same code either way, as its file has gaps or not."""
+    whole = _WHOLE_WITH_POINT.fullmatch(category)
+    return whole[1] if whole else category
 
 
 def _usual_width(character: str) -> str:
@@ -148,9 +155,12 @@ def match(labels: Iterable[str], known: Iterable[str], *, merge: bool | None) ->
     known_by_key = _groups(known_by_form, _label_key)
     matched = {}
     for label in set(labels):
+        form = tidy(label)
+        if form not in known_by_form:
+            form = without_point_zero(form)  # as `read_table` did to the known categories
         candidates = known_by_key.get(_label_key(label), [])
-        if tidy(label) in known_by_form:
-            matched[label] = known_by_form[tidy(label)][0]
+        if form in known_by_form:
+            matched[label] = known_by_form[form][0]
         elif len(candidates) == 1 and _may_merge(label, candidates[0], merge=merge):
             matched[label] = known_by_form[candidates[0]][0]
     return matched
@@ -160,6 +170,4 @@ def _may_merge(first: str, second: str, *, merge: bool | None) -> bool:
     """Whether two spellings that share a key are one, by `read_table`'s `merge_spellings`."""
     if merge is None:
         return not _case_may_matter([first, second])
-    if merge is False:
-        return _bare(first) == _bare(second)
-    return True
+    return merge

@@ -1,9 +1,7 @@
 """`read_table`: a student's own file, as features and a target."""
 
 import os
-import re
-from collections.abc import Collection, Iterable, Sequence
-from numbers import Real
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +10,7 @@ import pandas as pd
 from svmlab._support.arguments import require_choice
 from svmlab._support.user_warnings import warn
 from svmlab.datasets import spellings, summaries
+from svmlab.datasets.arguments import as_list, missing_words
 from svmlab.datasets.cells import read_cells
 from svmlab.datasets.columns import ColumnReader
 from svmlab.datasets.layout import Column, Table, find_table
@@ -22,7 +21,6 @@ from svmlab.datasets.row_names import is_identifier
 _MAX_CATEGORIES = 100
 _LISTED_ROWS = 5  # An error lists this many faulty rows after the first.
 _EXACT_INTEGERS = 2**53  # A float holds every whole number below this.
-_WHOLE_WITH_POINT = re.compile(r"^(-?\d+)\.0$")
 
 
 def read_table(
@@ -73,8 +71,8 @@ def read_table(
         require_choice("decimal", decimal, (".", ","))
     path = Path(path).expanduser()
     missing = missing_words(missing)
-    categories = _as_list(categories)
-    columns = None if columns is None else _as_list(columns)
+    categories = as_list(categories)
+    columns = None if columns is None else as_list(columns)
     features_only = raw and target is None
 
     grid, delimiter = read_cells(path, encoding=encoding, delimiter=delimiter, sheet=sheet)
@@ -107,8 +105,7 @@ def read_table(
     words = words.drop(index=dropped_rows)
     for name in words:
         if raw and name in categories:
-            # pandas writes 2 as 2.0, but only in a file with gaps.
-            words[name] = words[name].str.replace(_WHOLE_WITH_POINT, r"\1", regex=True)
+            words[name] = words[name].map(spellings.without_point_zero, na_action="ignore")
         labels = words[name].dropna().tolist()
         chosen_spellings = spellings.unify(labels, name, merge=merge_spellings)
         words[name] = words[name].map(chosen_spellings)
@@ -138,24 +135,12 @@ def read_table(
     return X, y
 
 
-def missing_words(missing: Collection[str]) -> list[str]:
-    """Return the argument `missing` as a list of text. A user may give a number, such as −9."""
-    return [str(word) for word in _as_list(missing)]
-
-
-def _as_list(items: Column | Iterable[Column]) -> list[Column]:
-    """Return the items as a list. A single name or number stands for a list of one."""
-    if isinstance(items, str | int | Real):
-        return [items]
-    return list(items)
-
-
 def _refuse_one_column(grid: pd.DataFrame) -> None:
     if len(grid) > 1 and grid.shape[1] == 1:
         start = grid.iat[0, 0][:QUOTED_CHARACTERS]
         raise ValueError(
             f"Only one column was found, starting {start!r}. If something other than "
-            'commas, semicolons or tabs divides the columns, name it, as in delimiter=" ".'
+            'commas, semicolons, tabs or | divides the columns, name it, as in delimiter=" ".'
         )
 
 

@@ -3,7 +3,9 @@
 import io
 import warnings
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -16,6 +18,10 @@ if TYPE_CHECKING:
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
 _COLUMN_WIDTH = 18  # characters
+
+# What a damaged workbook raises, from its zip archive and from the XML inside that.
+_ZIP_ERRORS = zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError
+_XML_ERRORS = SyntaxError, LookupError, ValueError
 
 
 class TypedCell(str):
@@ -37,13 +43,12 @@ def read_sheets(data: bytes, sheet: str | None) -> dict[str, Iterator[list[str]]
     """Return the rows of every sheet, or only of the one that is named, by the sheet's title."""
     import openpyxl
 
-    try:
+    with _reporting_damage():
         parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
-        require_small(sum(part.file_size for part in parts), MAX_BYTES, "bytes, unpacked")
-        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles that it lacks.
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-    except (zipfile.BadZipFile, KeyError, OSError, SyntaxError) as error:
-        raise ValueError(f"This is no readable .xlsx ({error}). Save it as .xlsx or CSV.") from None
+    require_small(sum(part.file_size for part in parts), MAX_BYTES, "bytes, unpacked")
+    # openpyxl warns of styles that it lacks.
+    with _reporting_damage(), warnings.catch_warnings(action="ignore"):
+        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
 
     worksheets = book.worksheets
     if sheet is not None:
@@ -59,18 +64,28 @@ def which_sheet_error(titles: list[str]) -> ValueError:
     return ValueError(f"The workbook has the sheets {titles}. Choose one: sheet={titles[0]!r}.")
 
 
+@contextmanager
+def _reporting_damage() -> Iterator[None]:
+    """Turn the errors of a damaged workbook into one that says what to do."""
+    try:
+        yield
+    except (*_ZIP_ERRORS, *_XML_ERRORS) as error:
+        raise ValueError(f"This is no readable .xlsx ({error}). Save it as .xlsx or CSV.") from None
+
+
 def _rows(worksheet: "Worksheet") -> Iterator[list[str]]:
     worksheet.reset_dimensions()  # Some programs record the sheet's size wrongly.
-    for row in worksheet.iter_rows():
-        texts = []
-        for cell in row:
-            if cell.value is None:
-                texts.append("")
-            elif isinstance(cell.value, str):
-                texts.append(cell.value.strip())
-            else:
-                texts.append(TypedCell(cell.value, cell.number_format))
-        yield texts
+    with _reporting_damage():  # openpyxl parses each row only when it is asked for.
+        for row in worksheet.iter_rows():
+            texts = []
+            for cell in row:
+                if cell.value is None:
+                    texts.append("")
+                elif isinstance(cell.value, str):
+                    texts.append(cell.value.strip())
+                else:
+                    texts.append(TypedCell(cell.value, cell.number_format))
+            yield texts
 
 
 def write_sheet(path: Path, header: list[str], rows: Iterable[Iterable[object]]) -> None:

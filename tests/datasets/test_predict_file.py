@@ -103,6 +103,12 @@ def test_categories_get_the_training_files_spelling(predict, written, read):
     assert sheet(results)["C2"].value == written
 
 
+def test_spellings_that_the_first_file_kept_apart_stay_apart(predict):
+    content = "size,colour\n1,red.\n2,Red\n3,ｒｅｄ\n4,7.0\n"
+    results = predict(content, first={"merge_spellings": False})
+    assert list(results.prediction) == ["1.0 red.", "2.0 Red", "3.0 red", "4.0 7"]
+
+
 def test_the_first_files_settings_reach_the_second(predict):
     first = {"decimal": ",", "missing": ["-"]}
     results = predict('size,colour\n"1,250",red\n-,red\n', first=first)
@@ -141,3 +147,10 @@ def test_a_lacking_column_is_named(predict):
         predict("size,shade\n1,red\n")
     with pytest.raises(ValueError, match=r"has 3 columns.*just the 2 features"):
         predict("1,red,x\n", header=False)
+
+
+def test_a_feature_and_its_column_match_one_to_one(predict):
+    with pytest.raises(ValueError, match=r"\['Size', 'SIZE'\], and the feature 'size'"):
+        predict("Size,SIZE,colour\n1,2,red\n")
+    with pytest.raises(ValueError, match=r"lacks the columns \['D'\]"):
+        predict("d,colour\n1,red\n", training="d,D,colour,kind\n1,5,red,a\n2,6,blue,b\n")

@@ -3,6 +3,7 @@
 import datetime
 import io
 import unicodedata
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -37,6 +38,15 @@ def workbook(*sheets):
         for row in rows:
             page.append(row)
     book.save(file)
+    return file.getvalue()
+
+
+def damaged(book, old, new):
+    """Return the workbook, with a change to the XML of its parts."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(book)) as whole, zipfile.ZipFile(file, "w") as changed:
+        for name in whole.namelist():
+            changed.writestr(name, whole.read(name).replace(old, new))
     return file.getvalue()
 
 
@@ -124,10 +134,19 @@ REFUSED = {
     "one column": ("a kind\n1 2\n", r"one column.*delimiter"),
     "two sheets": (workbook(ROWS, ROWS), r"sheet='page 0'"),
     "broken xlsx": (workbook(ROWS)[:300], r"no readable \.xlsx"),
+    "broken row": (damaged(workbook(ROWS), b"1300</v>", b"1300"), r"no readable \.xlsx"),
+    "broken cell": (damaged(workbook(ROWS), b">1300<", b">13?0<"), r"no readable \.xlsx"),
     "xls": (b"\xd0\xcf\x11\xe0" + bytes(99), r"old \.xls"),
     "picture": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), r"not text"),
     "Cyrillic": ("рост,масса,вид\n1,2,чай\n3,4,кофе\n".encode("cp1251"), r"encoding="),
 }
+
+
+def test_a_full_width_comma_groups_thousands_as_a_plain_one_does(read):
+    X, _ = read("a\tkind\n１，２３４．５\t0\n２，５００\t1\n")
+    assert list(X["a"]) == [1234.5, 2500]
+    with pytest.raises(ValueError, match="ambiguous"):
+        read("a\tkind\n２，５００\t0\n７\t1\n")
 
 
 @pytest.mark.parametrize("fault", REFUSED)
