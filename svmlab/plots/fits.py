@@ -23,7 +23,8 @@ Function = Callable[[Matrix], Labels]
 _CURVED_NAMES = "rbf", "poly", "sigmoid"
 _CURVED_KERNELS = kernels.RBF, kernels.Polynomial, kernels.Sigmoid
 _ON_THE_BOUNDARY = 1e-3  # of the range of f
-# A share of the way to another point. On a grid, a simple fraction might land on a third point.
+# `_gives_labels` tries f this share of the way from each point to another. The share is no simple
+# fraction, because in data that lie on a grid, halfway between two points there is often a third.
 _PART_WAY = 0.618
 
 

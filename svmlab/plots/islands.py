@@ -26,7 +26,7 @@ def draw_islands(
     radius_in_pixels = MARKS["island"]["ms"] / 2 * ax.figure.dpi / POINTS_PER_INCH
     rim = _CIRCLE * radius_in_pixels * pixel_size(ax)
     # The grid rules out most points, at no cost in predictions.
-    shows_own_tint = _sure_classes(ax, P + rim[:, None], regions) == y
+    shows_own_tint = _sure_classes(ax, _spots_around(P, rim), regions) == y
     suspects = np.flatnonzero(~shows_own_tint.any(axis=0))
     rows = suspects[_islands(predict, P[suspects], y[suspects], rim)]
     for code in np.unique(y[rows]):
@@ -34,14 +34,26 @@ def draw_islands(
         marks.mark(ax, "island", P[of_this_class], mfc=SHADES[side_name(code)])
 
 
+def _spots_around(P: Matrix, rim: Matrix) -> Matrix:
+    """Return each point (n, 2) moved by each offset (k, 2) of the rim, in shape (k, n, 2)."""
+    return P + rim[:, None]
+
+
 def _sure_classes(ax: Axes, spots: Matrix, regions: Labels) -> Labels:
     """Return for spots (..., 2) the class at all four corners of their square, or `NO_CLASS`."""
-    corner = regions[:-1, :-1]
-    corners_agree = (corner == [regions[1:, :-1], regions[:-1, 1:], regions[1:, 1:]]).all(axis=0)
-    n_up, n_across = corner.shape
-    # One more row and column stand for all that is out of view. They are reached by −1 too.
+    lower_left = regions[:-1, :-1]
+    lower_right = regions[:-1, 1:]
+    upper_left = regions[1:, :-1]
+    upper_right = regions[1:, 1:]
+    corners_agree = lower_left == lower_right
+    corners_agree &= lower_left == upper_left
+    corners_agree &= lower_left == upper_right
+
+    # A spot that is out of view gets the square number −1 or n. As an index, either one picks the
+    # extra row or column at the end, which holds `NO_CLASS`.
+    n_up, n_across = corners_agree.shape
     squares = np.full((n_up + 1, n_across + 1), NO_CLASS)
-    squares[:-1, :-1] = np.where(corners_agree, corner, NO_CLASS)
+    squares[:-1, :-1] = np.where(corners_agree, lower_left, NO_CLASS)
 
     (left, bottom), (right, top) = view(ax)
     across = _square_numbers(spots[..., 0], left, right, n_across)
@@ -61,7 +73,7 @@ def _islands(predict: Callable[[Matrix], Labels], P: Matrix, y: Labels, rim: Mat
     if len(rows):
         rows = rows[predict(P) == y]
     if len(rows):
-        probes = P[rows, None] + rim
-        on_rim = predict(probes.reshape(-1, 2)).reshape(len(rows), len(rim))
-        rows = rows[(on_rim != y[rows, None]).all(axis=1)]
+        probes = _spots_around(P[rows], rim)
+        on_rim = predict(probes.reshape(-1, 2)).reshape(len(rim), len(rows))
+        rows = rows[(on_rim != y[rows]).all(axis=0)]
     return rows

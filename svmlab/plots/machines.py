@@ -25,9 +25,20 @@ from svmlab.plots.regions import STILL_DETAIL, draw_regions, draw_surface
 from svmlab.plots.sample import Sample, classes, targets, two_classes
 from svmlab.plots.style import FONT, NOTE
 
-SUPPORT_KEY = {"free": "support, free", "bound": "support, bound", "slack": "slack"}
-CLASSIFIER_KEY = {"boundary": "boundary, f = 0", "margin": "margins, f = ±1"} | SUPPORT_KEY
-REGRESSOR_KEY = {"target": "data", "boundary": "fit, f(x)", "tube": "tube, f ± ε"} | SUPPORT_KEY
+SUPPORT_KEY = {"free": "support, free", "bound": "support, bound"}
+CLASSIFIER_KEY = {
+    "boundary": "boundary, f = 0",
+    "margin": "margins, f = ±1",
+    **SUPPORT_KEY,
+    "slack": "slack",
+}
+REGRESSOR_KEY = {
+    "target": "data",
+    "boundary": "fit, f(x)",
+    "tube": "tube, f ± ε",
+    **SUPPORT_KEY,
+    "slack": "slack",
+}
 VOTES_KEY = {"boundary": "boundary", "free": "support vector"}
 
 _CURVE_POINTS = 300
@@ -186,8 +197,11 @@ def _page_units(ax: Axes) -> Vector:
 
 def _feet_on_lines(ax: Axes, starts: Matrix, sides: Labels, w: Vector, b: float) -> Matrix:
     """Return the spot nearest to each start where w·x + b equals its side, ±1."""
-    stretch = _page_units(ax) ** 2
-    unit_step = stretch * w / (stretch @ w**2)  # It raises f by 1, at right angles on the page.
+    # On the page, where x is divided by `units`, the lines' normal is w times `units`. A step along
+    # that normal is multiplied by `units` once more, to return it to the units of the axes.
+    units = _page_units(ax)
+    across_lines = w * units**2
+    unit_step = across_lines / (w @ across_lines)  # It raises f by 1.
     shortfalls = sides - starts @ w - b
     return starts + np.outer(shortfalls, unit_step)
 

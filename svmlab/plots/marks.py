@@ -1,7 +1,8 @@
 """Put named marks on axes, in the styles of style.py.
 
 None of these changes the limits, and all are cheap enough to redo for every frame of a live
-figure. Each artist's `gid` is its name, for tests to find it by. Points have shape (n, 2).
+figure. Each artist's `gid` is its name. By that, a still figure's legend finds which marks were
+drawn, and tests find the marks too. Points have shape (n, 2).
 """
 
 from collections.abc import Iterable, Mapping
@@ -253,10 +254,19 @@ def label(
     )
 
 
-def legend(ax: Axes, entries: Mapping[str, str] | None = None, *, below: bool = False) -> None:
-    """Explain the named marks, and any artist with a label, beside or below the axes."""
+def legend(
+    ax: Axes,
+    entries: Mapping[str, str] | None = None,
+    *,
+    below: bool = False,
+    panels: Iterable[Axes] | None = None,
+) -> None:
+    """Explain the named marks, and any artist with a label, beside or below the axes.
+
+    Artists with a label are looked for on all the `panels`, or by default on `ax` alone.
+    """
     entries = entries or {}
-    labelled_artists, labels = ax.get_legend_handles_labels()
+    labelled_artists, labels = _labelled(panels or [ax])
     handles = [_specimen(name) for name in entries] + labelled_artists
     texts = [*entries.values(), *labels]
     place = _place_below(ax, len(texts)) if below else _place_beside()
@@ -272,6 +282,20 @@ def legend(ax: Axes, entries: Mapping[str, str] | None = None, *, below: bool = 
     )
     for text in key.get_texts():
         text.set_parse_math(False)  # A class called "$x$" shows as typed.
+
+
+def _labelled(panels: Iterable[Axes]) -> tuple[list[Artist], list[str]]:
+    """Return the artists that have a label, and their labels. No panel repeats another's."""
+    artists = []
+    labels: list[str] = []
+    for panel in panels:
+        earlier_labels = set(labels)
+        panel_artists, panel_labels = panel.get_legend_handles_labels()
+        for artist, text in zip(panel_artists, panel_labels, strict=True):
+            if text not in earlier_labels:
+                artists.append(artist)
+                labels.append(text)
+    return artists, labels
 
 
 def _specimen(name: str) -> Artist:

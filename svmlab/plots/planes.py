@@ -91,7 +91,7 @@ def explain(ax: Axes, entries: dict[str, str]) -> None:
             old = panel.get_legend()
             if old is not None:
                 old.remove()
-    marks.legend(ax, all_entries, below=is_shared)
+    marks.legend(ax, all_entries, below=is_shared, panels=panels)
 
 
 # Lines

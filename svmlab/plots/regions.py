@@ -100,12 +100,12 @@ def draw_regions(
     shape = detail * _NODES
     grid = _Grid(corner=low, square=(high - low) / (shape - 1))
     nodes = np.indices(shape, dtype=float).reshape(2, -1).T
-    votes = predict(grid.in_view(nodes)).reshape(shape)
-    shifts = _shifts_of_crossings(predict, grid, votes)
+    predicted = predict(grid.in_view(nodes)).reshape(shape)
+    shifts = _shifts_of_crossings(predict, grid, predicted)
 
     boundaries = []
-    for code in np.unique(votes):
-        is_this_class = (votes == code).T  # The contours see 1 inside, and 0 outside.
+    for code in np.unique(predicted):
+        is_this_class = (predicted == code).T  # The contours see 1 inside, and 0 outside.
         contours = contour_generator(z=is_this_class, fill_type="ChunkCombinedCode")
         outline = _between(contours, low=0.5, high=2)  # Any `high` above 1 would do.
         spots = _shifted(np.asarray(outline.vertices), shifts)
@@ -113,17 +113,19 @@ def draw_regions(
         for curve in _curves(contours, 0.5):
             boundaries.append(grid.in_view(_shifted(curve, shifts)))
     marks.strokes(ax, "boundary", boundaries, lw=1.8)
-    return votes.T
+    return predicted.T
 
 
-def _shifts_of_crossings(predict: Callable[[Matrix], Labels], grid: _Grid, votes: Labels) -> Matrix:
-    """Find by bisection how far past the middle of each edge the vote changes, in squares.
+def _shifts_of_crossings(
+    predict: Callable[[Matrix], Labels], grid: _Grid, predicted: Labels
+) -> Matrix:
+    """Find by bisection how far past the middle of each edge the class changes, in squares.
 
     Entry [i, j, axis] is for the edge that leaves node (i, j) along that axis.
     """
-    shifts = np.zeros((*votes.shape, 2))
-    edges_across = np.argwhere(np.diff(votes, axis=0))
-    edges_up = np.argwhere(np.diff(votes, axis=1))
+    shifts = np.zeros((*predicted.shape, 2))
+    edges_across = np.argwhere(np.diff(predicted, axis=0))
+    edges_up = np.argwhere(np.diff(predicted, axis=1))
     starts = np.vstack([edges_across, edges_up])
     if len(starts) == 0:
         return shifts
@@ -135,7 +137,7 @@ def _shifts_of_crossings(predict: Callable[[Matrix], Labels], grid: _Grid, votes
     step = 0.25
     for _ in range(_HALVINGS):
         probes = grid.in_view(starts + along[:, None] * directions)
-        changes_further_on = predict(probes) == votes[i, j]
+        changes_further_on = predict(probes) == predicted[i, j]
         along += np.where(changes_further_on, step, -step)
         step /= 2
     shifts[i, j, axis] = along - 0.5

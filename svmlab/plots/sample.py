@@ -53,12 +53,7 @@ class Sample:
 
     def codes(self, labels: Labels) -> Labels:
         """Return the codes (n,) of some labels (n,), with `NO_CLASS` for any that is not known."""
-        # `matches` has a row for each label, and a column for each class.
-        matches = np.reshape(labels, (-1, 1)) == self.labels
-        codes = np.full(len(matches), NO_CLASS)
-        for code, is_member in zip(CODES, matches.T, strict=False):
-            codes[is_member] = code
-        return codes
+        return _codes(labels, self.labels)
 
     @property
     def legend_entries(self) -> dict[str, str]:
@@ -87,8 +82,8 @@ def classes(
         labels = np.unique(given)
     _require_few_classes(len(labels), most)
     names = _names(X, usual=["x₁", "x₂"])
-    uncoded = Sample(P, names, y=given, labels=labels, columns=getattr(X, "columns", None))
-    return replace(uncoded, y=uncoded.codes(given))
+    codes = _codes(given, labels)
+    return Sample(P, names, y=codes, labels=labels, columns=getattr(X, "columns", None))
 
 
 def two_classes(X: Unchecked, y: Unchecked) -> Sample:
@@ -118,6 +113,15 @@ def targets(X: Unchecked, y: Unchecked) -> Sample:
         labels=np.empty(0),
         columns=getattr(X, "columns", None),
     )
+
+
+def _codes(labels: Labels, class_labels: Labels) -> Labels:
+    # `matches` has a row for each label, and a column for each class.
+    matches = np.reshape(labels, (-1, 1)) == class_labels
+    codes = np.full(len(matches), NO_CLASS)
+    for code, is_member in zip(CODES, matches.T, strict=False):
+        codes[is_member] = code
+    return codes
 
 
 def _names(X: Unchecked, usual: list[str]) -> tuple[str, ...]:

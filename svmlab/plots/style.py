@@ -10,12 +10,13 @@ from typing import Any, TypeAlias
 
 Style: TypeAlias = dict[str, Any]  # keyword arguments for matplotlib
 
-# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+# These three are from Okabe and Ito's palette, which stays distinct under the common kinds of
+# colour blindness.
 BLUE = "#0072B2"
 ORANGE = "#D55E00"
 GREEN = "#009E73"
-PURPLE = "#B0559B"
 
+PURPLE = "#B0559B"  # This is not from that palette, whose reddish purple, #CC79A7, is paler.
 INK = "#1B1F23"
 GREY = "#6A737D"
 PALE = "#C6CBD1"

@@ -108,6 +108,17 @@ def test_line_with_a_band_and_a_label():
     assert ax.axis() == limits
 
 
+def test_a_shared_legend_has_each_label_of_every_panel_once():
+    left, right = plots.axes(2)
+    plots.points(*datasets.seven_points(), left)
+    plots.line([3, 4], -10, left, label="mine")
+    plots.points(*datasets.seven_points(), right)
+    assert legend(right) == ["class +1", "class −1", "mine"]
+    plots.line([3, 4], -10, right, label="mine")
+    plots.line([1, 1], -3, right, label="yours")
+    assert legend(right) == ["class +1", "class −1", "mine", "yours"]
+
+
 def test_one_pair_of_many_classes():
     X, y = load_iris(return_X_y=True)
     model = SVC().fit(X[:, 2:], y)

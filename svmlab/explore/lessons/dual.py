@@ -17,13 +17,13 @@ from svmlab.plots.planes import band, draw_hulls, hull, line_across, nearest_in,
 from svmlab.plots.sample import two_classes
 
 _BARS_TOP = 1.4  # The panel of bars reaches this many times the largest optimal α.
-_FIRST_TOTAL = 1 / 4  # Each class's multipliers start with a sum of this share of that height.
+_FIRST_TOTAL = 1 / 4  # At the start, each class's bars add up to this share of the panel's height.
 _GAUGE_TOP = 2.5  # The gauge, which shows the two bounds, reaches this many times the optimum.
 _ROOM_FOR_A_CHEVRON = 18  # points
 _LARGEST_BOUND = 1e4  # An upper bound above this many times the gauge's top is shown as ∞.
 _FAR_ABOVE = 1e300  # This stands for ∞ where matplotlib needs a number.
 _CLOSED = 0.05  # A gap below this share of the lower bound counts as closed.
-_NEAR_ENOUGH = 0.95  # A bisector whose margin is this share of half ‖A − B‖ counts as the SVM.
+_SHARE_FOR_SVM = 0.95  # A bisector counts as the SVM if its margin is this share of half ‖A − B‖.
 _HANDLE_OF_A = 0  # The other handle is B's.
 
 
@@ -196,7 +196,7 @@ class HullSegment(LiveFigure[_Segment]):
         marks.label(ax, "A", self.A)
         marks.label(ax, "B", self.B, offset=(-9, -7))
         half = self._length / 2
-        verdict = "the SVM!" if self.margin > _NEAR_ENOUGH * half else ""
+        verdict = "the SVM!" if self.margin > _SHARE_FOR_SVM * half else ""
         margin_text = f"the bisector's margin = {self.margin:.2f}"
         return f"half of ‖A − B‖ = {half:.2f}     {margin_text}     {verdict}"
 

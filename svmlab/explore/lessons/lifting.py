@@ -166,7 +166,8 @@ class Lift(LiveFigure[_LiftState]):
         def clearance(offset: tuple[float, float]) -> float:
             """Return how far the name's box is from the nearest point, up to what is enough."""
             middle = offset + np.sign(offset) * half_size
-            gaps = (np.abs(obstacles - middle) - half_size).max(axis=1)
+            beyond_edges = np.abs(obstacles - middle) - half_size  # across and up, for each point
+            gaps = beyond_edges.max(axis=1)  # To clear the box in one direction is enough.
             return min(_ENOUGH_CLEARANCE, float(gaps.min()))
 
         return max(_NAME_OFFSETS, key=clearance)  # Of those that are clear enough, the first wins.

@@ -21,9 +21,11 @@ from svmlab.plots.style import GREEN
 
 _CENTRE_HANDLE = 0  # This handle shifts the line. The other, at the tip of w's arrow, turns it.
 _ARM = 1 / 4  # The arm between the two handles is this share of the view's shorter side.
-_LEAST_ARM = 1 / 3  # The centre stays this share of the arm inside the view, so some arm shows.
+# The edge of the view cuts the arm short. So that the two handles stay apart, the centre is kept
+# away from the edge by this share of the arm's full length.
+_EDGE_ROOM = 1 / 3
 _ARROW = 0.88  # The arrow covers this share of the arm, so that its head is clear of the handle.
-_NEAR_ENOUGH = 0.02  # The reader's margin may fall short of the widest by this share.
+_ALLOWED_SHORTFALL = 0.02  # The reader's margin may miss the widest by this share of it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +84,7 @@ class LineByHand(LiveFigure[_Line]):
     def _drag(self, handle: int, to: Vector) -> _Line:
         if handle == _CENTRE_HANDLE:
             low, high = view(self._ax)
-            room = _LEAST_ARM * self._arm_length
+            room = _EDGE_ROOM * self._arm_length
             return replace(self._state, centre=np.clip(to, low + room, high - room))
         direction = to - self._state.centre
         if not direction.any():
@@ -109,8 +111,8 @@ class LineByHand(LiveFigure[_Line]):
         marks.mark(ax, "handle", [centre, tip])
         marks.label(ax, "w", tip)
         margins = f"your margin {self.margin:.2f}      perceptron {self._rival_margin:.2f}"
-        is_near = self.margin > (1 - _NEAR_ENOUGH) * self._widest_margin
-        verdict = f"within {_NEAR_ENOUGH:.0%} of the widest!" if is_near else ""
+        is_near = self.margin > (1 - _ALLOWED_SHORTFALL) * self._widest_margin
+        verdict = f"within {_ALLOWED_SHORTFALL:.0%} of the widest!" if is_near else ""
         return f"{margins}      {verdict}"
 
 

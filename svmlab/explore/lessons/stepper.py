@@ -25,9 +25,14 @@ _MOST_BAR_TICKS = 9
 _CLOSED = 1e-3  # A gap below this share of the first gap counts as solved.
 # Two equal points have no curvature. Dividing by this instead sends their step to a bound.
 _LEAST_CURVATURE = 1e-300
-# Heights in the plot of the gap, as multiples of the height of its bottom edge.
-_NUMBERS_AT = 1.001  # Step numbers hang from here, since a label outside the axes is not drawn.
+# Heights in the plot of the gap, as multiples of the height of its bottom edge. A label is drawn
+# only if its anchor is inside the axes, so each step number is anchored just above that edge, and
+# then offset to lie below it.
+_NUMBERS_AT = 1.001
 _LOWEST_DOT = 1.3  # A smaller gap is drawn here, so that its dot stays in view.
+# This figure borrows the shapes of two marks. Here they say nothing about support vectors.
+_RING = "free"
+_BOX = "bound"
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,8 +82,8 @@ class Stepper(LiveFigure[_Progress]):
         # The ticks' numbers change as the steps go on, so `_draw_gaps` writes them.
         curve.set_xticks(_TICKS, [" " for _ in _TICKS])
         key = {
-            "free": "first of your pair",
-            "bound": "the last pair",
+            _RING: "first of your pair",
+            _BOX: "the last pair",
             "boundary": "f = 0",
             "margin": "f = ±1",
         }
@@ -166,9 +171,9 @@ class Stepper(LiveFigure[_Progress]):
             draw_plane(ax, w, self._intercept(state.c))
         marks.classes(ax, P, self._sample.y)
         number(P, ax)
-        marks.mark(ax, "bound", P[list(state.last_pair)], ms=17)
+        marks.mark(ax, _BOX, P[list(state.last_pair)], ms=17)
         if state.picked is not None:
-            marks.mark(ax, "free", P[state.picked])
+            marks.mark(ax, _RING, P[state.picked])
 
     def _draw_gaps(self, ax: Axes) -> None:
         """Plot the latest gaps. When they no longer fit, the plot moves on by whole ticks."""
