@@ -16,6 +16,7 @@ of the browser while the clock runs. Attached, it has every websocket message co
 
 import argparse
 import os
+import shlex
 import statistics
 import subprocess
 import tempfile
@@ -78,10 +79,10 @@ class Figure:
     slider: str | None
 
 
-PEER = Figure("`interact`, in `jupyter lab`", notebook="stock", slider="x")
+PEER = Figure("`interact`, in `jupyter lab`", notebook="plain-lab", slider="x")
 FIGURES = [
     PEER,
-    Figure("`interact`, in `svmlab start`", notebook="usual", slider="x"),
+    Figure("`interact`, in `svmlab start`", notebook="course-lab", slider="x"),
     Figure("svmlab, drag", notebook="ours", slider=None),
     Figure("svmlab, C slider", notebook="ours", slider="C"),
     Figure("svmlab, γ slider", notebook="ours", slider="γ"),
@@ -135,7 +136,8 @@ class Browser:
     def tab(self, name: str) -> Page:
         """Bring a notebook's tab to the front."""
         pages = self._link.contexts[0].pages
-        (page,) = [page for page in pages if f"/workspaces/{name}" in page.url]
+        start_of_path = f"/workspaces/{name}"  # In one browser, "-capped" follows.
+        (page,) = [page for page in pages if start_of_path in page.url]
         page.bring_to_front()
         return page
 
@@ -156,6 +158,8 @@ def chromium(playwright: Playwright, *, capped: bool) -> Iterator[Browser]:
                 port_file = Path(profile, "DevToolsActivePort")
                 while process.poll() is None and not is_written(port_file):
                     time.sleep(0.1)
+                if process.poll() is not None:
+                    raise RuntimeError(f"Chromium did not start: {shlex.join(command)}")
                 port = port_file.read_text().split()[0]
                 yield Browser(playwright, port, capped=capped)
             finally:
@@ -255,8 +259,8 @@ def open_figures(n: int) -> Iterator[tuple[Browser, Browser]]:
         capped = stack.enter_context(chromium(playwright, capped=True))
         free = stack.enter_context(chromium(playwright, capped=False))
         for browser in [capped, free]:
-            browser.open(stock, stock_folder, "stock", USUAL.format(n=n))
-            browser.open(course, course_folder, "usual", USUAL.format(n=n))
+            browser.open(stock, stock_folder, "plain-lab", USUAL.format(n=n))
+            browser.open(course, course_folder, "course-lab", USUAL.format(n=n))
             browser.open(course, course_folder, "ours", OURS.format(n=n))
         yield capped, free
 

@@ -11,10 +11,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
 
 from classes import SOURCES, save, submission
+from timing import seconds_of
 
 # What stands in for one right answer, in every 50th, 25th and 10th submission.
 FAULTS = {
@@ -29,10 +30,9 @@ MARKS_A_TASK = 4
 
 def seconds(command: str, folder: Path) -> float:
     """Return the time that `python -m COMMAND` takes in this folder."""
-    start = time.perf_counter()
     arguments = [sys.executable, "-m", *command.split()]
-    subprocess.run(arguments, cwd=folder, check=True, capture_output=True)
-    return time.perf_counter() - start
+    run = partial(subprocess.run, arguments, cwd=folder, check=True, capture_output=True)
+    return seconds_of(run)
 
 
 def make_class(folder: Path, students: int) -> dict[str, float]:

@@ -38,8 +38,8 @@ __all__ = [
     "solution",
 ]
 
-# These, and the submodules, are loaded on first use. So a fit imports no drawing, and the command
-# and a new kernel no numerics.
+# These, and the submodules, are loaded on first use. So fitting imports no plotting library, and
+# the `svmlab` command and Jupyter's kernel start without NumPy.
 _HOMES = {
     "SVC": "svmlab.models",
     "SVR": "svmlab.models",

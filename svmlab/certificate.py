@@ -39,7 +39,7 @@ class Certificate:
 
     Attributes
     ----------
-    primal : ½‖w‖² + CΣξ, an upper bound on the optimum.
+    primal : an upper bound on the optimum. It is ½‖w‖² + CΣξ, unless a hard constraint is broken.
     dual : Q(α), a lower bound.
     gap : (primal − dual) / primal.
     violation : the worst breach of a constraint, relative to its scale.
@@ -117,7 +117,7 @@ def _digits_that_show(gap: float) -> int:
 
 
 def ordinary_range(y: Vector) -> float:
-    """Return the range of the targets, as it would be without a few wild ones."""
+    """Return the range of the targets, as it would be without a few wild ones, or 1 if it is 0."""
     y = np.sort(y)
     distances = np.abs(y - y[len(y) // 2])
     distances = np.sort(distances[distances > 0])
@@ -231,6 +231,7 @@ def _measure_misses(claim: Claim) -> _Misses:
     yardstick = np.maximum(target_range, np.maximum(np.abs(residual), np.abs(centred_y)))
 
     # A miss within the rounding of f is no miss. Otherwise a large C would magnify it.
+    # b was read off a support vector, so it carries that row's rounding.
     terms_of_b = _largest(claim.term_sizes, claim.c != 0)[:, None]
     noise_of_f = ROUNDING_OF_F * (claim.term_sizes + terms_of_b)
     last_digit = _ROUNDING_OF_RESIDUAL * (np.abs(b) + np.abs(y))
@@ -270,19 +271,19 @@ def _objectives(claim: Claim, misses: _Misses) -> _Bounds:
 
     # primal − dual, rearranged as one term a row, so that no two large totals are subtracted.
     own_miss = np.where(claim.c > 0, misses.too_low, np.where(claim.c < 0, misses.too_high, 0.0))
-    difference = np.abs(penalty - alpha * own_miss).sum(axis=1)
+    gap_by_rows = np.abs(penalty - alpha * own_miss).sum(axis=1)
 
     # The two ways to subtract should agree. Where they do not, the larger is believed.
-    subtracted = np.abs(primal - dual)
-    unexplained = subtracted - difference - np.vecdot(alpha, misses.last_digit)
-    size = np.maximum(np.maximum(primal, np.abs(dual)), difference)
+    gap_of_totals = np.abs(primal - dual)
+    unexplained = gap_of_totals - gap_by_rows - np.vecdot(alpha, misses.last_digit)
+    size = np.maximum(np.maximum(primal, np.abs(dual)), gap_by_rows)
     rounding = _share(unexplained, size)
-    difference = np.where(rounding > MAX_ROUNDING, subtracted, difference)
-    difference = np.maximum(difference, _cost_of_hard_misses(claim, misses, half_norm, dual))
+    believed_gap = np.where(rounding > MAX_ROUNDING, gap_of_totals, gap_by_rows)
+    gap = np.maximum(believed_gap, _cost_of_hard_misses(claim, misses, half_norm, dual))
 
     # The primal is reported in this form, so that the two bounds always give the gap.
-    primal = dual + difference
-    return _Bounds(primal=primal, dual=dual, gap=_share(difference, primal), rounding=rounding)
+    primal = dual + gap
+    return _Bounds(primal=primal, dual=dual, gap=_share(gap, primal), rounding=rounding)
 
 
 def _cost_of_hard_misses(claim: Claim, misses: _Misses, half_norm: Vector, dual: Vector) -> Vector:

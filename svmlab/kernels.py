@@ -239,7 +239,7 @@ class Custom(Kernel):
         try:  # Copies, so that a function that works in place cannot spoil the data.
             K = dense(self.function(X.copy(), Z.copy()))
         except (IndexError, TypeError):
-            # Whole numbers come as floats, which cannot overflow, but cannot be indices either.
+            # The function may use its points as indices, but integers reach it as floats.
             if not (_whole_floats(X) and _whole_floats(Z)):
                 raise
             K = dense(self.function(X.astype(np.intp), Z.astype(np.intp)))

@@ -63,7 +63,7 @@ def virtual_support(
     kernel = _kernel_of(model)
     shape = read_points(model, X).shape
     require_training_data(model, shape)
-    vectors = model.support_vectors_  # Dense, unless the data are large.
+    vectors = model.support_vectors_
     copies = [vectors]
     for number, transform in enumerate(transforms):
         copies.append(_transformed(vectors, transform, number))
@@ -72,8 +72,8 @@ def virtual_support(
         grown = pd.DataFrame(grown, columns=model.feature_names_in_)
 
     again: Model = clone(model)
-    if isinstance(model.kernel, str):
-        again.set_params(gamma=getattr(kernel, "gamma", model.gamma))
+    if isinstance(model.kernel, str) and hasattr(kernel, "gamma"):
+        again.set_params(gamma=kernel.gamma)
     if isinstance(model, SVC) and model.class_weight is not None:
         again.set_params(class_weight=dict(zip(model.classes_, model.class_weight_, strict=True)))
     rows = np.tile(model.support_, len(copies))
@@ -153,9 +153,10 @@ def reduced_set(model: SVC | SVR, size: int) -> ReducedModel:
     Kc = sums.combine(kernel, S, S, c)
 
     basis = _gram_schmidt(kernel, S, Kc, min(size, S.shape[0]))
-    beta = basis.of_w
     if len(basis.rows):
         beta = solve_triangular(basis.of_points[basis.rows].T, basis.of_w)
+    else:
+        beta = np.zeros((0, c.shape[1]))
 
     norm_squared = float(np.sum(c * Kc))
     share_kept = np.sum(basis.of_w**2) / norm_squared if norm_squared > 0 else 1.0
@@ -173,7 +174,7 @@ def _coefficients(model: SVC | SVR) -> Matrix:
         return model.dual_coef_.T
     c = np.zeros((len(model.support_), n_machines))
     for group in one_vs_one.by_class(model.dual_coef_, model.n_support_):
-        c[group.points, group.sums] = group.c
+        c[group.points, group.columns] = group.c
     return c
 
 
@@ -198,7 +199,7 @@ def _gram_schmidt(kernel: Kernel, S: Points, Kc: Matrix, size: int) -> _Basis:
     # For each point, the squared length of the part of φ that the directions so far leave out,
     # and that part's dot product with w.
     unexplained = np.array([kernel.gram(S[[i]], S[[i]]).item() for i in range(n)])
-    dots = Kc.copy()
+    along_w = Kc.copy()
     only_rounding = _NEGLIGIBLE_SHARE * unexplained
 
     of_points = np.zeros((n, size))
@@ -208,15 +209,15 @@ def _gram_schmidt(kernel: Kernel, S: Points, Kc: Matrix, size: int) -> _Basis:
         usable = np.flatnonzero(unexplained > only_rounding)
         if len(usable) == 0:
             break
-        gain = (dots[usable] ** 2).sum(axis=1) / unexplained[usable]
+        gain = (along_w[usable] ** 2).sum(axis=1) / unexplained[usable]
         j = int(usable[gain.argmax()])
         chosen.append(j)
 
         length = np.sqrt(unexplained[j])
         explained = of_points[:, :k] @ of_points[j, :k]
         of_points[:, k] = (kernel.gram(S, S[[j]])[:, 0] - explained) / length
-        of_w[k] = dots[j] / length
-        dots -= np.outer(of_points[:, k], of_w[k])
+        of_w[k] = along_w[j] / length
+        along_w -= np.outer(of_points[:, k], of_w[k])
         unexplained -= of_points[:, k] ** 2
     return _Basis(np.array(chosen, dtype=np.intp), of_points[:, : len(chosen)], of_w[: len(chosen)])
 

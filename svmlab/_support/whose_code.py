@@ -7,15 +7,20 @@ from types import FrameType
 
 _LIBRARIES = {
     "svmlab",
+    "anywidget",
     "cvxopt",
     "IPython",
     "ipywidgets",
     "joblib",
+    "llvmlite",
     "matplotlib",
+    "numba",
     "numpy",
     "pandas",
     "scipy",
     "sklearn",
+    "threadpoolctl",
+    "tqdm",
     "traitlets",
     *sys.stdlib_module_names,
 }

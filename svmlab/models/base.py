@@ -81,7 +81,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             job.start = machine.c
             if machine.bound.any() and np.isfinite(self.C):
                 # Scaling all of c with C keeps the bound multipliers at their bound.
-                job.start = machine.c * (self.C / similar.C)
+                job.start = machine.c * (job.C.max() / machine.C.max())
 
     def _keep(self, machines: list[Machine], support: Rows) -> None:
         """Keep the machines, and one copy of their support vectors, in this order."""
@@ -103,7 +103,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     @property
     def support_vectors_(self) -> Points:
-        """The rows `support_` of X. They are sparse only if X was, and was large."""
+        """The rows `support_` of X. They are made dense if X was small, and the kernel is ours."""
         check_is_fitted(self)
         if self.kernel_ is None:
             return np.empty((0, 0))

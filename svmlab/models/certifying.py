@@ -1,6 +1,7 @@
 """The one place where a solver's answer becomes a `Machine`, with its certificate and margin.
 
-Of that answer, only c and b are believed.
+Of a solver's answer, only c and b are believed. The Kc that comes with them has been multiplied out
+from the kernel, and is not the solver's own running value.
 """
 
 import numpy as np
@@ -100,7 +101,8 @@ def _changes_of_b(task: Task, jobs: list[Job], form: Kernel | None, c: Matrix) -
         vectors, coefficients = _support(task, job, c[k])
         difference = (form.gram(zero, vectors.points) - kernel.gram(zero, vectors.points))[0]
         # As Σc = 0, any constant may be subtracted. The first entry cancels a large common part.
-        changes[k] = (difference - difference[:1]) @ coefficients
+        common_part = difference[:1]  # It is empty if there are no support vectors.
+        changes[k] = (difference - common_part) @ coefficients
     return changes
 
 

@@ -17,7 +17,7 @@ ClassWeight: TypeAlias = dict[Hashable, float] | str | None
 class Classes:
     """The sorted labels, each one's factor on C, and for each row its label's position.
 
-    A class with no weight at all is left out, as if its rows were absent. Their code is −1.
+    A class with no weight at all is left out, and its rows have the code −1.
     """
 
     labels: Labels
@@ -54,7 +54,8 @@ def _factors(class_weight: ClassWeight, labels: list[Hashable], totals: Vector) 
     if not isinstance(class_weight, dict):
         require_choice("class_weight", class_weight, ("balanced",), "a dict from label to weight")
         divisors = np.count_nonzero(totals) * totals
-        return np.asarray(np.divide(totals.sum(), divisors, out=divisors, where=totals > 0))
+        zeros = np.zeros(len(totals))
+        return np.asarray(np.divide(totals.sum(), divisors, out=zeros, where=totals > 0))
 
     for label, weight in class_weight.items():
         require_number(f"class_weight[{label!r}]", weight, at_least=0)

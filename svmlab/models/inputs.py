@@ -91,10 +91,11 @@ def _in_best_storage(model: BaseEstimator, points: Points) -> Points:
         return points
     kernel = _own_kernel(model)
     size = np.prod(points.shape)
-    unknown_kernel = kernel is not None and not always_valid(kernel)
-    better_dense = unknown_kernel or points.nnz >= _DENSE_ENOUGH * size
-    if better_dense and size <= DENSE_ENTRIES and not _takes_objects(model):
-        return points.toarray()
+    must_stay_sparse = size > DENSE_ENTRIES or _takes_objects(model)  # A function gets them as is.
+    if not must_stay_sparse:
+        unknown_kernel = kernel is not None and not always_valid(kernel)
+        if unknown_kernel or points.nnz >= _DENSE_ENOUGH * size:
+            return points.toarray()
     points = points.copy()  # SciPy sorts indices in place, and they are the caller's.
     points.sum_duplicates()
     return points
@@ -151,7 +152,7 @@ def _holds_objects(X: Unchecked) -> bool:
         np.array(list(X), dtype=np.float64)
     except (TypeError, ValueError):
         return True
-    return is_text(X)
+    return is_text(X)  # Strings such as "12" convert to floats, but are still text.
 
 
 def read_labels(model: BaseEstimator, y: Unchecked, n_rows: int) -> Labels:

@@ -77,8 +77,9 @@ def choose_gamma(gamma: float | str, X: Points, weights: Vector) -> float:
         )
     if within > 0 and variance / _OFFSETS_DOMINATE > within:
         column = np.abs(means).argmax()
+        factor = float(f"{variance / within:.1g}")
         warn(
-            f'gamma="scale" gives γ = {value:.2g}, about {variance / within:.1g} times too small: '
+            f'gamma="scale" gives γ = {value:.2g}, about {factor:,.0f} times too small: '
             f"it measures the offsets between the columns, and column {column} sits near "
             f"{means[column]:.3g}. Scale the features with StandardScaler, or set gamma yourself."
         )

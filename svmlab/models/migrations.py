@@ -70,6 +70,7 @@ def _from_1_to_2(state: State) -> State:
     kept = old["_kept"]
     form = old["_expansion"].kernel
     shift = old["_expansion"].prepare
+    # A linear kernel held partial(_measured_from, origin), which `_OLD_NAMES` loads as np.subtract.
     if getattr(shift, "func", None) is np.subtract:
         form = LinearFrom(origin=shift.args[0])
     scale = ordinary_range(kept.y[kept.C > 0])

@@ -40,14 +40,15 @@ def gather(machines: list[Machine], codes: Rows) -> tuple[Rows, Matrix]:
     picked = np.flatnonzero(all_c)
     c = all_c[picked]
     rows = np.concatenate([machine.rows for machine in machines])[picked]
-    ends = np.cumsum([len(machine.c) for machine in machines])
-    pairs = np.searchsorted(ends, picked, side="right")
+    lengths = [len(machine.c) for machine in machines]
+    pairs = np.repeat(np.arange(len(machines), dtype=np.int32), lengths)[picked]
 
     first, second = np.triu_indices(n_classes, k=1)
-    # A row's own class has no entry, so the classes after it move up by one.
-    opponents = np.where(c < 0, second[pairs] - 1, first[pairs])
+    is_in_first = c < 0
+    # An entry's place is its opponent's number, less one if that comes after the row's own class.
+    places = np.where(is_in_first, second[pairs] - 1, first[pairs])
     table = np.zeros((n_classes - 1, len(codes)))
-    table[opponents, rows] = -c
+    table[places, rows] = -c
     support = np.flatnonzero(table.any(axis=0))
     support = support[np.argsort(codes[support], kind="stable")]
     return support, table[:, support]
@@ -56,11 +57,11 @@ def gather(machines: list[Machine], codes: Rows) -> tuple[Rows, Matrix]:
 def by_class(dual_coef: Matrix, n_support: Labels) -> list[Group]:
     """Return each class's support vectors, with their coefficients in each of its pairs."""
     groups = []
-    first = 0
+    start = 0
     for count, pairs in zip(n_support, _pairs_of_each_class(len(n_support)), strict=True):
-        columns = slice(first, first + count)
-        groups.append(Group(points=columns, sums=pairs, c=dual_coef[:, columns].T))
-        first += count
+        own = slice(start, start + count)
+        groups.append(Group(points=own, columns=pairs, c=dual_coef[:, own].T))
+        start += count
     return groups
 
 

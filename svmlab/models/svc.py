@@ -41,20 +41,27 @@ class SVC(ClassifierMixin, Estimator):  # type: ignore[misc]
 
     Parameters
     ----------
-    C : the price of a unit of slack. `float("inf")` allows none: a hard margin.
-    kernel : "linear", "poly", "rbf", "sigmoid", "precomputed", a kernel object, or `k(X, Z)`.
-    degree, gamma, coef0 : for the named kernels. `gamma` may also be "scale" or "auto".
-    solver : "cvxopt" is exact, and "smo" stops within `tol`. "auto" takes cvxopt up to 300 rows,
-        and above that SMO, which it finishes exactly while that is cheap.
-    tol : the largest violation of the KKT conditions at which SMO may stop.
-    cache_size : the megabytes that SMO may spend on kernel values.
-    class_weight : a factor on C for each label, as a dict, or "balanced".
-    max_iter : a limit on the solver's steps, or −1.
-    verbose : print the solver's progress.
-    decision_function_shape, break_ties : as in scikit-learn, for more than two classes.
-    probability : also fit a sigmoid to cross-validated values of f, for `predict_proba`.
-    random_state : shuffles the folds of that cross-validation.
-    shrinking : accepted and unused.
+    C : float, default 1. The price of a unit of slack. `float("inf")` allows none: a hard margin.
+    kernel : "linear", "poly", "rbf" (the default), "sigmoid", "precomputed", a kernel object, or
+        a function `k(X, Z)`.
+    degree : int, default 3. The degree of "poly".
+    gamma : float, "auto" (1/d) or "scale" (the default, 1/(d · variance of X)). The γ of "poly",
+        "rbf" and "sigmoid".
+    coef0 : float, default 0. The constant of "poly" and "sigmoid".
+    solver : "cvxopt" is exact, and "smo" stops within `tol`. "auto", the default, is exact up to
+        2,000 rows in a machine, and above that while few support vectors are free.
+    tol : float, default 0.001. The largest violation of the KKT conditions at which SMO may stop.
+    cache_size : float, default 200. The megabytes that SMO may spend on kernel values.
+    class_weight : None (the default), "balanced", or a dict of each label's factor on C.
+    max_iter : int, default −1, which means none. A limit on the solver's steps.
+    verbose : bool, default False. Print the solver's progress.
+    decision_function_shape : "ovr" (the default) or "ovo". With more than two classes,
+        `decision_function` has a column for each class, or one for each pair.
+    break_ties : bool, default False. Settle a tied vote by the values of f, and not by order.
+    probability : bool, default False. Also fit a sigmoid to cross-validated values of f, for
+        `predict_proba`.
+    random_state : int or None. It shuffles the folds of that cross-validation.
+    shrinking : accepted, as in scikit-learn, and unused.
 
     Attributes
     ----------
@@ -65,8 +72,16 @@ class SVC(ClassifierMixin, Estimator):  # type: ignore[misc]
     kernel_ : the kernel object that was used, with γ worked out; None if precomputed.
     estimators_ : with more than two classes, the machine for each pair. `alpha_`, `slack_`,
         `margin_` and `certificate_` are then theirs.
-    classes_, support_, support_vectors_, n_support_, dual_coef_, intercept_, coef_ :
-        as in scikit-learn.
+    classes_ : shape (classes,), the labels in order.
+    support_, support_vectors_ : shapes (S,) and (S, d), the support vectors' rows and points.
+    n_support_ : shape (classes,), how many of those each class has.
+    dual_coef_ : shape (classes − 1, S). With two classes, yα for each support vector.
+    intercept_, coef_ : shapes (machines,) and (machines, d); b, and w if the kernel is linear.
+
+    See Also
+    --------
+    SVR : the same idea, for regression.
+    svmlab.formulations : the quadratic programs, as the lessons write them.
 
     Examples
     --------
@@ -208,7 +223,9 @@ class SVC(ClassifierMixin, Estimator):  # type: ignore[misc]
 def _jobs(X: Points, classes: Classes, weights: Vector, C: float) -> list[Job]:
     """Return a job for each pair of classes. The second of a pair is its positive class."""
     codes = classes.codes
-    all_C = bounds(C, weights * np.where(codes >= 0, classes.factors[codes], 0.0))
+    is_left_out = codes == -1
+    factors = np.where(is_left_out, 0.0, classes.factors[codes])
+    all_C = bounds(C, weights * factors)
     if len(classes.labels) == 2:
         y = np.select([codes == 0, codes == 1], [-1.0, 1.0])
         origin = origin_of(X, np.flatnonzero(all_C))
@@ -233,18 +250,23 @@ def decision_columns(model: SVC, X: Points) -> Iterator[Matrix]:
     """Yield, for some rows of X at a time, one column of f, or a column for each pair's duel."""
     machines = model._machines
     step = min(ROWS_AT_ONCE, 1 + _VALUES_AT_ONCE // len(machines))
-    for first in range(0, X.shape[0], step):
-        points = X[first : first + step]
-        rows = first + np.arange(points.shape[0])
+    for start in range(0, X.shape[0], step):
+        points = X[start : start + step]
+        rows = start + np.arange(points.shape[0])
         if len(machines) == 1:
             f = machines[0](points, rows)[:, None]
         else:
             f = _duels(model, points, rows)
-        # On the boundary, rounding depends on the other rows of the call. A label must not.
-        if (np.abs(f) < _TIE).any():
-            sizes = np.array([min(1.0, np.abs(machine.f).max()) for machine in machines])
-            f[np.abs(f) < _TIE * sizes] = 0.0
+        _make_ties_zero(f, machines)
         yield f
+
+
+def _make_ties_zero(f: Matrix, machines: list[Machine]) -> None:
+    """On the boundary, rounding depends on the other rows of the call. A label must not."""
+    if not (np.abs(f) < _TIE).any():  # No scale exceeds 1, so this only saves time.
+        return
+    scales = np.array([min(1.0, np.abs(machine.f).max()) for machine in machines])
+    f[np.abs(f) < _TIE * scales] = 0.0
 
 
 def _duels(model: SVC, X: Points, rows: Rows) -> Matrix:

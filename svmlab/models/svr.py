@@ -35,7 +35,8 @@ class SVR(RegressorMixin, Estimator):  # type: ignore[misc]
     ----------
     C : the price of a unit of slack. `float("inf")` allows none: a hard tube.
     epsilon : the tube's half-width, in the units of y.
-    kernel, degree, gamma, coef0, solver, max_iter, verbose, tol, shrinking, cache_size : see `SVC`.
+    tol : as for `SVC`, but scaled to the tube and the targets. `certificate_.tol` is in units of y.
+    kernel, degree, gamma, coef0, solver, max_iter, verbose, shrinking, cache_size : see `SVC`.
 
     Attributes
     ----------

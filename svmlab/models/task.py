@@ -127,7 +127,7 @@ class Task:
         """Return a job's Gram matrix, in the kernel's quickest form, which all jobs share."""
         rows = take(job.rows, job.used)
         shared = self.shared_gram
-        if shared is not None and len(shared.rows) == len(rows):
+        if shared is not None and len(shared.rows) == len(rows):  # The job uses every row.
             return shared
         if shared is not None and shared.held is not None:
             # Each row serves in many pairs, so costly kernel values are computed once.
@@ -160,10 +160,11 @@ class Task:
         try:
             K = self._gram(self._quick_points.only(self.weighted_rows), self.weighted_rows)
             if few_rows and self.n_machines > 1 and not K.cheap:
-                K.whole()
+                K.whole()  # K holds the matrix from now on.
         except ValueError:  # The rows at fault may never meet in one machine.
             return None
-        return None if K.assumed or K.factors is None else K
+        is_usable = not K.assumed and K.factors is not None
+        return K if is_usable else None
 
     @cached_property
     def _quick_points(self) -> Prepared:

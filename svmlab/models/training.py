@@ -85,9 +85,10 @@ def _attempt(task: Task, job: Job, method: Method, *, must_be_exact: bool) -> _A
     Kc, term_sizes = K.times(solution.c)
     answers = Answers.of(solution, Kc, term_sizes)
     (machine,) = certified(task, [job], answers, K, tol=None if must_be_exact else tol)
+    limit = task.settings.max_iter
     return _Attempt(
         machine,
-        at_max_iter=not solution.finished and 0 <= task.settings.max_iter <= solution.steps,
+        at_max_iter=not solution.finished and limit >= 0 and solution.steps >= limit,
         too_slow=not solution.finished and method == "smo",
     )
 
@@ -147,15 +148,15 @@ def _smo_solver(task: Task, n_rows: int, tol: float, *, must_be_exact: bool) -> 
     fitting_rows = math.sqrt(settings.memory / np.dtype(float).itemsize)
     chunk_rows = int(np.clip(fitting_rows, _LEAST_CHUNK_ROWS, _MOST_CHUNK_ROWS))
     if must_be_exact:  # SMO gets about as long as cvxopt would take, and as much memory.
-        exact_up_to = n_rows
+        most_free_for_exact = n_rows
         chunk_rows = max(chunk_rows, n_rows)
         allowed_effort = effort.of_cvxopt(n_rows)
     else:
-        exact_up_to = _CHEAP_FREE if settings.solver == "auto" else _NEVER_EXACT
+        most_free_for_exact = _CHEAP_FREE if settings.solver == "auto" else _NEVER_EXACT
         allowed_effort = effort.most_worth_spending(n_rows)
     return ChunkSolver(
         tol=tol,
-        exact_up_to=exact_up_to,
+        most_free_for_exact=most_free_for_exact,
         chunk_rows=chunk_rows,
         max_steps=settings.max_iter if settings.max_iter >= 0 else sys.maxsize,
         effort_left=allowed_effort,

@@ -43,8 +43,8 @@ def solve(
 ) -> Solution:
     """Return the optimum. Raise `Runaway` if C is infinite and there is none.
 
-    `start`, of shape (N,), may be the answer to a similar problem. A negative `max_steps` sets no
-    limit of the caller's. `report` is told the share of the work done.
+    The problem's `total` must be 0. `start`, of shape (N,), may be the answer to a similar problem.
+    A negative `max_steps` sets no limit of the caller's. `report` is told the share of work done.
     """
     zero = np.zeros(len(problem.t))
     if _flat_tube_fits(problem):

@@ -7,7 +7,7 @@ Once we know which coefficients are free, the optimum solves a linear system. So
 2. *Release.* Move the coefficient that violates optimality most, with the free ones following so
    that they stay on the margin, for as long as that pays. If none violates it, c is optimal.
 
-c stays feasible and the objective falls at every step, so no state can come round again.
+c stays feasible and the objective falls at every move, so no state can come round again.
 """
 
 import numpy as np
@@ -19,6 +19,7 @@ from svmlab.solvers.semidefinite import largest_entry
 
 _REFRESH_EVERY = 50  # steps, so that rounding in the running value of Kc cannot pile up
 _SNAP = 1e-9  # of the largest coefficient
+_NEGLIGIBLE_MOVE = 1e-9  # of the largest move in a step
 _LIKELY_NOISE = 1 / 4  # of the worst case, since the roundings of many rows partly cancel
 _HUGE = 1e3  # terms of f, as a multiple of the targets' range
 _HOPELESS = 1e-3  # rounding in f, as a share of the targets' range
@@ -88,6 +89,7 @@ class _Descent:
         block = self.problem.K[support]
         self.Kc = self.c[support] @ block
         self.term_sizes = np.abs(self.c[support]) @ np.abs(block, out=block)
+        self.has_moved = False
         self.on_margins = False
         self.not_worth_releasing = np.zeros(len(self.c), dtype=bool)
 
@@ -103,7 +105,7 @@ class _Descent:
             self.steps += 1
             n_basis = len(self.basis.rows)
             self.work += n_basis**3 + _WORK_PER_ENTRY * n_basis * N
-            if self.steps % _REFRESH_EVERY == 0:
+            if self.steps % _REFRESH_EVERY == 0 and self.has_moved:
                 self.refresh()
         return False
 
@@ -149,12 +151,14 @@ class _Descent:
         wants_to_rise = gain[j] > b
         if not wants_to_rise:
             d = -d
+        # A row that does not move is given b, since its gain or loss may be infinite.
         rate = np.where(d > 0, gain[rows], np.where(d < 0, loss[rows], b))
         slope = d @ (rate - b)  # how fast the objective falls along d
         if slope <= _LIKELY_NOISE * (np.abs(d) @ noise[rows]):
             self.not_worth_releasing[j] = True
             return True
         stopped = self.move(rows, d, length=self.best_length(rows, d, slope))
+        # If it was j that met a limit, its partners are still on their margins.
         self.on_margins = len(stopped) == 0 or j in stopped
         return True
 
@@ -164,7 +168,9 @@ class _Descent:
         anchor = partners[0]
         d = np.zeros(len(partners) + 1)
         if len(partners) > 1:
-            d[:-1] = self.basis.equalising_step(K[anchor, partners] - K[j, partners])
+            # If the anchor alone gave way to j, the partners' residuals would change by this.
+            change_of_residuals = K[anchor, partners] - K[j, partners]
+            d[:-1] = self.basis.equalising_step(change_of_residuals)
         d[0] -= 1.0  # The anchor gives up what j takes, so that Σc stays as it is.
         d[-1] = 1.0
         return np.append(partners, j), d
@@ -207,6 +213,7 @@ class _Descent:
             raise Runaway(self.escape_route(rows, d, limit, new))
 
         self.c[rows] = new
+        self.has_moved = True
         self.term_sizes = term_sizes
         self.Kc += (new - old) @ block
         free = rows[problem.free(self.c)[rows]]
@@ -216,7 +223,7 @@ class _Descent:
 
     def escape_route(self, rows: Rows, d: Vector, limit: Vector, new: Vector) -> Vector:
         """Return the direction that proves a runaway: d if nothing limits it, or else all of c."""
-        only_rounding = np.abs(d) < _SNAP * np.abs(d).max()
+        only_rounding = np.abs(d) < _NEGLIGIBLE_MOVE * np.abs(d).max()
         if (np.isinf(limit) | only_rounding).all():
             direction = np.zeros(len(self.c))
             direction[rows] = d

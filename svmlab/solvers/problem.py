@@ -62,7 +62,10 @@ class Problem(Generic[AnyGram]):
         return np.asarray((c != 0) & (self.lo < c) & (c < self.hi))
 
     def gains(self, c: Vector, r: Vector) -> tuple[Vector, Vector]:
-        """Return what each cᵢ gains a unit by rising, and what it loses a unit by falling.
+        """Return each row's gain and loss, both of shape (N,).
+
+        The gain is the objective's fall for each unit that cᵢ rises. The loss is the objective's
+        rise for each unit that cᵢ falls.
 
         r is the residual t − Kc. To keep Σc = 0, one must fall for another to rise, so c is
         optimal exactly when no gain exceeds any loss. Then b is any number between the two.
@@ -97,12 +100,12 @@ class Problem(Generic[AnyGram]):
 
         # Shrink the side that is too heavy: free coefficients first, and the largest first.
         heavy = np.flatnonzero(c * np.sign(excess) > 0)
-        order = np.lexsort((-size[heavy], ~free[heavy]))
+        order = np.lexsort((-size[heavy], ~free[heavy]))  # Its last key counts most.
         for i in heavy[order]:
             only_rounding = abs(excess) <= rounding
             if excess == 0 or (only_rounding and not free[i]):
                 break
-            cut = min(c[i], excess, key=abs)
+            cut = c[i] if abs(c[i]) <= abs(excess) else excess
             c[i] -= cut
             excess -= cut
         return c
@@ -117,7 +120,10 @@ def dual_problem(K: OtherGram, y: Vector, C: Vector, epsilon: float | None) -> P
 
 @dataclass(frozen=True)
 class Solution:
-    """Coefficients, intercept, and the steps that led to them. `finished` is the solver's word."""
+    """Coefficients, intercept, and the number of steps that led to them.
+
+    `finished` means that the solver believes it is done. Only the certificate proves that.
+    """
 
     c: Vector
     b: float

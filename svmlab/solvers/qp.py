@@ -94,11 +94,12 @@ def _power_of_two(size: float) -> float:
 def _put_on_bounds(answer: Answer, C: Vector) -> Vector:
     """Return z, with each multiplier that seems to belong at 0 or at C put there.
 
-    By complementary slackness, each bound has no room or a multiplier of zero. cvxopt leaves both
-    positive, so the smaller is taken for zero.
+    By complementary slackness, each bound has either no room or a price of zero, where the price is
+    that bound's own Lagrange multiplier. cvxopt leaves both positive, so the smaller is taken as 0.
     """
     z = np.nan_to_num(answer.z)
     tight = answer.room < answer.prices
     at_zero, at_C = np.split(tight, 2)
     z_or_C = np.where(at_C, C, z)
+    # Both bounds may seem tight, so zero wins only if it is the nearer.
     return np.where(at_zero & (z <= C / 2), 0.0, z_or_C)

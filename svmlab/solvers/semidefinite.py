@@ -86,6 +86,7 @@ def _semidefinite_within(K: Matrix, rounding: float) -> bool:
     allowance = rounding * len(K) * _entry_sizes(K, anchor)
 
     H = K - K[anchor]
+    # The anchor's diagonal entry is in every entry of H, and so its allowance is too.
     H -= (K[anchor] - K[anchor, anchor] - allowance[anchor])[:, None]
     H[np.diag_indices(len(K))] += allowance
     # The anchor's own row and column now say nothing.

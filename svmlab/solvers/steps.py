@@ -57,8 +57,9 @@ def pair_steps(
     The vectors have an entry for each of K's rows, as in `Problem` and `Problem.gains`.
     """
     floor = curvature_floor(K.diagonal)
-    # A step of length 0, along any row, only subtracts the largest gain and finds the first i.
-    i = update_residuals(gain, loss, K.diagonal, K.diagonal, 0.0, gain.max())
+    # A step of length 0 only subtracts the largest gain and finds the first i.
+    any_row = K.diagonal
+    i = update_residuals(gain, loss, any_row, any_row, s=0.0, shift=gain.max())
     witness = least_loss(loss)  # a row whose slope with i shows that we are not done
     steps = 0
     while True:
@@ -173,7 +174,7 @@ def optimise(problem: Subproblem, tol: float, max_steps: int) -> tuple[int, floa
     """Do as `pair_steps` does, but take a Newton step whenever the pair steps have cost as much.
 
     Nobody knows beforehand which of the two a problem needs, so each gets half of the time.
-    This also stops at a slope that is no more than the rounding that Newton steps have left.
+    This also stops at a slope that is no more than the rounding in the Newton steps so far.
     """
     K, c, gain, loss, lo, hi, epsilon = problem
     if is_hard(problem):  # It may have no answer, which finish.py proves best from a modest c.

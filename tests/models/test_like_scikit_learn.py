@@ -234,3 +234,12 @@ def test_a_pickle_from_a_later_release_is_refused():
     state = deepcopy(SVC().fit(X, y).__getstate__())
     with pytest.raises(ValueError, match="later svmlab"):
         SVC().__setstate__(state | {"_format": 4})
+
+
+def test_a_model_can_start_from_itself_after_its_C_has_changed():
+    X, y = datasets.moons(80, noise=0.5)
+    from_other = SVC(C=1.1).fit(X, y, start=SVC(C=1).fit(X, y))
+    model = SVC(C=1).fit(X, y)
+    model.set_params(C=1.1).fit(X, y, start=model)
+    assert model.n_iter_ == from_other.n_iter_
+    assert model.alpha_ == pytest.approx(from_other.alpha_)

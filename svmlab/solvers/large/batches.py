@@ -51,7 +51,7 @@ def _multiplied_out(K: Gram, problems: Subproblems) -> tuple[Matrix, Matrix]:
         points = K.points[problems.rows]
         blocks = K.kernel.gram(points, points)  # of shape (machines, n, n)
         c = problems.c[:, None, :]
-        return np.vecdot(blocks, c), np.vecdot(blocks, np.abs(c)) * K.kernel.rounding(points)
+        return np.vecdot(blocks, c), np.vecdot(blocks, np.abs(c)) * K.kernel.rounding_factor(points)
 
     Kc = np.zeros_like(problems.c)
     term_sizes = np.zeros_like(problems.c)

@@ -89,7 +89,8 @@ class _Algebra:
             c = divide(reduced)
             y = (c.sum() - y_io[0]) / response_to_y.sum()
             c -= y * response_to_y
-            x = (rhs - S_transposed(reduced - c / E)) / D
+            f = reduced - c / E  # This is Kc + y, by the N×N system.
+            x = (rhs - S_transposed(f)) / D
             x += S_transposed((c - S(x)) / E) / D  # Restores the digits lost where D is tiny.
 
             lower_z[:] = lower_weight * (-x - lower_z)

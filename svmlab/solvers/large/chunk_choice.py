@@ -61,7 +61,7 @@ def _pick(urge: Vector, places: int, *, spread: bool) -> Chunk:
     waiting = max(0, n_keen - places)
     wanted = 2 * n_keen + _ONLOOKERS  # Each row that moves may unsettle about one more.
     ranks = np.arange(min(places, n_able, wanted))
-    # Only the rows that can be picked are sorted.
+    # Sort only as far down as the skipping below can reach.
     n_sorted = len(ranks) + waiting
     best = np.argpartition(-urge, n_sorted - 1)[:n_sorted]
     ranked = best[np.argsort(-urge[best])]

@@ -80,12 +80,12 @@ def _standing(problem: Problem[Gram], c: Vector) -> _Standing:
 class ChunkSolver:
     """One run of SMO, which ends at a slope of `tol`, or when its steps or its effort are spent.
 
-    It goes on to the exact optimum while no more than `exact_up_to` rows are free.
+    It goes on to the exact optimum while no more than `most_free_for_exact` rows are free.
     `report` is told the steps, the slope and the share done.
     """
 
     tol: float
-    exact_up_to: int
+    most_free_for_exact: int
     chunk_rows: int
     max_steps: int
     effort_left: float
@@ -102,7 +102,8 @@ class ChunkSolver:
         problem = replace(problem, t=problem.t - offset)
         while True:
             standing = _standing(problem, c)
-            if standing.slope <= self.tol:  # The caller's limit is on the steps to `tol` only.
+            if standing.slope <= self.tol:
+                # Lift the caller's limit: the steps on to the exact optimum do not count.
                 self.max_steps = sys.maxsize
             if standing.optimal_within(_NEAR_ROUNDING):
                 self._rounds_near_rounding += 1
@@ -125,7 +126,7 @@ class ChunkSolver:
                 c[:] = 0.0
 
     def _final_slope(self, standing: _Standing) -> float:
-        return 0.0 if standing.n_free <= self.exact_up_to else self.tol
+        return 0.0 if standing.n_free <= self.most_free_for_exact else self.tol
 
     def _is_done(self, standing: _Standing) -> bool:
         optimal = standing.slope <= self._final_slope(standing) or standing.optimal_within(1)
@@ -137,9 +138,9 @@ class ChunkSolver:
         """Return better coefficients for the chunk's rows."""
         rows = chunk.rows
         start = c[rows]
-        held_sum = c.sum() - start.sum()
+        sum_outside = c.sum() - start.sum()
         # The loop works with changes from `start`, so the residual stands in for the targets.
-        subproblem = problem.on_rows(rows, problem.K, t=standing.residual[rows], total=-held_sum)
+        subproblem = problem.on_rows(rows, problem.K, t=standing.residual[rows], total=-sum_outside)
         aim = self._chunk_slope(chunk, standing)
         moved, slope = self._run_loop(subproblem, rows, start, aim)
         progressing = slope <= max(aim, _ROUGH * standing.slope)
@@ -148,11 +149,12 @@ class ChunkSolver:
 
         # The loop has stalled, or a coefficient is creeping towards a limit that it never reaches.
         K = problem.K.block(rows)
-        from_zero = replace(subproblem.with_gram(K), t=subproblem.t + K @ start)
+        # The finish needs targets and not residuals, so add back the chunk's own pull.
+        with_targets = replace(subproblem.with_gram(K), t=subproblem.t + K @ start)
         step_effort = effort.of_finish_step(
             len(rows), int(np.count_nonzero(subproblem.free(moved)))
         )
-        found = finish(from_zero, moved, self._steps_for_finish(subproblem, step_effort))
+        found = finish(with_targets, moved, self._steps_for_finish(subproblem, step_effort))
         self.steps += found.steps
         self.effort_left -= found.steps * step_effort
         return found.c
@@ -161,7 +163,8 @@ class ChunkSolver:
         """Return the slope to leave in a chunk. The fine work is left to the last ones."""
         leaves_rows_out = len(chunk.rows) < len(standing.gain)
         far_from_tol = standing.slope > _NEAR_TOL * self.tol
-        share = _ROUGH if chunk.waiting or (leaves_rows_out and far_from_tol) else U
+        others_may_move = chunk.waiting > 0 or (leaves_rows_out and far_from_tol)
+        share = _ROUGH if others_may_move else U
         least_rounding = float(standing.rounding[chunk.rows].min())
         return max(share * standing.slope, self._final_slope(standing) / 2, least_rounding)
 

@@ -118,7 +118,7 @@ class Gram:
     def sums_among(self, some: Rows, c: Vector, sizes: Vector) -> Sums:
         """Return Kc and |K|·sizes for the block of these rows.
 
-        `sizes` is |c|, or a change of it, which may be negative. Where c is zero, so must it be.
+        `sizes` is |c|, or a change of it, which may be negative. It must be zero wherever c is.
         """
         if self.held is not None and not self.cheap:
             kernel: Kernel = Table(self.held)
@@ -134,7 +134,7 @@ class Gram:
         return result
 
     def _compute(self, some: Rows) -> Matrix:
-        K = sums.gram_matrix(self.kernel, take(self.points, some), symmetric=self.trusted)
+        K = sums.gram_matrix(self.kernel, take(self.points, some), is_symmetric=self.trusted)
         surely_finite = self.trusted and K.diagonal().max() < _SAFE_DIAGONAL
         if not surely_finite:
             sums.require_finite(K, rows=self.rows[some], columns=self.rows[some])

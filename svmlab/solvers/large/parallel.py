@@ -1,7 +1,8 @@
 """Share independent pieces of work among the processor's cores.
 
 The pieces are cut without regard to the number of cores, and each has a BLAS of one thread. So the
-answer is the same to the last bit on any number of cores.
+answer is the same to the last bit on any number of cores, unless the fit has spared a BLAS for
+cvxopt (see threads.py).
 """
 
 from collections import deque

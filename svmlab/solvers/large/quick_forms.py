@@ -68,7 +68,7 @@ class QuickRBF(Kernel):
 
     −γ‖x − v‖² = 2γ x·v − γ‖x‖² − γ‖v‖², which is a dot product once each point carries two more
     columns, 1 and −γ‖x‖². The three terms cancel, so this is for data near `origin` only.
-    `gram` and `rounding` also take a stack of sets of points, of shape (sets, n, d + 2).
+    `gram` and `rounding_factor` also take a stack of sets of points, of shape (sets, n, d + 2).
     """
 
     gamma: float
@@ -90,8 +90,8 @@ class QuickRBF(Kernel):
         columns[-1] = 1.0
         return columns
 
-    def rounding(self, X: Matrix) -> Vector:
-        """Return how many times the usual rounding is in each lifted point's values: 1 + γ‖x‖²."""
+    def rounding_factor(self, X: Matrix) -> Vector:
+        """Return how many times the usual rounding each point's values have: about 1 + γ‖x‖²."""
         return 1 - X[..., -1]
 
     def gram(self, X: Points, Z: Points) -> Matrix:

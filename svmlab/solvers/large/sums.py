@@ -65,8 +65,8 @@ def _for_each(
         band(rows)
 
 
-def gram_matrix(kernel: Kernel, X: Points, *, symmetric: bool) -> Matrix:
-    """Return the Gram matrix of X, with no large temporary. If `symmetric`, half is copied."""
+def gram_matrix(kernel: Kernel, X: Points, *, is_symmetric: bool) -> Matrix:
+    """Return the Gram matrix of X, a tile at a time. If it `is_symmetric`, half is copied."""
     N = X.shape[0]
     side = _tile_side(X)
     if 2 * side >= N:
@@ -75,11 +75,11 @@ def gram_matrix(kernel: Kernel, X: Points, *, symmetric: bool) -> Matrix:
 
     def fill(rows: slice) -> None:
         for columns in _slices(N, side):
-            if symmetric and columns.start < rows.start:
+            if is_symmetric and columns.start < rows.start:
                 continue
             tile = kernel.gram(X[rows], X[columns])
             K[rows, columns] = tile
-            if symmetric and columns != rows:
+            if is_symmetric and columns != rows:
                 K[columns, rows] = tile.T
 
     _for_each(fill, _slices(N, side), kernel, X, X)
@@ -104,10 +104,10 @@ def combine(kernel: Kernel, X: Points, Z: Points, c: Matrix) -> Matrix:
 
 
 class Group(NamedTuple):
-    """Some of the points Z, the sums that they are in, and their coefficients for each of those."""
+    """Some of the points Z, the columns of c that they count in, and their coefficients there."""
 
     points: slice
-    sums: Rows
+    columns: Rows
     c: Matrix
 
 
@@ -120,7 +120,7 @@ def combine_groups(
     def add_up(rows: slice) -> None:
         band = X[rows]
         for group in groups:
-            result[group.sums, rows] += combine(kernel, band, Z[group.points], group.c).T
+            result[group.columns, rows] += combine(kernel, band, Z[group.points], group.c).T
 
     _for_each(add_up, _slices(X.shape[0], _tile_side(X)), kernel, X, Z)
     return result.T
@@ -133,12 +133,13 @@ def with_term_sizes(kernel: Kernel, X: Points, Z: Points, c: Vector, sizes: Vect
     if isinstance(kernel, QuickRBF):
         # Its values are positive, so one pass does both.
         Kc, term_sizes = combine(kernel, X, Z, np.array([c, sizes]).T).T
-        return Sums(Kc, term_sizes * kernel.rounding(X))
+        return Sums(Kc, term_sizes * kernel.rounding_factor(X))
 
     Kc = np.zeros(X.shape[0])
     term_sizes = np.zeros(X.shape[0])
     if isinstance(kernel, Table):  # By symmetry, rows may stand for columns, and are read faster.
-        for some in _slices(len(Z), 1 + _TILE_SIDE**2 // len(X)):
+        rows_per_tile = 1 + _TILE_SIDE**2 // len(X)
+        for some in _slices(len(Z), rows_per_tile):
             K = kernel.gram(Z[some], X)
             Kc += c[some] @ K
             term_sizes += sizes[some] @ np.abs(K, out=K)
@@ -157,15 +158,15 @@ def with_term_sizes(kernel: Kernel, X: Points, Z: Points, c: Vector, sizes: Vect
 
 
 def refuse_overflow(
-    kernel: Kernel, X: Points, Z: Points, sums: Matrix, *, rows: Rows, columns: Rows
+    kernel: Kernel, X: Points, Z: Points, values: Matrix, *, rows: Rows, columns: Rows
 ) -> None:
     """Raise if the sum for one of the points X is spoilt by a huge kernel value.
 
     `rows` and `columns` are the caller's numbers for the points X and Z.
     """
-    if np.abs(sums).max(initial=0.0) < _SUSPECT_SUM:
+    if np.abs(values).max(initial=0.0) < _SUSPECT_SUM:
         return
-    sizes = np.nan_to_num(np.abs(sums), nan=np.inf)
+    sizes = np.nan_to_num(np.abs(values), nan=np.inf)
     worst = np.unravel_index(sizes.argmax(), sizes.shape)[0]
     require_finite(kernel.gram(X[[worst]], Z), rows=rows[[worst]], columns=columns)
 

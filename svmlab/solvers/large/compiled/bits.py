@@ -12,7 +12,7 @@ import numpy as np
 from svmlab.solvers.large.compiled.options import inlined
 from svmlab.solvers.large.quick_forms import LEAST_EXPONENT
 
-_ROW_MASK = 2**16 - 1  # the last bits of an entry, which hold the row's number
+_ROW_MASK = 2**16 - 1  # An entry's last bits hold the row's number. No chunk has more rows.
 WORST_ENTRY = -(2**63)
 
 

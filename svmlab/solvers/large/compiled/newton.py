@@ -52,7 +52,8 @@ def after_newton_step(
         if stopped < 0:
             break
         held[stopped] = True
-        _forbid(forbidden, m, _solve_lower(L, _effect_on(stopped, n)))
+        would_move_it = _solve_lower(L, _effect_on(stopped, n))  # a direction of z
+        _forbid(forbidden, m, would_move_it)
         for a in range(n):
             z[a] *= 1 - length  # This much of the way is left.
         _remove_component(z, forbidden[m])
@@ -81,14 +82,15 @@ def _factorise(H: Matrix) -> bool:
     """Overwrite H's lower half with its Cholesky factor L. Return whether it has one."""
     for first in range(0, len(H), _ROWS_AT_ONCE):
         end = min(first + _ROWS_AT_ONCE, len(H))
-        for b in range(end):
-            if b >= first:
-                square = H[b, b] - _dot(H[b], H[b], b)
+        for column in range(end):
+            if column >= first:  # An earlier column has its diagonal entry already.
+                square = H[column, column] - _dot(H[column], H[column], column)
                 if not square > 0:
                     return False
-                H[b, b] = np.sqrt(square)
-            for a in range(max(first, b + 1), end):
-                H[a, b] = (H[a, b] - _dot(H[a], H[b], b)) / H[b, b]
+                H[column, column] = np.sqrt(square)
+            for row in range(max(first, column + 1), end):
+                remainder = H[row, column] - _dot(H[row], H[column], column)
+                H[row, column] = remainder / H[column, column]
     return True
 
 

@@ -21,7 +21,7 @@ class LazyRows(NamedTuple):
     kept: Matrix
     places: Rows
     n_kept: Rows  # one number, in an array so that the loop can change it
-    partners: Matrix  # a column for each of `rows`, by which a point is multiplied
+    columns: Matrix  # a column for each of `rows`, by which a point is multiplied
     whole: Factors
 
 
@@ -37,21 +37,21 @@ def lazy_rows(K: Factors, rows: Rows) -> LazyRows:
         diagonal[k] = K.diagonal[rows[k]]
         places[k] = k if is_all_there else -1
     n_kept = np.zeros(1, dtype=np.intp)
-    return LazyRows(rows, diagonal, kept, places, n_kept, _partners(K, rows), K)
+    return LazyRows(rows, diagonal, kept, places, n_kept, _as_columns(K, rows), K)
 
 
 @compiled
-def _partners(K: Factors, rows: Rows) -> Matrix:
+def _as_columns(K: Factors, rows: Rows) -> Matrix:
     n_features = 0 if K.kind == TABLE else K.points.shape[1]
-    partners = np.empty((n_features, len(rows)))
+    columns = np.empty((n_features, len(rows)))
     for k in range(len(rows)):
         point = K.points[rows[k]]
         for feature in range(n_features):
-            partners[feature, k] = point[feature]
+            columns[feature, k] = point[feature]
         if K.kind == EXPONENTIAL:  # As in `QuickRBF.partner`.
-            partners[-2, k] = point[-1]
-            partners[-1, k] = point[-2]
-    return partners
+            columns[-2, k] = point[-1]
+            columns[-1, k] = point[-2]
+    return columns
 
 
 @inlined
@@ -73,7 +73,7 @@ def _compute_row(K: LazyRows, i: int) -> None:
         for k in range(len(row)):
             row[k] = point[K.rows[k]]
         return
-    np.dot(point, K.partners, row)
+    np.dot(point, K.columns, row)
     if K.whole.kind == EXPONENTIAL:
         for k in range(len(row)):
             row[k] = two_to_the(row[k])
