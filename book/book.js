@@ -6,9 +6,11 @@ const SHRUNK = 0.8; // A part shown at this share of its width, or less, gets an
 /** Give each picture or formula that was shrunk to fit a button that shows it at its own size. */
 function offerEnlarging() {
   for (const part of document.querySelectorAll("article :is(img, .svmlab-wide, div.math)")) {
-    const isInsideFigure = part.closest(".svmlab-canvas");
+    // A recorded figure has a box of this class, and so has a picture after `wrapInBox`. What is
+    // inside a box needs no button of its own.
+    const isInsideBox = part.closest(".svmlab-canvas") !== null;
     const hasButton = part.nextElementSibling?.matches(".enlarge");
-    if (isInsideFigure || hasButton || !isShrunk(part)) continue;
+    if (isInsideBox || hasButton || !isShrunk(part)) continue;
     addEnlargeButton(part.matches("img") ? wrapInBox(part) : part);
   }
 }

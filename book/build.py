@@ -59,11 +59,11 @@ def add_player(static: Path) -> None:
 def add_chapter(original: Path, chapter: Chapter) -> bool:
     """Write a notebook's page and its recordings, and return whether there was no fault."""
     notebook = read_notebook(original)
-    run = run_for_reading(original, notebook, chapter)
+    is_sound = run_for_reading(original, notebook, chapter)
     chapter.path.parent.mkdir(parents=True, exist_ok=True)
-    make_chapter(notebook, chapter, run.recorded)
+    make_chapter(notebook, chapter)
     nbformat.write(notebook, chapter.path)
-    return run.is_sound
+    return is_sound
 
 
 def add_chapters(edition: Edition, source: Path, static: Path) -> bool:

@@ -33,7 +33,8 @@ class _Heading:
 def give_one_title(notebook: NotebookNode, path: Path) -> None:
     """Make the first heading the title, and put all the others below it.
 
-    If the first heading is only one section among others, the title is the file's name.
+    The file's name is the title instead if there is no heading, or if the first is `##` or deeper
+    and a later one is no deeper than it.
     """
     headings = _headings_of(notebook)
     if not _starts_with_title(headings):

@@ -1,4 +1,4 @@
-"""Turn a notebook into a chapter: described pictures, recorded figures, and folded code."""
+"""Turn a notebook into a chapter: described pictures, folded solutions, and folded code."""
 
 import re
 from dataclasses import dataclass
@@ -9,14 +9,14 @@ from urllib.parse import quote, unquote
 from headings import give_one_title
 from myst_parser.mdit_to_docutils.base import default_slugify
 from nbformat import NotebookNode, from_dict
-from nbformat.v4 import new_markdown_cell, new_output
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from svmlab._support.notebook_formats import WIDGET_VIEW
 from svmlab.classroom import complain
 from svmlab.classroom.cell_metadata import has_tag
-from svmlab.classroom.lecture.figures import player
+from svmlab.classroom.lecture.answers import solution_of
 from svmlab.classroom.lecture.media import stored_as_url
-from svmlab.exercises.feedback import catalogue, solution_source
+from svmlab.classroom.lecture.page import is_folded
 
 # An equation's number is moved out of its TeX, to stand beside it. Sphinx wraps a formula of
 # several lines in `split`, which takes no \tag, and a formula with a \tag cannot shrink on a phone.
@@ -29,7 +29,6 @@ _INLINE_PICTURE = re.compile(r"!\[([^\n]*?)\]\((data:image/[^)\s]*)[^)]*\)")
 _HTML_LINK = re.compile(r"""(<a\s[^>]*href=["'][^"':]*)\.ipynb""")
 # In a link to a heading, Jupyter keeps the capitals and the punctuation, and Sphinx does not.
 _LINK_TO_HEADING = re.compile(r"(\]\((?:[^():\s]*\.ipynb)?#)([^()\s]+)(?=\))")
-_FUNCTION = re.compile(r"^def (\w+)", flags=re.MULTILINE)
 _NEW_TERMS = re.compile(r"^\*\*New terms:\*\* (.*?)\.?$", flags=re.MULTILINE)
 _METADATA = {"language_info": {"name": "python", "pygments_lexer": "ipython3"}}
 
@@ -40,13 +39,13 @@ class Chapter:
 
     Attributes
     ----------
-    source : the folder that Sphinx reads.
+    sphinx_folder : the folder that Sphinx reads.
     name : the notebook's name in its edition, such as "week2/lab.ipynb".
     position : its place among the edition's notebooks.
     static : the site's folder for recordings.
     """
 
-    source: Path
+    sphinx_folder: Path
     name: str
     position: int
     static: Path
@@ -54,7 +53,7 @@ class Chapter:
     @property
     def path(self) -> Path:
         """The file that Sphinx reads."""
-        return self.source / "notebooks" / self.name
+        return self.sphinx_folder / "notebooks" / self.name
 
     @property
     def static_url(self) -> str:
@@ -62,10 +61,10 @@ class Chapter:
         depth = len(Path("notebooks", self.name).parent.parts)
         return "../" * depth + self.static.name
 
-    def name_for(self, cell: NotebookNode) -> str:
-        """Return a name for a cell's recording."""
+    def name_for(self, cell: NotebookNode, output_number: int) -> str:
+        """Return a name for the recording of one of a cell's outputs."""
         # The id alone is not enough, because a copy of a notebook has the same ids.
-        return f"{self.position:02}-{cell.id}"
+        return f"{self.position:02}-{cell.id}-{output_number}"
 
 
 def is_exercise(cell: NotebookNode) -> bool:
@@ -73,30 +72,24 @@ def is_exercise(cell: NotebookNode) -> bool:
     return cell.cell_type == "code" and has_tag(cell, "exercise")
 
 
-def solution_of(exercise: NotebookNode) -> str:
-    """Return the function that an exercise's cell asks for, or "" if the exercise is not ours."""
-    for name in _FUNCTION.findall(exercise.source):
-        if name in catalogue() and f"check({name})" in exercise.source:
-            return solution_source(name)
-    return ""
-
-
-def make_chapter(notebook: NotebookNode, chapter: Chapter, recorded: set[str]) -> None:
-    """Change the notebook in place. `recorded` has the ids of the cells that have recordings."""
+def make_chapter(notebook: NotebookNode, chapter: Chapter) -> None:
+    """Change the notebook, in place, into what Sphinx needs."""
     notebook.metadata = from_dict(_METADATA)
     cells = []
     for cell in notebook.cells:
-        cells.append(cell)
         if is_exercise(cell):
             cell.outputs = []
-            cells += _folded_solution(cell)
+            cells += [cell, *_folded_solution(cell)]
         elif cell.cell_type == "code":
-            if cell.id in recorded:
-                _show_recording(cell, chapter)
             _drop_widgets(cell, chapter)
-            _describe_picture(cell)
-            cells += _extract_markdown_outputs(cell)
-        if cell.metadata.get("jupyter", {}).get("source_hidden"):
+            markdown_cells = _extract_markdown_outputs(cell)
+            for part in _split_between_pictures(cell):
+                _describe_picture(part)
+                cells.append(part)
+            cells += markdown_cells
+        else:
+            cells.append(cell)
+        if is_folded(cell):
             cell.metadata.setdefault("tags", []).append("hide-input")
     notebook.cells = cells
 
@@ -170,14 +163,6 @@ def _folded_solution(exercise: NotebookNode) -> list[NotebookNode]:
     return [new_markdown_cell(fold)]
 
 
-def _show_recording(cell: NotebookNode, chapter: Chapter) -> None:
-    name = chapter.name_for(cell)
-    address = f"{chapter.static_url}/{name}"
-    alt = cell.outputs[-1].data["text/plain"]
-    html = player(name, f"{address}.js", f"{address}.png", alt)
-    cell.outputs[-1] = new_output("display_data", {"text/html": html})
-
-
 def _drop_widgets(cell: NotebookNode, chapter: Chapter) -> None:
     """Leave a widget's picture in its place, or else a note."""
     for output in cell.outputs:
@@ -185,6 +170,28 @@ def _drop_widgets(cell: NotebookNode, chapter: Chapter) -> None:
         if was_widget and "image/png" not in output.data:
             output.data["text/plain"] = "This widget shows only in the notebook."
             complain(f"{chapter.name} has a widget that the book cannot show.")
+
+
+def _split_between_pictures(cell: NotebookNode) -> list[NotebookNode]:
+    """Return a code cell, and then a new cell for each of its pictures after the first.
+
+    myst-nb gives all the pictures of a cell the same alt text.
+    """
+    outputs = cell.outputs
+    cell.outputs = []
+    parts = [cell]
+    for output in outputs:
+        part_has_picture = any(_is_picture(earlier) for earlier in parts[-1].outputs)
+        if _is_picture(output) and part_has_picture:
+            tags = {*cell.metadata.get("tags", []), "remove-input"}
+            # The tag keeps the code off the page. myst-nb would skip a cell that had none.
+            parts.append(new_code_cell(cell.source, metadata={"tags": sorted(tags)}))
+        parts[-1].outputs.append(output)
+    return parts
+
+
+def _is_picture(output: NotebookNode) -> bool:
+    return any(mime.startswith("image/") for mime in output.get("data", {}))
 
 
 def _describe_picture(cell: NotebookNode) -> None:

@@ -5,7 +5,7 @@ import math
 import tempfile
 from pathlib import Path
 
-import driving
+import driving  # This is tests/browser/driving.py, whose folder the Makefile puts on the path.
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 

@@ -2,107 +2,118 @@
 
 import base64
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
-from lessons import Chapter, is_exercise, solution_of
+from lessons import Chapter, is_exercise
 from nbformat import NotebookNode
+from nbformat.v4 import new_output
 
 from svmlab._support.notebook_formats import LIVE_FIGURE, WIDGET_VIEW
 from svmlab.classroom import complain
 from svmlab.classroom.cell_metadata import has_tag
 from svmlab.classroom.lecture import event_loop, figures, markup
+from svmlab.classroom.lecture.answers import solution_of
 from svmlab.classroom.lecture.running import Kernel, kernel_for
 from svmlab.classroom.lecture.slides import Lesson
-from svmlab.classroom.lecture.widgets_at_rest import at_rest
 
 MOST_BYTES = 1_500_000  # of one recording, which a reader may load on a phone
 
 
-@dataclass
-class Run:
-    """The ids of the cells whose figures were recorded, and whether nothing went wrong."""
+def run_for_reading(path: Path, notebook: NotebookNode, chapter: Chapter) -> bool:
+    """Give new outputs to the cells that need them, and put a recording for each live figure.
 
-    recorded: set[str] = field(default_factory=set)
-    is_sound: bool = True
-
-
-def run_for_reading(path: Path, notebook: NotebookNode, chapter: Chapter) -> Run:
-    """Give new outputs to the cells that need them, and write each live figure's recording.
-
-    Those cells are the ones with widgets, or all of them if any has never been run.
+    Return whether there was no fault.
     """
     lesson = Lesson(path, deepcopy(notebook))
-    wanted = lesson.code_cells()
-    if not any(_was_never_run(lesson.cell(index)) for index in wanted):
-        wanted = [index for index in wanted if any(map(_is_widget, lesson.cell(index).outputs))]
+    wanted = _cells_needing_outputs(lesson)
     if not wanted:
-        return Run()
+        return True
 
     for cell in lesson.notebook.cells:
         if is_exercise(cell):  # Some figures draw an exercise's function.
             cell.source = solution_of(cell) or cell.source
-    run = Run()
-    event_loop.run(_run_cells(lesson, set(wanted), chapter, run))
+    run = _Run(lesson, chapter, wanted)
+    event_loop.run(run.run_and_record())
     for index in wanted:
         notebook.cells[index].outputs = lesson.cell(index).outputs
-    return run
+    return run.is_sound
+
+
+def _cells_needing_outputs(lesson: Lesson) -> list[int]:
+    """Return every code cell if one of them has never been run, or else those with widgets."""
+    code_cells = lesson.code_cells()
+    if any(_was_never_run(lesson.cell(index)) for index in code_cells):
+        return code_cells
+    return [index for index in code_cells if _has_widget(lesson.cell(index))]
 
 
 def _was_never_run(cell: NotebookNode) -> bool:
     return bool(cell.source.strip()) and cell.execution_count is None
 
 
-def _is_widget(output: NotebookNode) -> bool:
+def _has_widget(cell: NotebookNode) -> bool:
     """Whether a stored output was a widget. Of a live figure, only a picture is stored."""
-    return WIDGET_VIEW in output.get("data", {}) or LIVE_FIGURE in output.get("metadata", {})
+    for output in cell.outputs:
+        if WIDGET_VIEW in output.get("data", {}) or LIVE_FIGURE in output.get("metadata", {}):
+            return True
+    return False
 
 
-async def _run_cells(lesson: Lesson, wanted: set[int], chapter: Chapter, run: Run) -> None:
-    async with kernel_for(lesson) as kernel:
-        for index in lesson.code_cells():
-            if index > max(wanted):
-                break
-            await kernel.run_cell(index)
-            cell = lesson.cell(index)
-            may_fail = is_exercise(cell) or has_tag(cell, "raises-exception")
-            if markup.failure_message(lesson, index) and not may_fail:
-                run.is_sound = False
-            cell.outputs = _without_controls(cell.outputs, kernel)
-        # Recording moves a figure, so it waits until the cells that read the figure have run.
-        for index in sorted(wanted):
-            cell = lesson.cell(index)
-            if not cell.outputs or not figures.is_live_figure(cell.outputs[-1]):
+@dataclass
+class _Run:
+    """A run of a lesson, as far as the last `wanted` cell. It `is_sound` until something fails."""
+
+    lesson: Lesson
+    chapter: Chapter
+    wanted: list[int]
+    is_sound: bool = True
+
+    async def run_and_record(self) -> None:
+        async with kernel_for(self.lesson) as kernel:
+            for index in self.lesson.code_cells():
+                if index <= max(self.wanted):
+                    await self.run_cell(kernel, index)
+            # Recording moves a figure, so it waits until the cells that read the figure have run.
+            for index in self.wanted:
+                await self.record_figures(kernel, index)
+
+    async def run_cell(self, kernel: Kernel, index: int) -> None:
+        await kernel.run_cell(index)
+        cell = self.lesson.cell(index)
+        may_fail = is_exercise(cell) or has_tag(cell, "raises-exception")
+        if markup.failure_message(self.lesson, index) and not may_fail:
+            self.is_sound = False
+        figures.put_other_widgets_at_rest(kernel, index)
+
+    async def record_figures(self, kernel: Kernel, index: int) -> None:
+        outputs = self.lesson.cell(index).outputs
+        for number, output in enumerate(outputs):
+            if not figures.is_live_figure(output):
                 continue
             try:
-                await _record_figure(kernel, index, chapter)
-                run.recorded.add(cell.id)
+                outputs[number] = await _recorded_output(kernel, index, number, self.chapter)
             except figures.RecordingError as error:
-                complain(f"{lesson.place(index)}: its figure is a still picture. {error}")
-                run.is_sound = False
+                complain(f"{self.lesson.place(index)}: its figure is a still picture. {error}")
+                self.is_sound = False
 
 
-def _without_controls(outputs: list[NotebookNode], kernel: Kernel) -> list[NotebookNode]:
-    """Replace each widget that is not a live figure with what it shows."""
-    resting = []
-    for output in outputs:
-        if figures.is_live_figure(output):
-            resting.append(output)
-        else:
-            resting += at_rest(output, kernel.client.widget_state)
-    return resting
-
-
-async def _record_figure(kernel: Kernel, index: int, chapter: Chapter) -> None:
-    if not await kernel.is_alive():
-        raise figures.RecordingError("Its kernel has ended.")
+async def _recorded_output(
+    kernel: Kernel, index: int, output_number: int, chapter: Chapter
+) -> NotebookNode:
+    """Write the recording of one of a cell's live figures, and return an output that plays it."""
     cell = kernel.lesson.cell(index)
-    name = chapter.name_for(cell)
-    recorded = await figures.record(kernel, index, cell.outputs[-1], name)
+    figure = cell.outputs[output_number]
+    name = chapter.name_for(cell, output_number)
+    recorded = await figures.record(kernel, index, figure, name)
     if not recorded.script:
-        raise figures.RecordingError("It starts with a message.")
+        raise figures.RecordingError("It opens with an error message, so it cannot be recorded.")
     if len(recorded.script) > MOST_BYTES:
         size = f"{len(recorded.script):,} bytes"
         raise figures.RecordingError(f"Its recording takes {size}. Record fewer frames.")
     (chapter.static / f"{name}.png").write_bytes(base64.b64decode(recorded.first))
     (chapter.static / f"{name}.js").write_text(recorded.script, encoding="ascii")
+
+    address = f"{chapter.static_url}/{name}"
+    html = figures.player(name, f"{address}.js", f"{address}.png", alt=figure.data["text/plain"])
+    return new_output("display_data", {"text/html": html})

@@ -30,6 +30,14 @@ CELLS = [
     ("md:## End", "slide"),
     "print('shown', 'output')",
 ]
+DRAW_WITH_A_BROKEN_RENDERER = """async () => {
+    const { rendermime } = await widgetsConnected;
+    rendermime.createRenderer = () => { throw new Error("Broken"); };
+    const template = newElement("template");
+    template.dataset.bundle = JSON.stringify({ data: { "text/plain": "Words" } });
+    Reveal.getCurrentSlide().appendChild(newElement("div")).append(template);
+    await drawTemplate(template, () => {});
+}"""
 
 
 @pytest.fixture
@@ -294,6 +302,10 @@ def test_an_output_that_nothing_can_draw_is_named(new_page, tmp_path):
         warning = "own.ipynb, cell 1: Cannot show an output of type application/vnd.chart+json"
         expect(present(page).locator(".failed")).to_contain_text(warning)
         until(lambda: warning in server.output)
+
+        page.evaluate(DRAW_WITH_A_BROKEN_RENDERER)
+        note = "Slide 1 (no title): An output could not be drawn. Error: Broken"
+        expect(present(page).locator(".failed").last).to_have_text(note)
 
 
 def test_a_macro_works_wherever_it_was_defined(new_page, tmp_path):

@@ -24,13 +24,13 @@ _ANSWER_FOLD = re.compile(
     flags=re.IGNORECASE,
 )
 _FOLD_TAG = re.compile(r"<(?P<closing>/?)details\b[^>]*>", flags=re.IGNORECASE)
-# An option of a multiple-choice question: its text, and then the folded verdict on it.
+# An option of a multiple-choice question: its text, and then a fold that says if it is right.
 _OPTION = re.compile(
     r"<details\s(?:[^>]*\s)?name=[^>]*>\s*<summary[^>]*>(.*?)</summary>.*?</details>",
     flags=re.DOTALL | re.IGNORECASE,
 )
 _SOLUTION_CALL = re.compile(r"^(svmlab\.)?solution\(.*\) *(#.*)?$", flags=re.MULTILINE)
-_CHECK_CALL = re.compile(r"^check\((?P<function>\w+)\)", flags=re.MULTILINE)
+_FUNCTION = re.compile(r"^def (\w+)", flags=re.MULTILINE)
 _GAP = "..."  # what stands where an answer was
 _STILL_TO_DO = "return ..."  # the body of an exercise that has not been answered
 # The key of a code cell's metadata under which `remove` leaves the code that `hide` will show.
@@ -49,7 +49,7 @@ def remove(lesson: Lesson) -> None:
                 cell.source = _SOLUTION_CALL.sub("", cell.source)
             cell.metadata[_CODE_TO_SHOW] = _without_secrets(cell)
         else:
-            task = _without_answers(_without_secrets(cell))
+            task = _without_answer_folds(_without_secrets(cell))
             if task != cell.source:
                 cell.metadata.pop("moves", None)  # They would make a figure show the answer.
             cell.source = task
@@ -65,10 +65,8 @@ def remove_from_slide(slide: Slide) -> None:
 
 
 def _exercise_stubs(lesson: Lesson) -> dict[str, str]:
-    """Return the text of each exercise, by its cell's id, as the course has it.
-
-    In an edition, an exercise that is still to be done stays as the lecturer has worded it.
-    """
+    """Return the course's own stub for each exercise that needs it back, by its cell's id."""
+    # Only a lesson in a lecturer's edition has an origin: the course's lesson that it began as.
     origin = lesson.notebook.metadata.get("svmlab", {}).get("origin")
     number = course.number_of(Path(origin or lesson.path))
     stubs = {}
@@ -78,10 +76,11 @@ def _exercise_stubs(lesson: Lesson) -> dict[str, str]:
                 if has_tag(cell, "exercise"):
                     stubs[cell.id] = cell.source
 
-    is_in_an_edition = bool(origin)
-    for cell in lesson.notebook.cells:
-        if is_in_an_edition and _STILL_TO_DO in cell.source:
-            stubs.pop(cell.id, None)
+    if origin:
+        # An unanswered exercise gives nothing away, so it stays as the lecturer has worded it.
+        for cell in lesson.notebook.cells:
+            if _STILL_TO_DO in cell.source:
+                stubs.pop(cell.id, None)
     return stubs
 
 
@@ -89,10 +88,9 @@ def _without_secrets(cell: NotebookNode) -> str:
     """Return a cell's source without what a tag, nbgrader or a marked region makes secret."""
     if has_tag(cell, "solution"):
         return ""
-    is_answer_cell = cell.metadata.get("nbgrader", {}).get("solution")
-    if is_answer_cell and not secret_regions.has_region(cell.source, (secret_regions.SOLUTION,)):
-        # With no markers, nbgrader treats the whole cell as the answer.
-        return _GAP if holds_model_answer(cell) else str(cell.source)
+    marks_its_solution = secret_regions.has_region(cell.source, (secret_regions.SOLUTION,))
+    if holds_model_answer(cell) and not marks_its_solution:
+        return _GAP  # With no markers, nbgrader treats the whole cell as the answer.
     if secret_regions.has_region(cell.source):
         return secret_regions.without_regions(cell.source, _GAP)
     return str(cell.source)
@@ -100,7 +98,11 @@ def _without_secrets(cell: NotebookNode) -> str:
 
 def _without_answers(text: str) -> str:
     """Return Markdown without its secret regions, and without its folded answers."""
-    text = secret_regions.without_regions(text, _GAP)
+    return _without_answer_folds(secret_regions.without_regions(text, _GAP))
+
+
+def _without_answer_folds(text: str) -> str:
+    """Return Markdown without its folded answers. A question's options keep only their text."""
     text = _OPTION.sub(r'<p class="option">\1</p>', text)
     while fold := _ANSWER_FOLD.search(text):
         text = text[: fold.start()] + text[_end_of_fold(text, fold.start()) :]
@@ -135,11 +137,17 @@ def hide(lesson: Lesson) -> None:
 
 def add(lesson: Lesson) -> None:
     """Replace each of the course's stubs by its solution."""
-    # This import loads every exercise's check, which only a handout with solutions needs.
+    for cell in lesson.notebook.cells:
+        if has_tag(cell, "exercise") and _STILL_TO_DO in cell.source:
+            cell.source = solution_of(cell) or cell.source
+
+
+def solution_of(exercise: NotebookNode) -> str:
+    """Return the function that an exercise's cell asks for, or "" if it is not the course's."""
+    # This import loads every exercise's check, which a handout without solutions does not need.
     from svmlab.exercises.feedback import catalogue, solution_source
 
-    for cell in lesson.notebook.cells:
-        check_call = _CHECK_CALL.search(cell.source)
-        is_stub = has_tag(cell, "exercise") and _STILL_TO_DO in cell.source
-        if is_stub and check_call and check_call["function"] in catalogue():
-            cell.source = solution_source(check_call["function"])
+    for name in _FUNCTION.findall(exercise.source):
+        if name in catalogue() and f"check({name})" in exercise.source:
+            return solution_source(name)
+    return ""

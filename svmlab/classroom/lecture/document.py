@@ -55,11 +55,11 @@ def self_contained(title: str, body: str, files: list[str]) -> str:
     styles = []
     scripts = []
     for name in files:
-        text = _OPENS_MARKUP.sub(r"\\x3c", read(name))
         if name.endswith(".css"):
-            styles.append(f'<style data-name="{name}">{text}</style>')
+            styles.append(f'<style data-name="{name}">{read(name)}</style>')
         else:
-            scripts.append(f'<script data-name="{name}">{text}</script>')
+            script = _OPENS_MARKUP.sub(r"\\x3c", read(name))
+            scripts.append(f'<script data-name="{name}">{script}</script>')
     return _page(title, styles, body, scripts)
 
 
@@ -77,7 +77,7 @@ def linked(title: str, body: str, files: list[str], address: str) -> str:
 
 
 def read(name: str) -> str:
-    """Return the text of a style or script from the lists above."""
+    """Return a style or a script: a file in `STATIC_FOLDERS`, or several joined under one name."""
     if name not in _JOINED:
         return _read_file(name)
     joined = "\n".join(_read_file(part) for part in _JOINED[name])

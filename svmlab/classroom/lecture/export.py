@@ -16,7 +16,7 @@ from svmlab.classroom.lecture import answers, document, event_loop, figures, mar
 from svmlab.classroom.lecture.plan import Lecture
 from svmlab.classroom.lecture.running import Kernel, kernel_for
 from svmlab.classroom.lecture.slides import Lesson
-from svmlab.classroom.lecture.widgets_at_rest import at_rest, is_empty_interact
+from svmlab.classroom.lecture.widgets_at_rest import is_empty_interact
 
 _KERNELS_AT_ONCE = 2
 # paper.js looks for this id, and then prints each slide's notes below it.
@@ -100,17 +100,14 @@ class _Runner:
     async def replace_widgets(self, kernel: Kernel, index: int) -> None:
         cell = kernel.lesson.cell(index)
         cell_name = self.lecture.cell_name(kernel.lesson, index)
-        outputs: list[NotebookNode] = []
         earlier_failure = markup.failure_message(kernel.lesson, index)
         for output in cell.outputs:
             if is_empty_interact(output, kernel.client.widget_state):
                 complain(f"{kernel.lesson.place(index)}: Its widget has drawn nothing to show.")
+        figures.put_other_widgets_at_rest(kernel, index)
+        for position, output in enumerate(cell.outputs):
             if figures.is_live_figure(output):
-                await self.record_figure(kernel, index, output, f"{cell_name}-{len(outputs)}")
-                outputs.append(output)
-            else:
-                outputs += at_rest(output, kernel.client.widget_state)
-        cell.outputs = outputs
+                await self.record_figure(kernel, index, output, f"{cell_name}-{position}")
         # An error that was inside a widget has not been reported. It is now one of the outputs.
         failure = markup.failure_message(kernel.lesson, index)
         if failure != earlier_failure:
@@ -120,15 +117,10 @@ class _Runner:
         self, kernel: Kernel, index: int, figure: NotebookNode, name: str
     ) -> None:
         """Add a still picture and a recording to `figure`, which is one of a cell's outputs."""
-        if not await kernel.is_alive():
-            return
+        moves = _moves(kernel.lesson, index) if self.with_moves else []
         try:
             recorded = await figures.record(
-                kernel,
-                index,
-                figure,
-                name=name if self.with_recordings else "",
-                moves=_moves(kernel.lesson, index) if self.with_moves else [],
+                kernel, index, figure, name, moves, with_script=self.with_recordings
             )
         except figures.RecordingError as error:
             complain(f"{kernel.lesson.place(index)}: its figure is a still picture. {error}")

@@ -8,10 +8,11 @@ from nbformat import NotebookNode
 
 from svmlab._support.notebook_formats import WIDGET_VIEW
 from svmlab.classroom.lecture.running import Kernel
+from svmlab.classroom.lecture.widgets_at_rest import at_rest
 
 
 class RecordingError(Exception):
-    """A figure failed while it was being moved."""
+    """A figure could not be recorded, so it stays a still picture."""
 
 
 @dataclass(frozen=True)
@@ -36,17 +37,35 @@ def is_live_figure(output: NotebookNode) -> bool:
     return WIDGET_VIEW in data and "image/png" in data
 
 
+def put_other_widgets_at_rest(kernel: Kernel, index: int) -> None:
+    """Replace each of a cell's widgets, except its live figures, by what that widget shows."""
+    cell = kernel.lesson.cell(index)
+    outputs = []
+    for output in cell.outputs:
+        if is_live_figure(output):
+            outputs.append(output)
+        else:
+            outputs += at_rest(output, kernel.client.widget_state)
+    cell.outputs = outputs
+
+
 async def record(
-    kernel: Kernel, index: int, figure: NotebookNode, name: str, moves: Sequence[object] = ()
+    kernel: Kernel,
+    index: int,
+    figure: NotebookNode,
+    name: str,
+    moves: Sequence[object] = (),
+    *,
+    with_script: bool = True,
 ) -> RecordedFigure:
     """Record a live figure among the outputs of a cell. The figure cannot be used afterwards.
 
-    The cell's `record` metadata chooses the frames. player.js finds the recording by `name`. If
-    `name` is "", only the two pictures are made. May raise `RecordingError`.
+    The cell's `record` metadata chooses the frames. player.js finds the recording by `name`.
+    Unless `with_script`, only the two pictures are made. May raise `RecordingError`.
     """
     arguments = {
         "model": figure.data[WIDGET_VIEW]["model_id"],
-        "name": name,
+        "name": name if with_script else "",  # `for_a_file` makes no script if it has no name.
         "moves": list(moves),
         "scenes": kernel.lesson.cell(index).metadata.get("record"),
     }
@@ -54,6 +73,8 @@ async def record(
         "from svmlab.explore.live.recording import for_a_file\n"
         f"display(for_a_file(**{arguments!r}), raw=True)"
     )
+    if not await kernel.is_alive():
+        raise RecordingError("Its kernel has ended.")
     for output in outputs:
         if output.output_type == "error":
             raise RecordingError(output.evalue)

@@ -15,7 +15,7 @@ from svmlab.classroom import complain
 from svmlab.classroom.lecture.slides import Lesson
 
 # CSS selectors
-_LINKS_TO_FILES = "a[href]:not([href*=':'])"
+_LOCAL_LINKS = "a[href]:not([href*=':'])"  # to a file, or to a heading in the notebook
 _MEDIA_TO_EMBED = ":is(img, video, audio, source)[src]:not([src^='data:'])"
 _CANNOT_EMBED = ":is(iframe, embed, script)[src], object[data]"
 
@@ -28,8 +28,8 @@ _MEDIA_TYPES = ("image/", "video/", "audio/")
 def embedded(html: str, lesson: Lesson, index: int) -> str:
     """Return a cell's HTML with its media inside it, and a note in place of any that is missing."""
     soup = BeautifulSoup(html, "html.parser")  # It also closes a tag that was left open.
-    for link in soup.select(_LINKS_TO_FILES):
-        link.unwrap()  # The page comes without the linked file, so only the link's words stay.
+    for link in soup.select(_LOCAL_LINKS):
+        link.unwrap()  # The page has no such file or anchor, so only the link's words stay.
     for tag in soup.select(_MEDIA_TO_EMBED):
         name = unquote(str(tag["src"]))
         if name.startswith(_ON_THE_WEB):
@@ -40,7 +40,7 @@ def embedded(html: str, lesson: Lesson, index: int) -> str:
         except (OSError, ValueError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             _replace_by_note(tag, f"Cannot show {name}: {cause}.", lesson.place(index))
-    _warn_of_the_rest(soup, lesson.place(index))
+    _report_the_rest(soup, lesson.place(index))
     return str(soup)
 
 
@@ -51,8 +51,8 @@ def is_only_a_script(html: str) -> bool:
     return soup.script is not None and not has_contents
 
 
-def _warn_of_the_rest(soup: BeautifulSoup, place: str) -> None:
-    """Warn of the frames, scripts and diagrams that a page cannot hold."""
+def _report_the_rest(soup: BeautifulSoup, place: str) -> None:
+    """Warn of what a page cannot hold. A frame or a script from a local file becomes a note."""
     for tag in soup.select(_CANNOT_EMBED):
         name = str(tag.get("src") or tag.get("data", ""))
         if name.startswith(_ON_THE_WEB):

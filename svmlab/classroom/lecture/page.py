@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from itertools import groupby
 
+from nbformat import NotebookNode
+
 from svmlab.classroom.cell_metadata import has_tag
 from svmlab.classroom.lecture import markup
 from svmlab.classroom.lecture.plan import Lecture
@@ -105,12 +107,17 @@ def text(lecture: Lecture) -> str:
     return f'<main class="text">{html}</main>'
 
 
+def is_folded(cell: NotebookNode) -> bool:
+    """Whether a cell's source is collapsed in JupyterLab, so that a reader does not meet it."""
+    return bool(cell.metadata.get("jupyter", {}).get("source_hidden"))
+
+
 def _cell_to_read(lesson: Lesson, index: int) -> str:
     cell = lesson.cell(index)
     if cell.cell_type == "markdown":
         return markup.prose(lesson, index)
     html = ""
-    if not cell.metadata.get("jupyter", {}).get("source_hidden"):
+    if not is_folded(cell):
         html += markup.code(cell.source)
     if not has_tag(cell, "exercise"):
         html += markup.outputs(lesson, index)

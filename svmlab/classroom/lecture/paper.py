@@ -37,6 +37,7 @@ _FLAGS = [
     "--enable-logging=stderr",
 ]
 _PRINTING_FLAGS = ["--no-pdf-header-footer", "--generate-pdf-document-outline"]
+_LONGEST_PRINTING = 1800  # seconds. It is long, because an exam has pages for every student.
 # The browser leaves after 20 seconds by the page's clock, which stands still while a script works.
 _PROOFREADING_FLAGS = ["--dump-dom", "--virtual-time-budget=20000"]
 _PROOFREADING_ENDED = "svmlab-proofread-ended"  # proofread.js logs this.
@@ -73,8 +74,8 @@ def write(html: str, out: Path, *, pdf: bool) -> None:
     """Write the file. A failure leaves an earlier one as it was."""
     with _folder_beside(out) as folder:
         draft = Path(folder, "page.html")
-        draft.write_text(html, encoding="utf-8")
         try:
+            draft.write_text(html, encoding="utf-8")
             if pdf:
                 draft = _print_to_pdf(draft)
             draft.replace(out)
@@ -106,22 +107,29 @@ def _folder_beside(file: Path) -> TemporaryDirectory[str]:
     return TemporaryDirectory(prefix="svmlab-", dir=beside, ignore_cleanup_errors=True)
 
 
-def _print_to_pdf(page: Path) -> Path:
-    """Have the browser print a page, and return the PDF, which is beside it."""
-    pdf = page.with_suffix(".pdf")
-    log = _run_browser(page, [*_PRINTING_FLAGS, f"--print-to-pdf={pdf}"])
+def _print_to_pdf(html_file: Path) -> Path:
+    """Have the browser print a file, and return the PDF, which is beside it."""
+    pdf = html_file.with_suffix(".pdf")
+    flags = [*_PRINTING_FLAGS, f"--print-to-pdf={pdf}"]
+    advice = "Use `--to html`, and print that."
+    try:
+        log = _run_browser(html_file, flags, timeout=_LONGEST_PRINTING)
+    except OSError as error:
+        raise UsageError(f"cannot start {_browser()}: {error.strerror}. {advice}") from None
+    except subprocess.TimeoutExpired:
+        minutes = _LONGEST_PRINTING // 60
+        raise UsageError(f"the browser made no PDF in {minutes} minutes. {advice}") from None
     if not pdf.is_file():
-        advice = "the browser made no PDF. Use `--to html`, and print that."
-        raise UsageError(f"{advice}\n{log[-_LOG_TAIL:]}")
+        raise UsageError(f"the browser made no PDF. {advice}\n{log[-_LOG_TAIL:]}")
     return pdf
 
 
-def _run_browser(page: Path, flags: list[str], timeout: float | None = None) -> str:
-    """Open a page out of sight, repeat its warnings in the terminal, and return the whole log."""
-    command = [_browser(), *_FLAGS, *flags, f"--user-data-dir={page.parent / 'profile'}"]
+def _run_browser(html_file: Path, flags: list[str], timeout: float) -> str:
+    """Open a file out of sight, repeat its warnings in the terminal, and return the whole log."""
+    command = [_browser(), *_FLAGS, *flags, f"--user-data-dir={html_file.parent / 'profile'}"]
     if os.name == "posix" and os.geteuid() == 0:
         command.append("--no-sandbox")  # As root, the browser cannot start with its sandbox.
-    command.append(page.as_uri())
+    command.append(html_file.as_uri())
     done = subprocess.run(
         command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, timeout=timeout
     )

@@ -5,7 +5,7 @@ import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from svmlab.classroom import UsageError
+from svmlab.classroom import UsageError, complain
 
 _PLAN_KEYS: dict[str, type] = {"title": str, "subtitle": str, "omit": list, "part": list}
 _PART_KEYS: dict[str, type] = {
@@ -15,8 +15,15 @@ _PART_KEYS: dict[str, type] = {
     "omit": list,
     "text": str,
 }
-# What TOML makes of \beta, \frac, \tau and \rho between double quotes.
-_MANGLED_TEX = re.compile(r"[\b\f]|\t[a-z]|\r[a-z]")
+# Between double quotes, TOML reads the start of \beta as a backspace (\x08), of \frac as a form
+# feed, of \tau as a tab, and of \rho as a carriage return.
+_MANGLED_TEX = re.compile(r"\x08|\f|\t[a-z]|\r[a-z]")
+# It reads the start of \nu or \nabla as a line break, which is often just what the author meant.
+_PERHAPS_MANGLED_TEX = re.compile(
+    r"\n(?P<rest>u|abla|e|eq|eg|i|ot|otin|leq|geq|mid|orm|onumber|olimits|ewcommand)(?![A-Za-z])"
+)
+_FORMULA = re.compile(r"\$+[^$]+\$+")
+_TEX_ADVICE = "Put TeX in '''…'''."
 
 
 @dataclass(frozen=True)
@@ -48,15 +55,23 @@ class Plan:
 
 def read_plan(path: Path) -> Plan:
     """Return the plan in a file. May raise `UsageError`, `OSError` or TOML's `ValueError`."""
-    table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    typed = path.read_text(encoding="utf-8-sig")
+    table = tomllib.loads(typed)
     _check_keys(table, _PLAN_KEYS)
     if not table.get("part"):
         raise UsageError("it needs at least one [[part]].")
+    parts = [_read_part(part) for part in table["part"]]
+    for keys_and_values in [table, *table["part"]]:
+        for key, value in keys_and_values.items():
+            if isinstance(value, str):
+                _check_backslashes(key, value, typed, path)
+    if table.get("subtitle") and "title" not in table:
+        complain(f"{path.name}: Its subtitle is not shown. Add a `title`, to get a title slide.")
     return Plan(
         title=table.get("title"),
         subtitle=table.get("subtitle", ""),
         omit=table.get("omit", []),
-        parts=[_read_part(part) for part in table["part"]],
+        parts=parts,
     )
 
 
@@ -81,8 +96,19 @@ def _check_keys(table: dict[str, object], types: dict[str, type]) -> None:
             raise UsageError(f"`{key}` is not one of {', '.join(types)}.")
         if not isinstance(value, types[key]):
             raise UsageError(f"write {_example(key, types[key])}.")
-        if isinstance(value, str) and _MANGLED_TEX.search(value):
-            raise UsageError(f"a backslash in `{key}` was read as an escape. Put TeX in '''…'''.")
+
+
+def _check_backslashes(key: str, value: str, typed: str, path: Path) -> None:
+    """Refuse TeX that TOML has spoilt, or warn if in doubt. `typed` is the whole file's text."""
+    if value in typed:  # TOML has changed nothing in it.
+        return
+    if _MANGLED_TEX.search(value):
+        raise UsageError(f"a backslash in `{key}` was read as an escape. {_TEX_ADVICE}")
+    for formula in _FORMULA.findall(value):
+        for rest in _PERHAPS_MANGLED_TEX.findall(formula):
+            command = r"\n" + rest
+            if command in typed:
+                complain(f"{path.name}: {command} in `{key}` became a line break. {_TEX_ADVICE}")
 
 
 def _example(key: str, expected: type) -> str:

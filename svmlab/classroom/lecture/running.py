@@ -31,19 +31,7 @@ class Kernel:
 
     async def run_cell(self, index: int) -> None:
         """Run a cell, and store its outputs in it. An error is also reported in the terminal."""
-        cell = self.lesson.cell(index)
-        if not await self.is_alive():
-            cell.outputs = [_dead_kernel_output("it was not run")]
-            return
-        cell.outputs = []
-        try:
-            await self.client.async_execute_cell(cell, index)
-        except DeadKernelError:
-            task = asyncio.current_task()
-            # nbclient also raises DeadKernelError when its task is cancelled.
-            if task and task.cancelling():
-                raise asyncio.CancelledError from None
-            cell.outputs = [_dead_kernel_output("the kernel ended, perhaps for lack of memory")]
+        await self._execute(index, store_history=True)
         failure = markup.failure_message(self.lesson, index)
         if failure:
             complain(failure)
@@ -54,10 +42,26 @@ class Kernel:
         cells = self.lesson.notebook.cells
         cells.append(cell)  # nbclient runs only what has a place in the notebook.
         try:
-            await self.client.async_execute_cell(cell, len(cells) - 1, store_history=False)
+            await self._execute(len(cells) - 1, store_history=False)
         finally:
             cells.pop()
         return list(cell.outputs)
+
+    async def _execute(self, index: int, *, store_history: bool) -> None:
+        """Run a cell. If the kernel has ended, or ends now, the cell's one output is an error."""
+        cell = self.lesson.cell(index)
+        if not await self.is_alive():
+            cell.outputs = [_dead_kernel_output("it was not run")]
+            return
+        cell.outputs = []
+        try:
+            await self.client.async_execute_cell(cell, index, store_history=store_history)
+        except DeadKernelError:
+            task = asyncio.current_task()
+            # nbclient also raises DeadKernelError when its task is cancelled.
+            if task and task.cancelling():
+                raise asyncio.CancelledError from None
+            cell.outputs = [_dead_kernel_output("the kernel ended, perhaps for lack of memory")]
 
     def disconnect(self) -> None:
         """Stop listening to the kernel. It goes on running, and other clients can reach it."""

@@ -76,7 +76,9 @@ class Show:
                 await self._report_death(kernel)
                 await asyncio.Event().wait()  # Nothing sets it, so this waits until cancelled.
         except Exception as error:
-            failure = f"{lesson.path.name} could not be run: {error!r}"
+            # The task group in `_relaying_widgets` wraps any error that passes through it.
+            cause = error.exceptions[0] if isinstance(error, ExceptionGroup) else error
+            failure = f"{lesson.path.name} could not be run: {cause!r}"
             complain(failure)
             next_turn.set()
             for index in unreported:

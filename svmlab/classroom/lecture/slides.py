@@ -114,53 +114,83 @@ def unnumbered(name: str) -> str:
 
 @dataclass(frozen=True)
 class _Entry:
-    """A cell, or a text from its `slides` metadata, before it is put on a slide."""
+    """A cell, or a text from its `slides` metadata, before it is put on a slide.
+
+    An empty or raw cell `is_blank`. It is on no slide, but it can start a slide or a step.
+    """
 
     index: int
+    section: str
     slide_type: str
     text: str | None = None
+    is_blank: bool = False
+
+    @property
+    def is_shown(self) -> bool:
+        """Whether the audience sees it."""
+        return not self.is_blank and self.slide_type not in (_NOTES, _SKIP)
 
 
 def slides_of(lesson: Lesson) -> list[Slide]:
     """Follow the cells' slide types. A notebook that marks no slides is split at its headings."""
-    slides: list[Slide] = []
-    # Notes and skipped cells that open a section wait here for that section's first slide.
-    waiting: list[_Entry] = []
-    openings = _section_openings(lesson.notebook)
-    section = ""
-    for entry in _entries(lesson.notebook):
-        section = openings[entry.index] or section
-        if entry.slide_type in (_NOTES, _SKIP):
-            if slides and slides[-1].section == section:
-                _add_hidden(slides[-1], [*waiting, entry])
-                waiting = []
-            else:
-                waiting.append(entry)
+    return [_slide_from(group, lesson) for group in _groups(lesson.notebook)]
+
+
+def _groups(notebook: NotebookNode) -> list[list[_Entry]]:
+    """Return the entries of each slide. Every group has something for the audience to see."""
+    groups: list[list[_Entry]] = []
+    group: list[_Entry] = []
+    for entry in _entries(notebook):
+        if entry.slide_type in _STARTS_A_SLIDE and _shows_something(group):
+            end = _end_of_slide(group)
+            groups.append(group[:end])
+            group = group[end:]
+        group.append(entry)
+    if _shows_something(group):
+        groups.append(group)
+    elif groups:
+        groups[-1] += group
+    return groups
+
+
+def _shows_something(group: list[_Entry]) -> bool:
+    return any(entry.is_shown for entry in group)
+
+
+def _section_of(group: list[_Entry]) -> str:
+    """Return the section of the first entry that the audience sees."""
+    return next(entry.section for entry in group if entry.is_shown)
+
+
+def _end_of_slide(group: list[_Entry]) -> int:
+    """Return how many of these entries stay on their slide.
+
+    Notes and skipped cells that open a new section go with that section's first slide.
+    """
+    section = _section_of(group)
+    end = len(group)
+    while not group[end - 1].is_shown and group[end - 1].section != section:
+        end -= 1
+    return end
+
+
+def _slide_from(group: list[_Entry], lesson: Lesson) -> Slide:
+    starts = [entry.slide_type for entry in group if entry.slide_type in _STARTS_A_SLIDE]
+    is_subslide = bool(starts) and starts[0] == _SUBSLIDE
+    slide = Slide(lesson, _section_of(group), is_subslide)
+    step = 0
+    for entry in group:
+        if entry.slide_type == _FRAGMENT:
+            step += 1
+        if entry.is_blank:
             continue
-        if entry.slide_type in _STARTS_A_SLIDE or not slides:
-            slides.append(Slide(lesson, section, is_subslide=entry.slide_type == _SUBSLIDE))
-        _add_hidden(slides[-1], waiting)
-        waiting = []
-        _add_shown(slides[-1], entry)
-    if slides:
-        _add_hidden(slides[-1], waiting)
-    return slides
-
-
-def _add_hidden(slide: Slide, entries: list[_Entry]) -> None:
-    for entry in entries:
-        slide.cells.append(entry.index)
+        if entry.is_shown:
+            slide.pieces.append(Piece(entry.index, step, entry.text))
         if entry.slide_type == _NOTES:
             slide.notes.append(entry.index)
-
-
-def _add_shown(slide: Slide, entry: _Entry) -> None:
-    step = slide.pieces[-1].step if slide.pieces else 0
-    if entry.slide_type == _FRAGMENT:
-        step += 1
-    slide.pieces.append(Piece(entry.index, step, entry.text))
-    if entry.text is None:
-        slide.cells.append(entry.index)
+        if entry.text is None:
+            slide.cells.append(entry.index)
+    return slide
 
 
 def _section_openings(notebook: NotebookNode) -> list[str]:
@@ -179,17 +209,20 @@ def _entries(notebook: NotebookNode) -> Iterator[_Entry]:
     slide_types = [cell_metadata.slide_type(cell) for cell in notebook.cells]
     marks_slides = any(slide_type in _STARTS_A_SLIDE for slide_type in slide_types)
     equations = _numbered_equations(notebook)
+    openings = _section_openings(notebook)
+    section = ""
     for index, cell in enumerate(notebook.cells):
+        section = openings[index] or section
         slide_type = slide_types[index]
         if not marks_slides and slide_type == _CONTINUES and _heading(_prose(cell)):
             slide_type = _SLIDE
         for text in _audience_texts(cell):
             text_type = _slide_type_of_text(text)
-            yield _Entry(index, text_type, _with_equations(text, equations))
+            yield _Entry(index, section, text_type, _with_equations(text, equations))
             if text_type in _STARTS_A_SLIDE and slide_type in _STARTS_A_SLIDE:
                 slide_type = _CONTINUES  # The text has started the cell's slide for it.
-        if cell.source.strip() and cell.cell_type != "raw":
-            yield _Entry(index, slide_type)
+        is_blank = cell.cell_type == "raw" or not cell.source.strip()
+        yield _Entry(index, section, slide_type, is_blank=is_blank)
 
 
 def _audience_texts(cell: NotebookNode) -> list[str]:

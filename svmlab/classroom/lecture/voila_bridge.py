@@ -3,8 +3,9 @@
 That script expects one kernel, and a deck has one for each lesson. `StandInKernel` plays the part.
 It passes on the widgets' messages from all the kernels, and routes each reply to its kernel.
 
-This module and static/voila_bridge.js are the only ones that depend on the inner workings of Voilà.
-tests/classroom/test_libraries.py and tests/browser/test_slides.py fail if those change.
+This module and static/voila_bridge.js hold most of what depends on the inner workings of Voilà.
+Besides them, handlers.py answers the script's requests, and static/live.css hides its own page.
+tests/classroom/test_libraries.py and tests/browser/test_slides.py fail if those workings change.
 """
 
 import json
@@ -90,28 +91,28 @@ class StandInKernel:
             if _concerns_widgets(message):
                 self._outbox.send(self._packed(message, "iopub"))
 
-    def receive(self, packed: str | bytes, page: WebSocketHandler) -> None:
-        """Take a message from the page, and forward it or answer it."""
+    def receive(self, packed: str | bytes, socket: WebSocketHandler) -> None:
+        """Take a message from the page's socket, and forward it or answer it."""
         if isinstance(packed, bytes):
             message = deserialize_binary_message(packed)
         else:
             message = json.loads(packed)
         content = message["content"]
         if content.get("target_name") == _READY:
-            self._outbox.open(page)
+            self._outbox.open(socket)
 
         is_for_a_widget = message["header"]["msg_type"] in ("comm_msg", "comm_close")
         if is_for_a_widget and content["comm_id"] in self._owners:
             self._owners[content["comm_id"]].shell_channel.send(message)
         else:
-            self._answer(message, page)
+            self._answer(message, socket)
 
-    def _answer(self, request: Message, page: WebSocketHandler) -> None:
+    def _answer(self, request: Message, socket: WebSocketHandler) -> None:
         """Reply as an idle kernel with no widgets would."""
 
         def reply(kind: str, content: Message, channel: str) -> None:
             message = self._session.msg(kind, content, parent=request["header"])
-            page.write_message(self._packed(message, channel))
+            socket.write_message(self._packed(message, channel))
 
         kind = request["header"]["msg_type"]
         if kind == "kernel_info_request":

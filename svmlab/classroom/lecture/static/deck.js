@@ -41,28 +41,32 @@ function putToVote(question) {
   notesOf(sheet).append(forSpeaker);
   unfold(forSpeaker);
 
-  // This empty element adds a last step to the slide. `showVerdict` watches for it.
-  const verdict = newElement("span", { className: "fragment verdict" });
-  verdict.dataset.fragmentIndex = LAST_STEP;
-  sheet.append(verdict);
+  // This empty element adds a last step to the slide. `followVote` watches for it.
+  const endOfVote = newElement("span", { className: "fragment end-of-vote" });
+  endOfVote.dataset.fragmentIndex = LAST_STEP;
+  sheet.append(endOfVote);
 }
 
-function showVerdict() {
+/** Open a question's right option once the vote is over, and until then close every option. */
+function followVote() {
   const sheet = Reveal.getCurrentSlide();
-  const verdict = sheet.querySelector(".verdict");
-  if (!verdict) return;
-  const voteIsOver = verdict.matches(".visible");
+  const endOfVote = sheet.querySelector(".end-of-vote");
+  if (!endOfVote) return;
+  const voteIsOver = endOfVote.matches(".visible");
   for (const option of sheet.querySelectorAll("details[name]")) {
     option.open = voteIsOver && isRightOption(option);
   }
 }
 
 function rememberStep({ fragment }) {
-  if (fragment.matches(".verdict")) return; // On a return to a question, its answer is hidden.
+  if (fragment.matches(".end-of-vote")) return; // On a return to a question, its answer is hidden.
   stepsSeen.set(Reveal.getCurrentSlide(), Reveal.getIndices().f);
 }
 
-/** Undo reveal.js's showing of every step when it goes back to a slide that was jumped over. */
+/**
+ * On going back to a slide, reveal.js shows all its steps, even if the lecturer had jumped over it.
+ * Hide the steps that the audience has not yet seen.
+ */
 function hideUnseenSteps() {
   const seen = stepsSeen.get(Reveal.getCurrentSlide()) ?? BEFORE_ANY_STEP;
   if (Reveal.getIndices().f > seen) Reveal.navigateFragment(seen);
@@ -113,7 +117,7 @@ async function openDeck() {
   Reveal.on("fragmentshown", rememberStep);
   Reveal.on("slidechanged", hideUnseenSteps);
   for (const event of ["slidechanged", "fragmentshown", "fragmenthidden"]) {
-    Reveal.on(event, showVerdict);
+    Reveal.on(event, followVote);
   }
   Reveal.on("slidechanged", fitCurrentSlide);
   Reveal.on("overviewshown", () => Reveal.getSlides().forEach(typeset));

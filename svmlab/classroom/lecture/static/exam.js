@@ -52,14 +52,19 @@ function placeSection(section, version) {
   const startsThePage = section.previousElementSibling === page.querySelector("header");
   if (!startsThePage) addPage(version).append(section);
 
-  const mustSplit = () => overflows(version.lastChild) && section.children.length > 1;
-  while (mustSplit()) {
-    // Move paragraphs from the end of the section to a new page, until what is left fits.
-    const rest = section.cloneNode(false);
-    while (mustSplit()) rest.prepend(section.lastChild);
+  let part = section;
+  while (mustSplit(part)) {
+    // Move paragraphs from the end of this part to a new page, until what is left fits.
+    const rest = part.cloneNode(false);
+    while (mustSplit(part)) rest.prepend(part.lastChild);
     addPage(version).append(rest);
-    section = rest;
+    part = rest;
   }
+}
+
+/** Whether a part of a section overflows its page, and has more than one paragraph. */
+function mustSplit(part) {
+  return overflows(part.parentElement) && part.children.length > 1;
 }
 
 function addPage(version) {

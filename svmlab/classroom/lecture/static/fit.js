@@ -25,7 +25,9 @@ function fit(sheet) {
   for (let percent = 100; percent >= SMALLEST_TEXT; percent -= TEXT_STEP) {
     const scale = percent / 100;
     sheet.style.setProperty("--fit", scale);
-    shrinkWideParts(sheet, SMALLEST_FORMULA / scale);
+    // A formula has already shrunk with the text, so it has that much less left to shrink.
+    const leastFormulaScale = SMALLEST_FORMULA / scale;
+    shrinkWideParts(sheet, leastFormulaScale);
     keepLinesWhole(sheet);
     shrinkPictures(sheet);
     if (!isTooTall(sheet) && !isTooWide(sheet)) return !hasWrappedCode(sheet);

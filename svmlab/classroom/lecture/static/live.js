@@ -28,7 +28,9 @@ async function runLiveDeck() {
     showStopped(reason || SERVER_GONE);
   };
   const allHaveRun = () => socket.readyState === WebSocket.OPEN && arrived.size >= cellCount;
-  await waitFor(allHaveRun, Infinity);
+  const hasClosed = () => socket.readyState === WebSocket.CLOSED;
+  await waitFor(() => allHaveRun() || hasClosed(), Infinity);
+  if (hasClosed()) return;
   await Promise.allSettled(arrived.values());
   await pause(SETTLING_MS);
 
@@ -55,7 +57,9 @@ async function showReport({ cell, html, failure }, warn) {
   const sheetSelector = `[data-cells~="${cell}"]`;
   if (failure) {
     for (const sheet of document.querySelectorAll(sheetSelector)) {
-      const showsTraceback = html && sheet.querySelector(`.piece > [data-cell="${cell}"]`);
+      // If a failed cell has outputs, its traceback is among them, and then no note is needed.
+      const audienceSeesCell = sheet.querySelector(`.piece > [data-cell="${cell}"]`) !== null;
+      const showsTraceback = audienceSeesCell && html !== "";
       if (!showsTraceback) sheet.append(failureNote(failure));
     }
   }
@@ -68,7 +72,7 @@ async function showReport({ cell, html, failure }, warn) {
   }
   const current = Reveal.getCurrentSlide();
   dropEmptyAndStay();
-  await Promise.allSettled(templates.map((template) => drawTemplate(template, warn)));
+  await Promise.all(templates.map((template) => drawTemplate(template, warn)));
   if (current.matches(sheetSelector)) fitCurrentSlide();
 }
 
@@ -95,13 +99,20 @@ function dropEmptyAndStay() {
   }
 }
 
+/** Have Voilà draw the output that a template holds. If it cannot, leave a note in its place. */
 async function drawTemplate(template, warn) {
   const output = template.parentElement;
-  const drawn = await drawWithVoila(JSON.parse(template.dataset.bundle), output);
+  let failure = "";
+  try {
+    const knewHow = await drawWithVoila(JSON.parse(template.dataset.bundle), output);
+    if (!knewHow) failure = template.dataset.warning;
+  } catch (error) {
+    failure = `${slideName(output.closest(".sheet"))}: An output could not be drawn. ${error}`;
+  }
   template.remove();
-  if (!drawn) {
-    output.replaceWith(failureNote(template.dataset.warning));
-    warn(template.dataset.warning);
+  if (failure) {
+    output.replaceWith(failureNote(failure));
+    warn(failure);
     return;
   }
   // A live figure makes its canvas a little later.

@@ -10,6 +10,7 @@ window.MathJax = {
       ["$", "$"],
       ["\\(", "\\)"],
     ],
+    // "[-]" leaves a package out. This one would change standard commands, such as \div and \Re.
     packages: { "[-]": ["physics"] },
   },
   // With no shared cache of glyphs, a formula can be copied to paper, or to the notes' window.
@@ -29,6 +30,8 @@ function typeset(root) {
     if (macros) MathJax.tex2mml(macros.dataset.macros); // MathJax learns macros by reading them.
     MathJax.typeset([part]);
   }
+  // MathJax keeps a list of the formulas that it has typeset, and goes through it on every call.
+  // This empties the list. The formulas stay on the page.
   MathJax.typesetClear();
   for (const part of parts) {
     part.classList.add("typeset");

@@ -10,7 +10,8 @@ function copyToPaper(sheet, { width, height }) {
   copy.style = `width: ${width}px; height: ${height}px`;
   for (const step of copy.querySelectorAll(".fragment")) step.classList.remove("fragment");
   for (const part of copy.querySelectorAll(".notes, .svmlab-recorded")) part.remove();
-  // Options that share a name close each other, and a copy must leave the slide's own alone.
+  // On paper, a question's right option is open. Only one <details> of a name can be open in a
+  // page, so the copy's options lose their name first. Otherwise they could close the slide's own.
   for (const option of copy.querySelectorAll("details[name]")) {
     option.removeAttribute("name");
     option.open = isRightOption(option);

@@ -6,6 +6,7 @@ const VOILA_LOADS_WITHIN_SECONDS = 120;
 /** Return Voilà's widget manager, having asked the server for the widgets' messages. */
 async function connectWidgets() {
   const manager = await waitFor(() => window.jupyterapp?.widgetManager, VOILA_LOADS_WITHIN_SECONDS);
+  if (!manager) throw new Error("Voilà's script did not load. Reload the page.");
   const kernel = manager.kernel;
   function sayReady() {
     if (kernel.connectionStatus === "connected") kernel.createComm("svmlab").open({});
