@@ -41,7 +41,7 @@ def reference_pages() -> list[Path]:
 
 def plans() -> list[Path]:
     """Return the plans of the lectures that come with the course."""
-    return sorted(folder().glob("plans/*.toml"))
+    return SHIPPED.plans()
 
 
 def lessons() -> list[Path]:
@@ -64,17 +64,17 @@ def is_litter(name: str) -> bool:
     return bool(_LITTER.fullmatch(name))
 
 
-def survey(place: Path) -> tuple[list[Path], list[Path]]:
+def survey(root: Path) -> tuple[list[Path], list[Path]]:
     """Return the files of an edition, and the subfolders that are set apart from it.
 
     A subfolder is set apart if it is svmlab's own output, a marking folder or another course.
     """
     files = []
     set_apart = []
-    for parent, folder_names, file_names in os.walk(place):
+    for parent, folder_names, file_names in os.walk(root):
         here = Path(parent)
-        is_output = here.parent == place and here.name in _OUTPUT_FOLDERS
-        is_another_course = here != place and HIDDEN in folder_names
+        is_output = here.parent == root and here.name in _OUTPUT_FOLDERS
+        is_another_course = here != root and HIDDEN in folder_names
         if is_output or is_another_course or _MARKING_DATABASE in file_names:
             set_apart.append(here)
             folder_names.clear()
@@ -86,9 +86,9 @@ def survey(place: Path) -> tuple[list[Path], list[Path]]:
     return sorted(files), sorted(set_apart)
 
 
-def visible_files(place: Path) -> list[Path]:
+def visible_files(root: Path) -> list[Path]:
     """Return the files of an edition."""
-    files, _ = survey(place)
+    files, _ = survey(root)
     return files
 
 
@@ -118,6 +118,10 @@ class Edition:
         """Return the other files that a student gets."""
         return [path for path in visible_files(self.folder) if path.suffix != ".ipynb"]
 
+    def files(self) -> list[Path]:
+        """Return all that a student gets, with the notebooks first."""
+        return [*self.notebooks(), *self.data()]
+
     def name_of(self, file: Path) -> str:
         """Return a file's name in the edition, such as "week2/lab.ipynb"."""
         return file.relative_to(self.folder).as_posix()
@@ -140,9 +144,9 @@ class _Shipped(Edition):
 SHIPPED: Edition = _Shipped()
 
 
-def is_lecturers(place: Path) -> bool:
+def is_lecturers(root: Path) -> bool:
     """Whether a folder is an edition that `svmlab edition` made."""
-    return (place / LECTURERS_MARK).exists()
+    return (root / LECTURERS_MARK).exists()
 
 
 def edition_in(working: Path) -> Edition:
@@ -152,6 +156,11 @@ def edition_in(working: Path) -> Edition:
     if (working / SOURCE_FILE).exists():
         return Edition(working / KEPT_EDITION)
     return SHIPPED
+
+
+def holds_edition(working: Path) -> bool:
+    """Whether a folder is a lecturer's edition, or a student's copy of one."""
+    return edition_in(working) != SHIPPED
 
 
 def lessons_in(working: Path) -> list[Path]:

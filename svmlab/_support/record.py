@@ -21,16 +21,16 @@ _PASS_IN_SAVED_OUTPUT = re.compile(rb"\b(\w++) is right on all \d+ inputs")
 _CHECK_CALL = re.compile(r"^check\((\w+)[,)]", re.MULTILINE)
 
 
-def folder_around(place: Path) -> Path | None:
-    """Return the course folder that this place is in, or None.
+def folder_around(here: Path) -> Path | None:
+    """Return the course folder that the folder `here` is, or is inside. None if there is none.
 
     The folder of our original lessons does not count, so that no record is ever written there.
     """
     names = [lesson.name for lesson in course.lessons()]
-    around = [place, *place.parents]
+    around = [here, *here.parents]
     # A folder that holds an edition says so. A copy of our course is known by its lessons' names.
     for folder in around:
-        if course.edition_in(folder) != course.SHIPPED:
+        if course.holds_edition(folder):
             return folder
     for folder in around:
         if any((folder / name).is_file() for name in names):
@@ -38,19 +38,20 @@ def folder_around(place: Path) -> Path | None:
     return None
 
 
-def _write(place: Path, name: str, text: str = "") -> None:
-    """Write a file of the record, if the place is in a course folder."""
+def _write(folder: Path, name: str, text: str = "") -> None:
+    """Write a file of a course folder's record."""
     with suppress(OSError):  # A folder that cannot be written to must not stop a lesson.
-        folder = folder_around(place.absolute())
+        file = folder / HIDDEN / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, encoding="utf-8")
+
+
+def remember_pass(exercise: str, here: Path = Path()) -> None:
+    """Remember that an exercise has been passed, if `here` is in a course folder."""
+    with suppress(OSError):
+        folder = folder_around(here.absolute())
         if folder is not None:
-            file = folder / HIDDEN / name
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_text(text, encoding="utf-8")
-
-
-def remember_pass(exercise: str, place: Path = Path()) -> None:
-    """Remember that an exercise has been passed."""
-    _write(place, f"passed/{exercise}")
+            _write(folder, f"passed/{exercise}")
 
 
 def remember_saved_passes(folder: Path) -> None:
@@ -79,7 +80,12 @@ def remember_lesson(path: Path) -> None:
     with suppress(OSError):
         folder = folder_around(path.parent)
         if folder is not None and path in course.lessons_in(folder):
-            _write(folder, LAST_LESSON, path.relative_to(folder).as_posix())
+            set_last_lesson(folder, path)
+
+
+def set_last_lesson(folder: Path, lesson: Path) -> None:
+    """Record the lesson that a course folder opens on, without asking whether it is a lesson."""
+    _write(folder, LAST_LESSON, lesson.relative_to(folder).as_posix())
 
 
 def remember_place(lesson: Path, cell: str) -> None:
@@ -111,9 +117,12 @@ def place_in(lesson: Path) -> str:
 def show_progress() -> None:
     """Print which exercises you have passed, in each lesson of your course folder."""
     folder = folder_around(Path.cwd())
-    # A lesson's saved output has this line, and nbval compares it. So until there is a pass, the
-    # line gives no count of exercises, which would differ from one edition to another.
-    say(progress(folder) if _passes(folder) else "You have not passed an exercise yet.")
+    if _passes(folder):
+        say(progress(folder))
+    else:
+        # Lesson 00's saved output has this sentence, and nbval compares it with a fresh run. So it
+        # gives no count of exercises, which would differ from one edition to another.
+        say("You have not passed an exercise yet.")
 
 
 def progress(folder: Path | None) -> str:
@@ -143,7 +152,9 @@ def _passes(folder: Path | None) -> set[str]:
 def _exercises(lesson: Path) -> list[str]:
     """Return the names of the functions that a lesson passes to `check`."""
     names = []
-    with suppress(OSError, ValueError, KeyError):  # A lecturer's notebook may be damaged.
+    with suppress(
+        OSError, ValueError, KeyError, TypeError
+    ):  # A lecturer's notebook may be damaged.
         for cell in json.loads(lesson.read_bytes())["cells"]:
             if cell["cell_type"] == "code":
                 names += _CHECK_CALL.findall("".join(cell["source"]))
@@ -151,6 +162,6 @@ def _exercises(lesson: Path) -> list[str]:
 
 
 def _lesson_line(lesson: Path, exercises: list[str], passed: set[str]) -> str:
-    number = course.short_name(lesson)
+    label = course.short_name(lesson)
     marked = [f"✓ {name}" if name in passed else f"○ {name}" for name in exercises]
-    return f"  {number}  {len(passed)} of {len(exercises)}   {'  '.join(marked)}"
+    return f"  {label}  {len(passed)} of {len(exercises)}   {'  '.join(marked)}"

@@ -1,4 +1,13 @@
-"""The `svmlab` command: a working folder in JupyterLab, and any notebook as live slides."""
+"""The `svmlab` command, which cli.py reads.
+
+folders/    a student's working folder, and its updates
+editions/   a lecturer's own edition of the course
+lecture/    any notebook as live slides, or exported as HTML or PDF
+exam/       exam papers and their marking schemes
+marking/    homework, from handing it out to its marks
+
+The modules beside these run JupyterLab, on a laptop or a hub, or are shared by several of them.
+"""
 
 import sys
 

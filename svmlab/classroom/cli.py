@@ -1,4 +1,4 @@
-"""Read the command line. Each command imports what it needs, once its options are sound.
+"""Read the command line. Each command does its own imports, so that `--help` is quick.
 
 A command is two functions: `_declare_NAME` lists its options, and `_NAME` carries it out. The
 docstring of the second is the command's help.

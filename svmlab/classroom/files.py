@@ -12,6 +12,8 @@ from nbformat import NotebookNode
 
 from svmlab.classroom import UsageError
 
+HOMEWORK_KEY = "homework"  # in the "svmlab" entry of a handout's metadata
+
 _FORMAT = 4  # the major version of Jupyter's file format
 _FIRST_MINOR_WITH_IDS = 5
 _LONGEST_CAUSE = 120  # characters
@@ -53,6 +55,11 @@ def read_svmlab_metadata(path: Path) -> dict[str, object]:
         return dict(json.loads(path.read_bytes())["metadata"]["svmlab"])
     except (OSError, ValueError, KeyError, TypeError):
         return {}
+
+
+def is_homework(notebook: NotebookNode) -> bool:
+    """Whether a notebook was made by `svmlab homework`."""
+    return HOMEWORK_KEY in notebook.metadata.get("svmlab", {})
 
 
 def notebook_bytes(notebook: NotebookNode) -> bytes:

@@ -89,7 +89,7 @@ def _update_released(working: Path, given: Path | None, edition: Edition) -> Non
             working,
             edition,
             dry_run=False,
-            held_back=released.held_back,
+            unreleased=released.unreleased,
             homework=released.homework,
         )
 

@@ -75,7 +75,8 @@ def serve(working: Path, lesson: Path, port: int, *, open_browser: bool) -> None
     settings["IdentityProvider.token"] = token
 
     LabApp.serverapp_class = PrivateServer
-    with warnings.catch_warnings(record=True):  # Hide Jupyter's own deprecation warnings.
+    # Jupyter's own deprecation warnings are recorded only so that they are not printed.
+    with warnings.catch_warnings(record=True):
         server = LabApp.initialize_server(argv=[*as_arguments(settings), "--no-browser"])
     prepare_page(server, working)
     name = quote(lesson.relative_to(working).as_posix())
@@ -94,7 +95,7 @@ def as_arguments(settings: dict[str, object]) -> list[str]:
 
 
 def prepare_page(server: ServerApp, working: Path) -> None:
-    """Have JupyterLab keep the place in each lesson, and not ask whether to fetch its news."""
+    """Have JupyterLab keep the place in each lesson, and hide its news and nbgrader's menu."""
     places.listen_for_places(server, working)
     earlier_hook = server.web_app.settings.get("page_config_hook")
 

@@ -15,17 +15,21 @@ _PORTS_TO_TRY = 100
 def choose_port(asked: int | None, first: int) -> int:
     """Return the port that was asked for, or else the first free one from `first`."""
     if asked is None:
-        candidates = list(range(first, first + _PORTS_TO_TRY))
-    elif 1 <= asked <= _HIGHEST_PORT:
-        candidates = [asked]
-    else:
+        return _first_free_port(first)
+    if not 1 <= asked <= _HIGHEST_PORT:
         raise UsageError(f"--port must be from 1 to {_HIGHEST_PORT}; got {asked}.")
+    obstacle = _obstacle(asked)
+    if obstacle is not None:
+        raise UsageError(f"port {asked} is {obstacle}. Choose another with --port.")
+    return asked
 
-    for port in candidates:
-        obstacle = _obstacle(port)
-        if obstacle is None:
+
+def _first_free_port(first: int) -> int:
+    ports = range(first, first + _PORTS_TO_TRY)
+    for port in ports:
+        if _obstacle(port) is None:
             return port
-    raise UsageError(f"port {candidates[-1]} is {obstacle}. Choose another with --port.")
+    raise UsageError(f"no port from {first} to {ports[-1]} is free. Choose another with --port.")
 
 
 def _obstacle(port: int) -> str | None:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from svmlab._support import course
 from svmlab._support.course import Edition
-from svmlab.classroom import UsageError, complain, secret_regions
+from svmlab.classroom import UsageError, complain
+from svmlab.classroom.editions import withheld
 from svmlab.classroom.files import read_notebook
 
 _HOMEWORK_FOLDER = "homework"
@@ -17,7 +18,7 @@ _RANGE = re.compile(r"(?P<first>\d\d?)(?:[-–](?P<last>\d\d?))?")
 class Released:
     """The notebooks that are not released yet, and the homework notebooks that are."""
 
-    held_back: list[Path] = field(default_factory=list)
+    unreleased: list[Path] = field(default_factory=list)
     homework: list[Path] = field(default_factory=list)
 
 
@@ -30,17 +31,17 @@ def read_released(list_name: str | None, edition: Edition) -> Released:
         return Released()
     list_file = Path(list_name)
     always_released = {path.name for path in [edition.lessons()[0], *course.reference_pages()]}
-    held_back = [path for path in edition.notebooks() if path.name not in always_released]
+    unreleased = [path for path in edition.notebooks() if path.name not in always_released]
     homework = []
     for word in _words_in(list_file):
         named = _notebooks_called(word, edition)
-        held_back = [path for path in held_back if path not in named]
+        unreleased = [path for path in unreleased if path not in named]
         if not named:
             try:
                 homework.append(_handout_called(word, list_file))
             except UsageError as fault:
                 complain(str(fault))
-    return Released(held_back, homework)
+    return Released(unreleased, homework)
 
 
 def _words_in(list_file: Path) -> list[str]:
@@ -75,7 +76,7 @@ def _handout_called(word: str, list_file: Path) -> Path:
         notebook = read_notebook(handout)
     except UsageError as fault:
         raise UsageError(f"{naming}, which is no lesson, and no homework: {fault}") from None
-    if any(secret_regions.has_region(cell.source) for cell in notebook.cells):
+    if withheld.by_cells(notebook, handout.name):
         raise UsageError(
             f"{naming}, but {handout} has solutions in it. Copy the folder from marking/release."
         )

@@ -107,8 +107,8 @@ def without_regions(source: str, stub: str, kinds: tuple[str, ...] = KINDS) -> s
         elif marker and marker["edge"] == "BEGIN" and marker["kind"] in kinds:
             inside = marker["kind"]
             if inside == SOLUTION:
-                indent = line.removesuffix(line.lstrip())
-                kept.append(indent + stub)
+                indent_width = len(line) - len(line.lstrip())
+                kept.append(line[:indent_width] + stub)
         else:
             kept.append(line)
     return "\n".join(kept).rstrip()

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from svmlab._support import course
+from svmlab.classroom import UsageError, ports
 from svmlab.classroom.cli import main
 from svmlab.classroom.folders.folder import find_notebook
 
@@ -61,6 +62,12 @@ def test_a_busy_port(command):
         port = taken.getsockname()[1]
         with pytest.raises(SystemExit, match=f"port {port} is already in use"):
             main([*command, "--port", str(port)])
+
+
+def test_no_one_port_is_blamed_when_none_was_asked_for(monkeypatch):
+    monkeypatch.setattr(ports, "_obstacle", lambda port: "already in use")
+    with pytest.raises(UsageError, match="no port from 8888 to 8987 is free"):
+        ports.choose_port(None, first=8888)
 
 
 def test_fitting_loads_no_drawing_or_widget_library():

@@ -18,6 +18,7 @@ from svmlab.classroom import hub
 from svmlab.classroom.cli import main
 from svmlab.classroom.editions import delivery, making, slide_text
 from svmlab.classroom.folders import merge
+from svmlab.classroom.folders.folder import last_lesson
 from svmlab.classroom.lecture import answers
 from svmlab.classroom.lecture.plan import read_lecture
 
@@ -185,6 +186,17 @@ def test_work_follows_a_notebook_that_is_renamed(own, capsys):
     main(["update"])
     assert files_in(Path("my-course")) == files_in(own)
     assert "# mine" in text_of("my-course/data/margins.ipynb")
+
+
+def test_the_last_lesson_and_the_place_in_it_follow_a_new_name(own, tmp_path):
+    write(own / "week 2.ipynb", "y = 2")
+    start("--from", "ed")
+    mine = tmp_path / "my-course"
+    record.remember_place(mine / "week 2.ipynb", "some-cell")
+    (own / "week 2.ipynb").rename(own / "week 3.ipynb")
+    main(["update"])
+    assert last_lesson(mine) == mine / "week 3.ipynb"
+    assert record.place_in(mine / "week 3.ipynb") == "some-cell"
 
 
 @pytest.mark.parametrize("is_a_swap", [False, True])
@@ -407,6 +419,19 @@ def test_the_exercises_passed_are_the_editions(own, capsys):
     record.remember_pass("in_band", Path("my-course/data"))
     start()
     assert "passed 1 of the 3 exercises.\n  extra  1 of 1   ✓ in_band" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("damage", ["[]", '{"cells": [{"cell_type": "code", "source": null}]}'])
+def test_a_damaged_notebook_has_no_exercises(own, damage):
+    making.mark(own)
+    (own / "damaged.ipynb").write_text(damage)
+    assert record.progress(own) == "You have passed 0 of the 0 exercises."
+
+
+def test_check_does_not_say_that_homework_ran(capsys):
+    write(Path("ed/hw.ipynb"), "md:Prove it.", svmlab={"homework": "hw"})
+    main(["check", "ed"])
+    assert "Every cell outside the homework ran" in capsys.readouterr().out
 
 
 def test_check_names_each_fault_and_then_writes_the_zip(own):

@@ -60,3 +60,16 @@ def test_homework_is_corrected_around_the_answers_and_a_source_is_never_given(
     hub.bring_up_to_date(tmp_path / "mine")
     cells = nbformat.read(tmp_path / "mine/hw.ipynb", 4).cells
     assert [cell.source for cell in cells] == ["STUDENT = 's1'", "new(STUDENT)"]
+
+
+@pytest.mark.parametrize("is_handout", [False, True])
+def test_a_model_answer_that_has_no_markers_is_never_given(is_handout, tmp_path, monkeypatch):
+    monkeypatch.setenv("SVMLAB_RELEASED", str(tmp_path / "released.txt"))
+    (tmp_path / "released.txt").write_text("hw")
+    notebook = notebook_of({"answer": "x = 42"})
+    notebook.cells[0].metadata.nbgrader = {"solution": True}
+    if is_handout:
+        notebook.cells[0].metadata.nbgrader["checksum"] = "0"
+    save(notebook, tmp_path / "homework/hw/hw.ipynb")
+    hub.bring_up_to_date(tmp_path / "mine")
+    assert (tmp_path / "mine/hw.ipynb").exists() == is_handout

@@ -207,6 +207,35 @@ def test_a_damaged_lesson_is_named_and_left_alone(release, damage):
     assert sources() == ["new", "mine", "c"]
 
 
+@pytest.mark.parametrize("base", ['{"a": {"sou', "[1]", '{"a": {}}', '{"a": 1}', 7])
+def test_a_damaged_base_stops_no_update_and_loses_no_work(release, base):
+    mine = new_notebook(cells=cells("a", "b=mine"), metadata={"svmlab": {"base": base}})
+    nbformat.write(mine, Path("my-course", NAME))
+    main(["start", "--no-launch"])
+    main(["update"])
+    assert sources() == ["new", "mine", "c"]
+
+
+def test_the_student_is_told_of_a_note_about_a_dropped_cell(release, capsys):
+    mine = new_notebook(cells=[*cells("a"), new_markdown_cell("mine", id="b")])
+    nbformat.write(mine, Path("my-course", NAME))
+    release("a")
+    main(["update"])
+    assert sources() == ["a", DROPPED, "mine"]
+    assert "now have a note" in capsys.readouterr().out
+    release("a=new")
+    main(["update"])
+    assert "now have a note" not in capsys.readouterr().out
+
+
+def test_only_a_lesson_is_called_one_when_an_update_is_offered(release, capsys):
+    release("g", name="glossary.ipynb")
+    main(["start", "--no-launch"])
+    release("g=new", name="glossary.ipynb")
+    main(["start", "--no-launch"])
+    assert "waiting, for lesson 01, and for glossary." in capsys.readouterr().out
+
+
 def test_a_copy_saved_without_ids_and_with_a_byte_order_mark(release):
     notebook = new_notebook(cells=cells("a", "b", "x=mine")) | {"nbformat_minor": 0}
     for cell in notebook["cells"]:

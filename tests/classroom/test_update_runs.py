@@ -27,7 +27,7 @@ SPLIT = ["02", "05", "06", "15"]  # Each of these is run whole, which takes some
 
 def updated(base, mine, new):
     merged, _ = merge(fingerprint(base), mine, new)
-    return made_runnable(merged, before=mine, lesson=new)[0]
+    return made_runnable(merged, before=mine, new=new)[0]
 
 
 def run_all(cells):
@@ -157,6 +157,20 @@ CASES = {
         "Ellipsis",
         1,
     ),
+    "an answer beside an alias of something that has gone": (
+        ["a: old = 1", "ex: def f(x):\n    return ...\nprint(f(2))"],
+        ["a: old = 1", "ex: mine = old\ndef f(x):\n    return 2 * x\nprint(f(2))"],
+        ["a: new = 1", "ex: def f(x):\n    return ...\nprint(f(2))"],
+        "4",
+        1,
+    ),
+    "an answer that uses an alias of something that has gone": (
+        ["a: old = 1", "ex: def f(x):\n    return ...\nprint(f(2))"],
+        ["a: old = 1", "ex: k = old\ng = lambda: k\ndef f(x):\n    return g()\nprint(f(2))"],
+        ["a: new = 1", "ex: def f(x):\n    return ...\nprint(f(2))"],
+        "Ellipsis",
+        1,
+    ),
     "an edit to both versions that an earlier update showed": (
         ["a: x = 1"],
         ["new-a: y = 2", "a: x = 3"],
@@ -185,6 +199,24 @@ def test_each_way_in_which_an_edit_can_meet_a_correction(case):
     assert written <= {cell.source for cell in cells}
     assert updated(new, cells, new) == cells
     nbformat.validate(nbformat.v4.new_notebook(cells=cells))
+
+
+@pytest.mark.parametrize(
+    ("written", "left"),
+    [
+        ("α = 'é'; print(old); b = 2", "α = 'é'; b = 2"),
+        ("a = 1; print(\n    old\n)", "a = 1"),
+        ("print(old); a = 1", "a = 1"),
+        ("\n\n%time a = 1\nprint(old)\n!echo  # mine", "%time a = 1\n!echo  # mine"),
+        ("%env \\\nA\nprint(old)\na = 1", "get_ipython().run_line_magic('env', ' A')\na = 1"),
+    ],
+)
+def test_an_exercise_loses_only_the_statement_in_doubt(written, left):
+    base = made("a: old = 1", "ex: pass")
+    mine = made("a: old = 1", f"ex: {written}")
+    _, exercise, _, as_text = updated(base, mine, made("a: new = 1", "ex: pass"))
+    assert exercise.source == left
+    assert as_text.source == written
 
 
 def test_a_cell_that_is_made_code_again_stays_code():

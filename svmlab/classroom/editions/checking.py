@@ -14,7 +14,7 @@ from svmlab.classroom import UsageError, complain
 from svmlab.classroom.cell_metadata import slide_texts
 from svmlab.classroom.editions import making
 from svmlab.classroom.editions.delivery import Delivery, delivered
-from svmlab.classroom.files import read_notebook, write_whole
+from svmlab.classroom.files import is_homework, read_notebook, write_whole
 from svmlab.classroom.folders.merge import is_note
 from svmlab.classroom.lecture import event_loop, markup
 from svmlab.classroom.lecture.plan import read_lecture
@@ -47,12 +47,18 @@ def check(source: Path, zip_file: Path | None) -> None:
         _list_contents(delivery)
         # The zip is made first, because running the notebooks may add files.
         packed = _zipped(delivery) if zip_file else b""
-        n_faults = _report_faults(delivery)
+        lessons = [
+            _CheckedLesson(path, read_notebook(path), delivery.name_of(path))
+            for path in delivery.notebooks()
+        ]
+        n_faults = _report_faults(lessons, delivery)
 
     if n_faults:
         unwritten = " No zip was written." if zip_file else ""
         raise UsageError(f"the edition has faults, which are named above: {n_faults}.{unwritten}")
-    say("Every cell ran, and every link and file is there.")
+    has_homework = any(is_homework(lesson.notebook) for lesson in lessons)
+    cells = "Every cell outside the homework" if has_homework else "Every cell"
+    say(f"{cells} ran, and every link and file is there.")
     if zip_file:
         write_whole(zip_file, packed)
         say(f"Wrote {zip_file}. Students run: svmlab start --from {zip_file.name}")
@@ -67,12 +73,8 @@ def _require_place_for(zip_file: Path, source: Path) -> None:
         )
 
 
-def _report_faults(delivery: Delivery) -> int:
+def _report_faults(lessons: list[_CheckedLesson], delivery: Delivery) -> int:
     """Read and run each notebook, and return how many faults were named."""
-    lessons = [
-        _CheckedLesson(path, read_notebook(path), delivery.name_of(path))
-        for path in delivery.notebooks()
-    ]
     faults = _faults_in_plans(delivery)
     for lesson in lessons:
         faults += _faults_in_text(lesson, delivery)
@@ -152,7 +154,7 @@ def _run_and_count_failures(lesson: _CheckedLesson) -> int:
         return 0
     say(f"Running {lesson.name}")
     event_loop.run(_run(lesson))
-    if "homework" in lesson.notebook.metadata.get("svmlab", {}):
+    if is_homework(lesson.notebook):
         say("That is homework, which fails until it is done. Only what is missing is counted.")
         outputs = []
         for cell in lesson.notebook.cells:

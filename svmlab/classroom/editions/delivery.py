@@ -33,17 +33,13 @@ class Delivery(Edition):
 
     Attributes
     ----------
-    kept_back : the reason for each file or folder that was left out.
+    kept_back : the reason for each file or folder that is withheld from students.
     unlinked : our notebooks that the edition lacks, and whose links became plain text.
     """
 
     may_rename = True
     kept_back: dict[PurePosixPath, str] = field(default_factory=dict)
     unlinked: set[str] = field(default_factory=set)
-
-    def files(self) -> list[Path]:
-        """Return all that students get, with the notebooks first."""
-        return [*self.notebooks(), *self.data()]
 
     def omissions(self) -> list[str]:
         """Return a sentence about each thing that students do not get."""
@@ -91,7 +87,10 @@ def _unpacked(source: Path, into: Path) -> Path:
 def _is_whole_edition(entry: Path) -> bool:
     """Whether a zip's only entry is the edition's own folder, and not something inside that."""
     unpacked = entry.parent
-    if not entry.is_dir() or (unpacked / course.HIDDEN).exists():
+    if not entry.is_dir():
+        return False
+    # An edition has its hidden folder at its top: either beside the entry, or inside it.
+    if (unpacked / course.HIDDEN).exists():
         return False
     if (entry / course.HIDDEN).exists():
         return True

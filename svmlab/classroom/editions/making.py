@@ -17,54 +17,56 @@ from svmlab.classroom.folders.data_files import DeliveredFiles
 from svmlab.classroom.lecture.plan_file import LessonPart, read_plan
 
 
-def make(place: Path, names: Sequence[str]) -> None:
+def make(root: Path, names: Sequence[str]) -> None:
     """Make an edition of some of our notebooks, or of all. An existing one gains those named."""
     chosen = [folder.notebook_called(name, SHIPPED) for name in names]
-    _require_free(place)
-    already_there = set(folder.origins(Edition(place)).values())  # their original names
-    if not already_there:
-        chosen = chosen or course.notebooks()
+    _require_free(root)
+    already_there = set(folder.origins(Edition(root)).values())  # their original names
+    is_new_edition = not already_there
+    if is_new_edition:
+        if not names:
+            chosen = course.notebooks()
         chosen += course.reference_pages()
     to_add = [path for path in dict.fromkeys(chosen) if path.name not in already_there]
     for path in to_add:
-        if (place / path.name).exists():
+        if (root / path.name).exists():
             raise UsageError(
-                f"{place / path.name} exists already. Rename it, or choose a new folder."
+                f"{root / path.name} exists already. Rename it, or choose a new folder."
             )
 
-    mark(place)
+    mark(root)
     for path in to_add:
-        write_whole(place / path.name, _for_editing(path))
-    _add_plans(place)
+        write_whole(root / path.name, _for_editing(path))
+    _add_plans(root)
 
     added = ", ".join(map(course.short_name, to_add)) or "nothing, since it has those already"
-    say(f"Your edition is in {place}. Added: {added}.")
-    say(f'Edit it with `svmlab start "{place}"`, and then run `svmlab check "{place}"`.')
+    say(f"Your edition is in {root}. Added: {added}.")
+    say(f'Edit it with `svmlab start "{root}"`, and then run `svmlab check "{root}"`.')
 
 
-def mark(place: Path) -> None:
+def mark(root: Path) -> None:
     """Mark a folder as a lecturer's."""
-    marker = place / course.LECTURERS_MARK
+    marker = root / course.LECTURERS_MARK
     marker.parent.mkdir(parents=True, exist_ok=True)
     marker.touch()
 
 
-def _require_free(place: Path) -> None:
-    is_a_students = (place / course.SOURCE_FILE).exists() or (place / course.BASES).exists()
-    if is_a_students or place == course.folder().resolve():
-        raise UsageError(f"{place} is a course folder already. Choose a new folder.")
+def _require_free(root: Path) -> None:
+    is_a_students = (root / course.SOURCE_FILE).exists() or (root / course.BASES).exists()
+    if is_a_students or root == course.folder().resolve():
+        raise UsageError(f"{root} is a course folder already. Choose a new folder.")
 
 
-def _add_plans(place: Path) -> None:
+def _add_plans(root: Path) -> None:
     """Give an edition each plan of ours whose lessons it has, unless it has had that plan."""
-    our_names = folder.origins(Edition(place)).values()
+    our_names = folder.origins(Edition(root)).values()
     numbers = {course.number_of(Path(name)) for name in our_names}
-    delivered = DeliveredFiles(place)
-    for plan in course.plans():
+    delivered_files = DeliveredFiles(root)
+    for plan in SHIPPED.plans():
         name = SHIPPED.name_of(plan)
-        is_new = not delivered.was_delivered(name) and not (place / name).exists()
+        is_new = not delivered_files.was_delivered(name) and not (root / name).exists()
         if is_new and _lessons_of(plan) <= numbers:
-            delivered.write(name, plan.read_bytes())
+            delivered_files.write(name, plan.read_bytes())
 
 
 def _lessons_of(plan: Path) -> set[str]:
@@ -81,14 +83,14 @@ def _for_editing(original: Path) -> bytes:
 
 
 @contextmanager
-def corrections_for(place: Path) -> Iterator[Edition]:
+def corrections_for(root: Path) -> Iterator[Edition]:
     """Yield the edition that a lecturer's folder is updated from.
 
     It has the current version of each of our files that the lecturer took, under the name that the
     lecturer has given it.
     """
     originals = {path.name: path for path in course.notebooks()}
-    lecturers = Edition(place)
+    lecturers = Edition(root)
     with TemporaryDirectory() as temporary:
         corrections = Edition(Path(temporary))
         for path, origin in folder.origins(lecturers).items():
@@ -96,9 +98,9 @@ def corrections_for(place: Path) -> Iterator[Edition]:
                 file = corrections.folder / lecturers.name_of(path)
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(_for_editing(originals[origin]))
-        for plan in course.plans():
+        for plan in SHIPPED.plans():
             name = SHIPPED.name_of(plan)
-            if (place / name).exists() and DeliveredFiles(place).was_delivered(name):
+            if (root / name).exists() and DeliveredFiles(root).was_delivered(name):
                 (corrections.folder / name).parent.mkdir(exist_ok=True)
                 shutil.copy(plan, corrections.folder / name)
         yield corrections

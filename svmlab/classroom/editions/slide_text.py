@@ -37,7 +37,7 @@ def into_metadata(notebook: NotebookNode) -> None:
                 _move_texts(waiting, to=cell)
         elif not is_skipped(cell):
             _move_texts(waiting, to=cell)
-    if waiting:
+    if waiting:  # No cell comes after these, so the last of them holds all their texts.
         _move_texts(waiting, to=waiting[-1])
 
 

@@ -10,7 +10,7 @@ from svmlab._support.course import SHIPPED, Edition
 from svmlab.classroom import UsageError
 from svmlab.classroom.editions import making
 from svmlab.classroom.editions.delivery import Delivery, delivered
-from svmlab.classroom.files import read_svmlab_metadata, write_whole
+from svmlab.classroom.files import HOMEWORK_KEY, read_svmlab_metadata, write_whole
 from svmlab.classroom.folders.data_files import DeliveredFiles
 
 _VERSIONS = f"{course.HIDDEN}/versions"  # a digest of each version that a folder has had, in order
@@ -57,7 +57,11 @@ def remembering(working: Path, given: Path | None, edition: Edition) -> Iterator
 
 
 def _keep_notebooks(working: Path, edition: Edition) -> None:
-    """Keep a hidden copy of the edition's notebooks, to list the lessons without the source."""
+    """Keep a hidden copy of the edition's notebooks, to list the lessons without the source.
+
+    It has those that a hub has not released, too. They are no secret, since the student's own
+    server reads the whole edition.
+    """
     kept = Edition(working / course.KEPT_EDITION)
     for path in kept.notebooks():
         if not (edition.folder / kept.name_of(path)).exists():
@@ -128,15 +132,15 @@ def _existing_source(working: Path) -> Path | None:
 
 
 def _require_our_lessons(working: Path) -> None:
-    """Refuse a folder that was copied from an edition by hand, and so does not know its source.
-
-    A copy of our own course may hold a lecturer's notebook too, unless it replaces one of ours.
-    """
-    if (working / course.BASES).is_dir():
+    """Refuse a folder that was copied from an edition by hand, and so does not know its source."""
+    is_copy_of_ours = (working / course.BASES).is_dir()
+    if is_copy_of_ours:
+        # The student may have added a lecturer's notebook. That matters only if it replaces ours.
         paths = [working / notebook.name for notebook in course.notebooks()]
     else:
-        # An edition may have all its notebooks in subfolders.
-        paths = sorted(working.glob("*.ipynb")) or Edition(working).notebooks()
+        paths = sorted(working.glob("*.ipynb"))
+        if not paths:  # An edition may have all its notebooks in subfolders.
+            paths = Edition(working).notebooks()
     for path in paths:
         if _is_an_editions_lesson(path):
             raise UsageError(
@@ -148,7 +152,7 @@ def _require_our_lessons(working: Path) -> None:
 
 def _is_an_editions_lesson(notebook: Path) -> bool:
     metadata = read_svmlab_metadata(notebook)
-    if "homework" in metadata:
+    if HOMEWORK_KEY in metadata:
         return False
     is_from_lecturers_folder = "origin" in metadata
     is_from_students_folder = "delivered" in metadata

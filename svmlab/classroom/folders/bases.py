@@ -38,19 +38,38 @@ def store_in_file(lesson: Path, copy: Path) -> None:
     write_whole(file, json.dumps(fingerprint(notebook.cells)).encode())
 
 
+def in_metadata(notebook: NotebookNode) -> Base | None:
+    """Return the base in a notebook's metadata, or None if that is absent or damaged."""
+    return _parsed(notebook.metadata.get("svmlab", {}).get("base", ""))
+
+
 def base_of(copy: Path, notebook: NotebookNode) -> Base:
-    """Return the base of the `notebook` that was read from the file `copy`."""
-    in_metadata = notebook.metadata.get("svmlab", {}).get("base")
-    if in_metadata:
-        return dict(json.loads(in_metadata))
+    """Return the base of the `notebook` that was read from the file `copy`.
+
+    If its base has been lost, an older or empty one serves. A merge then takes more of the text
+    for the student's own, and so loses none of it.
+    """
+    stored = in_metadata(notebook)
+    if stored is not None:
+        return stored
 
     candidates: list[Base] = []
-    with suppress(OSError, ValueError):
-        candidates.append(json.loads(_base_file(copy).read_bytes()))
+    with suppress(OSError):
+        candidates.append(_parsed(_base_file(copy).read_bytes()) or {})
     candidates.append(_first_release().get(copy.name, {}))
     ids = {cell.id for cell in notebook.cells}
     # The right candidate is the one that has the most of the copy's cells.
     return max(candidates, key=lambda base: len(ids & base.keys()))
+
+
+def _parsed(stored: str | bytes) -> Base | None:
+    """Return the base that was stored as this JSON, or None if it is damaged."""
+    try:
+        base: Base = json.loads(stored)
+        is_whole = all("source" in hashes for hashes in base.values())
+    except (ValueError, TypeError, AttributeError):
+        return None
+    return base if is_whole else None
 
 
 def _base_file(copy: Path) -> Path:

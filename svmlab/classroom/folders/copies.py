@@ -8,10 +8,10 @@ from pathlib import Path
 from svmlab._support import course
 from svmlab._support.course import Edition
 from svmlab.classroom import UsageError
-from svmlab.classroom.files import notebook_bytes, parse_notebook, read_notebook
+from svmlab.classroom.files import is_homework, notebook_bytes, parse_notebook, read_notebook
 from svmlab.classroom.folders import bases
 from svmlab.classroom.folders.data_files import DeliveredFiles
-from svmlab.classroom.folders.merge import Change, merge
+from svmlab.classroom.folders.merge import Change, is_note, merge
 from svmlab.classroom.folders.runnable import made_runnable
 
 
@@ -22,6 +22,7 @@ class Update:
     old: bytes
     new: bytes
     changes: Counter[Change]
+    leaves_notes: bool  # whether it writes a note for the student to read
 
     @property
     def summary(self) -> str:
@@ -39,14 +40,17 @@ def update_for(lesson: Path, copy: Path) -> Update | None:
     new = read_notebook(lesson)
     cells, changes = merge(bases.base_of(copy, mine), mine.cells, new.cells)
     # In homework every cell of the student's stays code, since any of them may earn marks.
-    if "homework" not in new.metadata.get("svmlab", {}):
-        cells, repairs = made_runnable(cells, before=mine.cells, lesson=new.cells)
+    if not is_homework(new):
+        cells, repairs = made_runnable(cells, before=mine.cells, new=new.cells)
         changes += repairs
     if cells == mine.cells:
         return None
+    has_new_note = any(is_note(cell) and cell not in mine.cells for cell in cells)
+    # A second correction to a cell that is in two versions already writes the same note again.
+    leaves_notes = has_new_note or changes[Change.TWO_VERSIONS] > 0
     mine.cells = cells
     bases.store_in_metadata(mine, new.cells)
-    return Update(old, notebook_bytes(mine), changes)
+    return Update(old, notebook_bytes(mine), changes, leaves_notes)
 
 
 def outdated(working: Path, edition: Edition) -> list[str]:
@@ -56,10 +60,10 @@ def outdated(working: Path, edition: Edition) -> list[str]:
         with suppress(UsageError, OSError):  # The update itself will name a damaged one.
             if update_for(lesson, working / edition.name_of(lesson)):
                 names.append(course.short_name(lesson))
-    delivered = DeliveredFiles(working)
+    delivered_files = DeliveredFiles(working)
     for path in edition.data():
         name = edition.name_of(path)
         with suppress(OSError):
-            if delivered.needs(name, path.read_bytes()):
+            if delivered_files.needs(name, path.read_bytes()):
                 names.append(name)
     return names

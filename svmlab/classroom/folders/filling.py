@@ -23,11 +23,11 @@ def add_missing(working: Path, edition: Edition) -> int:
             was_added = add_lesson(lesson, copy)
             if was_added:
                 n_added += 1
-        delivered = DeliveredFiles(working)
+        delivered_files = DeliveredFiles(working)
         for path in edition.data():
             name = edition.name_of(path)
             if not (working / name).exists():
-                delivered.write(name, path.read_bytes())
+                delivered_files.write(name, path.read_bytes())
     except OSError as error:
         cause = "it is a file" if working.is_file() else error.strerror
         raise UsageError(f"cannot use {working} as a working folder: {cause}.") from None

@@ -21,7 +21,7 @@ def chosen(named: Path | None, *, has_source: bool) -> Path:
     if named:
         return named.expanduser().resolve()
     around = record.folder_around(Path.cwd())
-    if around is None or course.edition_in(around) == SHIPPED:
+    if around is None or not course.holds_edition(around):
         return DEFAULT.resolve()
     if has_source and course.is_lecturers(around):
         return DEFAULT.resolve()
@@ -82,41 +82,42 @@ def edition_near(near: Path) -> Edition:
     If `near` is in a lecturer's edition, or in a student's copy of one, that folder is the
     edition, so that the user's own changes are seen. Otherwise the edition is our own course.
     """
-    for place in near, near / DEFAULT:
-        working = record.folder_around(place.absolute())
-        if working is not None and course.edition_in(working) != SHIPPED:
+    for here in near, near / DEFAULT:
+        working = record.folder_around(here.absolute())
+        if working is not None and course.holds_edition(working):
             return Edition(working)
     return SHIPPED
 
 
-def find_notebook(lesson: str, near: Path = Path()) -> Path:
+def find_notebook(name: str, near: Path = Path()) -> Path:
     """Return the notebook at a path, or a lesson by number, preferring the user's own copy."""
-    path = near / Path(lesson).expanduser()
+    path = near / Path(name).expanduser()
     if path.is_file():
         return path.resolve()
     edition = edition_near(near)
-    original = notebook_called(lesson, edition)
+    original = notebook_called(name, edition)
     if edition == SHIPPED:
-        for folder in near / DEFAULT, near, DEFAULT, Path():
-            copy = folder / original.name
-            if copy.is_file():
-                return copy.resolve()
+        # Look for the user's copy around `near` first, and then around the current folder.
+        for here in near, Path():
+            for copy in here / DEFAULT / original.name, here / original.name:
+                if copy.is_file():
+                    return copy.resolve()
     return original.resolve()
 
 
-def notebook_called(lesson: str, edition: Edition) -> Path:
+def notebook_called(name: str, edition: Edition) -> Path:
     """Return the notebook with this number, such as "2", or this name.
 
     A notebook that an edition has renamed also answers to the name that it has in our course.
     """
     for notebook in edition.notebooks():
-        if _is_called(lesson, notebook) or lesson == edition.name_of(notebook):
+        if _is_called(name, notebook) or name == edition.name_of(notebook):
             return notebook
     for notebook, origin in origins(edition).items():
-        if _is_called(lesson, Path(origin)):
+        if _is_called(name, Path(origin)):
             return notebook
 
-    lines = [f"there is no lesson or notebook {lesson!r}. The lessons are:"]
+    lines = [f"there is no lesson or notebook {name!r}. The lessons are:"]
     for notebook in edition.lessons():
         lines.append(f"  {notebook.stem.replace('_', '  ', 1)}")
     if edition.plans():

@@ -164,7 +164,9 @@ def _groups(
             orphans = []
         else:
             changes[Change.REMOVED] += 1
+            # The waiting orphans cannot join this cell, which is gone too, so they go above.
             groups[last_kept_id] += orphans
+            # This cell's own cells are now the orphans, and wait for the next.
             orphans = own_cells
     groups[last_kept_id] += orphans
     return groups
@@ -247,6 +249,7 @@ def _merged(
     changed_by_student = _differing_parts(base_parts, my_parts)
     to_take = changed_by_course - changed_by_student
 
+    # Start from the side whose text is kept, because a cell's type and outputs go with its text.
     cell = copy.deepcopy(new if "source" in to_take else mine)
     my_metadata = {key: value for key, value in mine.metadata.items() if f".{key}" not in to_take}
     new_metadata = {key: value for key, value in new.metadata.items() if f".{key}" in to_take}
@@ -284,11 +287,11 @@ def _order(base: list[str], mine: list[str], new: list[str]) -> list[str]:
         return new
     order = [cell_id for cell_id in mine if cell_id in new]
     # A cell that the student lacks goes just after the cell that comes before it in `new`.
-    place = 0
+    position = 0
     for cell_id in new:
         if cell_id not in order:
-            order.insert(place, cell_id)
-        place = order.index(cell_id) + 1
+            order.insert(position, cell_id)
+        position = order.index(cell_id) + 1
     return order
 
 

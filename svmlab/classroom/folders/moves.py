@@ -10,9 +10,9 @@ from svmlab.classroom.files import read_notebook
 from svmlab.classroom.folders import bases
 from svmlab.classroom.folders.data_files import DeliveredFiles, free_name_beside
 
-# A student's notebook is taken for a copy of one in the edition if it has more than this share of
-# its cells in common with that one.
-_SHARE_IF_SAME_NAME = 0.0
+# A student's notebook is taken for a copy of one in the edition if the two have more than this
+# share of the shorter one's cells in common.
+_SHARE_IF_SAME_NAME = 0.0  # The name is good evidence, so one cell in common is enough.
 _SHARE_IF_RENAMED = 0.5
 
 
@@ -37,33 +37,32 @@ def needed(working: Path, edition: Edition) -> dict[Path, Path]:
     if not edition.may_rename:
         return {}
     wanted = {working / edition.name_of(path): _identity(path) for path in edition.notebooks()}
-    delivered = [
-        working / name for name in DeliveredFiles(working).names if name.endswith(".ipynb")
-    ]
-    present = _identities([*wanted, *delivered])
+    names = DeliveredFiles(working).names
+    delivered_paths = [working / name for name in names if name.endswith(".ipynb")]
+    present = _identities([*wanted, *delivered_paths])
 
     in_place = set()
     for path, identity in wanted.items():
         if path in present and present[path].is_like(identity, share=_SHARE_IF_SAME_NAME):
             in_place.add(path)
 
-    # Each of the other places may belong to a notebook that was delivered under another name.
-    unmatched = [path for path in delivered if path in present and path not in in_place]
+    # Each of the other targets may belong to a notebook that was delivered under another name.
+    unmatched = [path for path in delivered_paths if path in present and path not in in_place]
     moves = {}
-    for place, identity in wanted.items():
-        is_damaged = place.exists() and place not in present
-        if place in in_place or is_damaged:
+    for target, identity in wanted.items():
+        is_damaged = target.exists() and target not in present
+        if target in in_place or is_damaged:
             continue
         for path in unmatched:
             if present[path].is_like(identity, share=_SHARE_IF_RENAMED):
-                moves[path] = place
+                moves[path] = target
                 unmatched.remove(path)
                 break
 
-    for place in wanted:
-        is_in_the_way = place in present and place not in in_place and place not in moves
+    for target in wanted:
+        is_in_the_way = target in present and target not in in_place and target not in moves
         if is_in_the_way:
-            moves[place] = free_name_beside(place, "yours")
+            moves[target] = free_name_beside(target, "yours")
     return moves
 
 
@@ -78,11 +77,11 @@ def _identities(paths: list[Path]) -> dict[Path, _Identity]:
 
 def _identity(path: Path) -> _Identity:
     notebook = read_notebook(path)
-    ids = {cell.id for cell in notebook.cells}
-    metadata = notebook.metadata.get("svmlab", {})
-    if "base" in metadata:  # An editor may have changed the cells' own ids.
-        ids = set(bases.base_of(path, notebook))
-    return _Identity(metadata.get("origin"), ids)
+    origin = notebook.metadata.get("svmlab", {}).get("origin")
+    base = bases.in_metadata(notebook)
+    if base is not None:  # Its ids are the better guide, since an editor may change the cells' own.
+        return _Identity(origin, set(base))
+    return _Identity(origin, {cell.id for cell in notebook.cells})
 
 
 def make(moves: dict[Path, Path]) -> None:

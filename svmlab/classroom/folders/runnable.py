@@ -27,22 +27,28 @@ from svmlab.classroom.folders.merge import (
     original_id,
     shown_id,
 )
-from svmlab.classroom.folders.statements import Statement, Step, as_python, statements_in, trace
+from svmlab.classroom.folders.statements import Statement, Step, statements_in, trace, without
 
-SET_ASIDE = (
+_PLAIN_TEXT_NOTE = (
     "> **svmlab update:** the next cell is **yours**. It is kept as plain text, so that Run All "
     "still works. {reason} To run it, click beside it and press Y. Delete this note when you like."
 )
-KEPT_NAMES = "# svmlab update: the lesson no longer defines this, and your next cell uses it."
+_KEPT_NAMES_COMMENT = (
+    "# svmlab update: the lesson no longer defines this, and your next cell uses it."
+)
 
 
 def made_runnable(
-    merged: Cells, before: Cells, lesson: Cells
+    merged: Cells, before: Cells, new: Cells
 ) -> tuple[list[NotebookNode], Counter[Change]]:
-    """Return the merged cells as they should be saved, and how many had each kind of repair."""
-    repair = _Repair(merged, before, lesson)
+    """Return the merged cells as they should be saved, and how many had each kind of repair.
+
+    `before` are the cells of the student's copy before the merge, and `new` the new lesson's.
+    """
+    repair = _Repair(merged, before, new)
+    # Even if this merge changed nothing, an earlier one may have left a cell in two versions.
     repair.set_aside_old_versions()
-    if repair.cells != list(before):
+    if repair.cells != list(before):  # Cells that are just as they were need no other repair.
         repair.keep_lost_definitions()
         repair.settle_doubts()
     return repair.cells, repair.changes
@@ -73,12 +79,12 @@ def _cannot_fail(step: Step) -> bool:
 
 
 class _Repair:
-    """Repairs the merged `cells`. `before` is the student's old copy, and `lesson` the new one."""
+    """The merged `cells` as they are repaired. It takes the arguments of `made_runnable`."""
 
-    def __init__(self, merged: Cells, before: Cells, lesson: Cells) -> None:
+    def __init__(self, merged: Cells, before: Cells, new: Cells) -> None:
         self.cells = copy.deepcopy(list(merged))
         self.before = before
-        self.lesson = {cell.id: cell for cell in lesson}
+        self.new_by_id = {cell.id: cell for cell in new}
         self.changes = Counter[Change]()
         self.exercises_copied: set[str] = set()  # ids of exercises' cells that have a copy as text
         self.brought_back: set[str] = set()  # ids of the course's cells
@@ -93,14 +99,16 @@ class _Repair:
                 continue
             note = self._find(note_id(cell.id))
             shown = self._find(shown_id(cell.id))
-            if note is not None and is_unedited_merge_note(note):
-                self.cells.remove(note)  # Setting the cell aside will add another.
-            elif shown is None:  # Nothing shows that the course has replaced or dropped the cell.
+            has_merge_note = note is not None and is_unedited_merge_note(note)
+            is_replaced_or_dropped = has_merge_note or shown is not None
+            if not is_replaced_or_dropped:
                 continue
-            if cell.id not in self.lesson:
+            if note is not None and has_merge_note:
+                self.cells.remove(note)  # Setting the cell aside will add another.
+            if cell.id not in self.new_by_id:
                 self._set_aside(cell, "The course no longer has the cell that you changed.")
                 continue
-            if shown is not None and shown.source == self.lesson[cell.id].source:
+            if shown is not None and shown.source == self.new_by_id[cell.id].source:
                 self.cells.remove(shown)
             elif shown is not None:  # The student has edited that too, so it is now theirs.
                 shown.id = fresh_id()
@@ -128,16 +136,16 @@ class _Repair:
                 if not self._is_the_courses(cell, statement):
                     lost += [definition.code for definition in lost_definitions(statement)]
             if lost:
-                source = KEPT_NAMES + "\n" + "\n\n".join(lost)
+                source = _KEPT_NAMES_COMMENT + "\n" + "\n\n".join(lost)
                 kept = new_code_cell(source, metadata=copy.deepcopy(SKIPPED_ON_SLIDES))
                 self.cells.insert(self.cells.index(cell), kept)
 
     def settle_doubts(self) -> None:
         """Change the cells until every statement is known to run."""
         exercise_names = self._exercise_names()
-        lesson_steps = trace(self.lesson.values(), exercise_names)
+        new_steps = trace(self.new_by_id.values(), exercise_names)
         old_steps = trace(self.before, exercise_names)
-        known = {step.meaning for step in lesson_steps + old_steps}
+        known = {step.meaning for step in new_steps + old_steps}
         while True:
             steps = trace(self.cells, exercise_names)
             in_doubt = [step for step in steps if step.meaning not in known]
@@ -148,7 +156,7 @@ class _Repair:
                 known.add(doubt.meaning)  # A statement that uses the definition is judged later.
             elif self._is_the_courses(doubt.cell, doubt.statement):
                 earlier = steps[: steps.index(doubt)]
-                restored = self._restore_inputs(doubt, earlier, lesson_steps)
+                restored = self._restore_inputs(doubt, earlier, new_steps)
                 if not restored:  # Its inputs are all the course's, in the student's order.
                     known.add(doubt.meaning)
             else:
@@ -157,23 +165,23 @@ class _Repair:
     def _exercise_names(self) -> set[str]:
         """Return the names that the lesson's exercises ask the student to define."""
         names: set[str] = set()
-        for cell in filter(_is_exercise, self.lesson.values()):
+        for cell in filter(_is_exercise, self.new_by_id.values()):
             for statement in _statements(cell):
                 if statement.only_defines:
                     names |= statement.binds
         return names
 
-    def _restore_inputs(self, doubt: Step, earlier: list[Step], lesson_steps: list[Step]) -> bool:
+    def _restore_inputs(self, doubt: Step, earlier: list[Step], new_steps: list[Step]) -> bool:
         """Undo one change that the student made to the inputs of the course's statement `doubt`.
 
         Return whether there was one to undo. `earlier` are the steps that now run before it.
         """
         # The student may have removed or moved something that the statement needs.
-        same_cell = [step for step in lesson_steps if step.cell.id == original_id(doubt.cell)]
+        same_cell = [step for step in new_steps if step.cell.id == original_id(doubt.cell)]
         intended = next(step for step in same_cell if step.statement.code == doubt.statement.code)
         needed = intended.ancestors()
         already_run = {step.statement.code for step in earlier}
-        for step in lesson_steps:
+        for step in new_steps:
             missing = step in needed and step.statement.code not in already_run
             if missing and step.cell.id not in self.brought_back and not _is_exercise(step.cell):
                 self._bring_back(step.cell)
@@ -193,20 +201,20 @@ class _Repair:
     def _bring_back(self, original: NotebookNode) -> None:
         """Put a cell of the course's in its place, whether it was edited, moved or deleted."""
         self.brought_back.add(original.id)
-        present = self._find(original.id)
-        if present is not None:
-            is_edited = present.source != original.source or present.cell_type != "code"
-            if is_edited:
-                self._set_aside(present, "The course's new code needs the version just above.")
-                return
-            self.cells.remove(present)
+        cell = self._find(original.id)
+        if cell is None:  # The student deleted it.
+            cell = copy.deepcopy(original)
+        elif cell.source == original.source and cell.cell_type == "code":  # They only moved it.
+            self.cells.remove(cell)
+        else:
+            self._set_aside(cell, "The course's new code needs the version just above.")
+            return
 
         # The cell goes above all those that come after it in the lesson.
-        ids = list(self.lesson)
+        ids = list(self.new_by_id)
         later_ids = set(ids[ids.index(original.id) + 1 :])
-        places = [k for k, cell in enumerate(self.cells) if original_id(cell) in later_ids]
-        place = min(places, default=len(self.cells))
-        self.cells.insert(place, present or copy.deepcopy(original))
+        later = [k for k, other in enumerate(self.cells) if original_id(other) in later_ids]
+        self.cells.insert(min(later, default=len(self.cells)), cell)
         self.changes[Change.BROUGHT_BACK] += 1
 
     def _withdraw(self, step: Step, reason: str) -> None:
@@ -217,26 +225,39 @@ class _Repair:
             return
         if cell.id not in self.exercises_copied:
             self.exercises_copied.add(cell.id)
-            as_text = self._as_text(cell, f"{reason} The rest runs, just above.")
+            as_text = self._as_text(
+                cell, f"{reason} The exercise is just above, without that code."
+            )
             self._replace(cell, [cell, *as_text])
-        if step.statement.only_defines and cell.id in self.lesson:
+        is_part_of_answer = step.statement.only_defines and self._answer_needs(step)
+        if is_part_of_answer and cell.id in self.new_by_id:
             # The cell's call of `check` needs a function, so the lesson's stub comes back.
-            cell.source = self.lesson[cell.id].source
-            return
-        lines = as_python(cell.source).splitlines()
-        kept = [line for number, line in enumerate(lines) if number not in step.statement.lines]
-        cell.source = "\n".join(kept).strip()
+            cell.source = self.new_by_id[cell.id].source
+        else:
+            cell.source = without(cell.source, step.statement)
+
+    def _answer_needs(self, step: Step) -> bool:
+        """Whether a step defines the answer in its cell, or something that the answer uses."""
+        bindings = _last_bindings([step.cell])
+        needed = set()
+        waiting = list(self._exercise_names())
+        while waiting:
+            name = waiting.pop()
+            if name in bindings and name not in needed:
+                needed.add(name)
+                waiting.extend(bindings[name].reads | bindings[name].reads_later)
+        return not needed.isdisjoint(step.statement.binds)
 
     def _set_aside(self, cell: NotebookNode, reason: str) -> None:
         """Turn a cell into text. If the lesson has a cell with that id, put that above it."""
         replacement = self._as_text(cell, reason)
-        if cell.id in self.lesson:
-            replacement.insert(0, copy.deepcopy(self.lesson[cell.id]))
+        if cell.id in self.new_by_id:
+            replacement.insert(0, copy.deepcopy(self.new_by_id[cell.id]))
         self._replace(cell, replacement)
 
     def _replace(self, cell: NotebookNode, cells: list[NotebookNode]) -> None:
-        place = self.cells.index(cell)
-        self.cells[place : place + 1] = cells
+        position = self.cells.index(cell)
+        self.cells[position : position + 1] = cells
 
     def _as_text(self, cell: NotebookNode, reason: str) -> list[NotebookNode]:
         """Return a note that gives the reason, and a raw cell that has this cell's text."""
@@ -247,10 +268,10 @@ class _Repair:
         if _is_exercise(cell):  # The text is an answer, which a handout must leave out.
             metadata["tags"] = ["solution"]
         text = new_raw_cell(cell.source, metadata=metadata)
-        return [note_cell(SET_ASIDE.format(reason=reason), about=text), text]
+        return [note_cell(_PLAIN_TEXT_NOTE.format(reason=reason), about=text), text]
 
     def _is_the_courses(self, cell: NotebookNode, statement: Statement) -> bool:
-        original = self.lesson.get(original_id(cell))
+        original = self.new_by_id.get(original_id(cell))
         if original is None:
             return False
         return any(statement.code == theirs.code for theirs in _statements(original))

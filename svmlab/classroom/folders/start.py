@@ -44,10 +44,15 @@ def fill(working: Path, given: Path | None) -> Path:
 
 def _offer_update(working: Path, outdated: list[str]) -> None:
     """Say how to get an update. `outdated` has lessons' numbers, and other files' names."""
-    what = ", ".join(outdated)
-    if outdated[0].isdigit():
-        noun = "lesson" if len(outdated) == 1 else "lessons"
-        what = f"{noun} {what}"
+    numbers = [name for name in outdated if name.isdigit()]
+    others = [name for name in outdated if not name.isdigit()]
+    phrases = []
+    if numbers:
+        noun = "lesson" if len(numbers) == 1 else "lessons"
+        phrases.append(f"{noun} {', '.join(numbers)}")
+    if others:
+        phrases.append(", ".join(others))
+    what = ", and for ".join(phrases)
     shortcut = ", or `make update`" if working == folder.DEFAULT.resolve() else ""
     say(f"An update is waiting, for {what}.")
     say(f'It keeps your work. To get it, run `svmlab update "{working}"`{shortcut}.')

@@ -7,6 +7,7 @@ names it reads. Two statements with one meaning compute the same thing, in which
 import ast
 import hashlib
 import symtable
+import textwrap
 import warnings
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
@@ -19,18 +20,26 @@ _DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
 
 @dataclass(frozen=True, kw_only=True)
 class Statement:
-    """A statement at the top level of a cell."""
+    """A statement at the top level of a cell.
+
+    Its position is in `_as_python` of the cell. Lines and columns are counted from 0, and columns
+    in bytes of UTF-8, as `ast` counts them.
+    """
 
     code: str  # without its comments and layout
-    lines: range  # counted from 0, in `as_python` of the cell
-    binds: frozenset[str]  # the names that it assigns, defines or changes in place
+    lines: range
+    start_column: int  # in its first line
+    end_column: int  # in its last line
+    # The names that it defines or assigns to, even as in `x[0] = 1`. A change that a call makes,
+    # as in `x.append(1)`, is not seen.
+    binds: frozenset[str]
     reads: frozenset[str]  # the names that are read when it runs
     reads_later: frozenset[str]  # the names that are read when a function that it defines is called
     only_defines: bool  # It is a def, a class, an import, or an alias such as `f = g`.
 
 
 @cache
-def as_python(source: str) -> str:
+def _as_python(source: str) -> str:
     """Return a cell's text, with IPython's magic commands turned into calls."""
     from IPython.core.inputtransformer2 import TransformerManager  # It is slow to import.
 
@@ -43,11 +52,28 @@ def statements_in(source: str) -> tuple[Statement, ...]:
     try:
         with warnings.catch_warnings(action="ignore"):  # Python warns of bad escapes in strings.
             nodes = []
-            for node in ast.parse(as_python(source)).body:
+            for node in ast.parse(_as_python(source)).body:
                 nodes += _one_name_each(node)
             return tuple(_statement(node) for node in nodes)
     except Exception:  # IPython and ast each have several ways to fail on odd text.
         return ()
+
+
+def without(source: str, statement: Statement) -> str:
+    """Return a cell's text without one of its statements, and with the rest as it was written."""
+    python_lines = _as_python(source).rstrip().split("\n")
+    first = statement.lines[0]
+    last = statement.lines[-1]
+    # Other statements may share its lines, as in `a; b`.
+    before = python_lines[first].encode()[: statement.start_column].decode()
+    after = python_lines[last].encode()[statement.end_column :].decode()
+    remainder = (before + after.lstrip("; ")).rstrip("; ")
+
+    lines = textwrap.dedent(source).strip().split("\n")
+    if len(lines) != len(python_lines):  # IPython has joined the lines of a long magic command.
+        lines = python_lines
+    lines[first : last + 1] = [remainder] if remainder else []
+    return "\n".join(lines).strip()
 
 
 def _one_name_each(node: ast.stmt) -> list[ast.stmt]:
@@ -73,7 +99,7 @@ def _statement(node: ast.stmt) -> Statement:
     reads -= _loop_variables(node)
     # The intersection leaves out the names that are local to a function.
     changed = _changed_in_place(node) & (binds | reads)
-    inner_reads = frozenset(_globals_read_inside(table))
+    inner_reads = set(_globals_read_inside(table))
 
     is_definition = isinstance(node, _DEFINITIONS)
     is_import = isinstance(node, ast.Import | ast.ImportFrom)
@@ -81,14 +107,18 @@ def _statement(node: ast.stmt) -> Statement:
     reads |= changed
     if not is_definition:  # A comprehension or a lambda reads its names at once.
         reads |= inner_reads
+    # After `f = g`, a call of f is a call of g, so it reads g and whatever g reads.
+    reads_later = reads if is_alias else inner_reads
     decorators = getattr(node, "decorator_list", [])
     first_line = min(part.lineno for part in [node, *decorators])
     return Statement(
         code=code,
         lines=range(first_line - 1, node.end_lineno or first_line),
+        start_column=node.col_offset,
+        end_column=node.end_col_offset or 0,
         binds=frozenset(binds | changed),
         reads=frozenset(reads),
-        reads_later=frozenset(reads) if is_alias else inner_reads,
+        reads_later=frozenset(reads_later),
         only_defines=is_definition or is_import or is_alias,
     )
 

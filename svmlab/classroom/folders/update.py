@@ -14,7 +14,6 @@ from svmlab.classroom import UsageError
 from svmlab.classroom.files import NotANotebook, write_whole
 from svmlab.classroom.folders import copies, filling, folder, moves
 from svmlab.classroom.folders.data_files import DeliveredFiles, free_name_beside
-from svmlab.classroom.folders.merge import Change
 
 _NAME_WIDTH = 34  # characters, in the first column of the report
 _IF_OPEN = """\
@@ -29,22 +28,24 @@ def update(
     edition: Edition,
     *,
     dry_run: bool,
-    held_back: Container[Path] = (),
+    unreleased: Container[Path] = (),
     homework: Iterable[Path] = (),
 ) -> None:
     """Update each file and homework, and report. A file that fails does not stop the others.
 
-    A notebook that a hub has `held_back` is updated if the folder has it, and is not added.
+    A hub's `unreleased` notebook is updated if the folder has it, and is not added.
     """
     last = folder.last_lesson(working)
     run = _Run(working, dry_run)
-    run.move(moves.needed(working, edition))
-    files = {edition.name_of(path): path for path in [*edition.notebooks(), *edition.data()]}
+    new_paths = moves.needed(working, edition)
+    run.move(new_paths)
+    last = new_paths.get(last, last)
+    files = {edition.name_of(path): path for path in edition.files()}
     files |= {handout.name: handout for handout in homework}
 
     failed: dict[str, str] = {}  # advice, by the file's name
     for name, path in files.items():
-        if path in held_back and not (working / name).exists():
+        if path in unreleased and not (working / name).exists():
             continue
         try:
             if path.suffix == ".ipynb":
@@ -66,7 +67,7 @@ def update(
         say("This was a dry run. Nothing has been changed.")
     elif run.changed:
         # Without this, a lesson that was just updated would pass for the one last worked on.
-        record.remember_lesson(last)
+        record.set_last_lesson(working, last)
         run.explain()
     if failed:
         advice = " ".join(dict.fromkeys(failed.values()))  # each piece of advice once
@@ -94,15 +95,19 @@ class _Run:
     not_moved: dict[Path, Path] = field(default_factory=dict)  # moves that a dry run skipped
     backups: Path | None = field(default=None, init=False)  # this run's folder of backups
 
-    def move(self, places: dict[Path, Path]) -> None:
-        """Give notebooks their new names."""
-        for old, new in places.items():
+    def move(self, new_paths: dict[Path, Path]) -> None:
+        """Give notebooks their new names. The student's place in each goes with it."""
+        for old, new in new_paths.items():
             old_name = str(old.relative_to(self.working))
             _report(old_name, f"moved to {new.relative_to(self.working)}")
         if self.dry_run:
-            self.not_moved = places
-        else:
-            moves.make(places)
+            self.not_moved = new_paths
+        elif new_paths:
+            places = {new: record.place_in(old) for old, new in new_paths.items()}
+            moves.make(new_paths)
+            for new, cell_id in places.items():
+                record.remember_place(new, cell_id)
+            self.changed = True
 
     def update_lesson(self, lesson: Path, name: str) -> str:
         """Add or update one lesson, and return a line about it."""
@@ -120,32 +125,32 @@ class _Run:
             self._back_up(copy, needed.old)
             write_whole(copy, needed.new)
             self.changed = True
-            if needed.changes[Change.TWO_VERSIONS] or needed.changes[Change.SET_ASIDE]:
+            if needed.leaves_notes:
                 self.left_notes = True
         return needed.summary if needed else "up to date"
 
     def update_data(self, source: Path, name: str) -> str:
         """Add or replace a file that cannot be merged, and return a line about it."""
-        delivered = DeliveredFiles(self.working)
+        delivered_files = DeliveredFiles(self.working)
         copy = self.working / name
         new = source.read_bytes()
-        if not delivered.needs(name, new):
+        if not delivered_files.needs(name, new):
             if not self.dry_run:
-                delivered.remember(name, new)
+                delivered_files.remember(name, new)
             return "up to date"
         if not copy.exists():
             if not self.dry_run:
-                delivered.write(name, new)
+                delivered_files.write(name, new)
             return "new"
 
         old = copy.read_bytes()
-        is_edited = not delivered.is_as_delivered(name, old)
+        is_edited = not delivered_files.is_as_delivered(name, old)
         yours = free_name_beside(copy, "yours")
         if not self.dry_run:
             self._back_up(copy, old)
             if is_edited:
                 write_whole(yours, old)
-            delivered.write(name, new)
+            delivered_files.write(name, new)
             self.changed = True
         return f"replaced; your version is now {yours.name}" if is_edited else "corrected"
 
@@ -161,11 +166,11 @@ class _Run:
             backup.parent.mkdir(parents=True, exist_ok=True)
             write_whole(backup, content)
             shutil.copystat(copy, backup)
-        finally:
-            if any(path.is_file() for path in backups.rglob("*")):
-                self.backups = backups
-            else:
+        except BaseException:
+            if self.backups is None:  # The folder was made for this backup, and has no other.
                 shutil.rmtree(backups)
+            raise
+        self.backups = backups
         if copy.read_bytes() != content:
             raise OSError("it was saved during the update")
 
