@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 
 from svmlab.classroom.cli import main
-from svmlab.classroom.marking.grader import open_gradebook
+from svmlab.classroom.marking.grader import open_database
 
 SOURCES = Path(__file__).parents[1] / "instructors"
 SMALL_HOMEWORK = {
@@ -99,7 +99,7 @@ class Course:
 
     @contextmanager
     def gradebook(self):
-        with open_gradebook(self.root) as book:
+        with open_database(self.root) as book:
             yield book
             book.db.commit()
 

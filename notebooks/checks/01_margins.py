@@ -22,7 +22,7 @@ LINES = {
 
 
 def signed_distance(X: Matrix, w: Vector, b: float) -> Vector:
-    """Return each of the N points' distance from the line, positive on the side where f is."""
+    """Return the N points' distances from the line. A distance has the sign of f(x)."""
     return (X @ w + b) / norm(w)
 
 

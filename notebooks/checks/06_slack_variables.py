@@ -259,7 +259,8 @@ INTERCEPT = Exercise(
 
 def unequal_costs(X: Matrix, y: Labels, C_positive: float, C_negative: float) -> Vector:
     """Return w, when each class has its own cost of slack."""
-    model = SVC(kernel="linear", class_weight={1: C_positive, -1: C_negative}).fit(X, y)
+    # A class's cost is C times its weight.
+    model = SVC(kernel="linear", C=1, class_weight={1: C_positive, -1: C_negative}).fit(X, y)
     return np.asarray(model.coef_[0])
 
 

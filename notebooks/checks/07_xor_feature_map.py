@@ -132,9 +132,12 @@ LIFTED_BIAS = Exercise(
 def solve_all_tight(K: Matrix, y: Labels) -> tuple[Vector, float]:
     """Return the α and b that put all N points on their margins."""
     N = len(y)
-    on_margins = np.column_stack([K * y, np.ones(N)])  # f(xᵢ) = yᵢ
-    balance = np.append(y, 0)  # Σαy = 0
-    alpha_and_b = np.linalg.solve(np.vstack([on_margins, balance]), np.append(y, 0))
+    # Each row is an equation. The columns are for the N multipliers, and then for b.
+    margin_rows = np.column_stack([K * y, np.ones(N)])  # f(xᵢ) = yᵢ
+    balance_row = [*y, 0]  # Σαy + 0 b = 0
+    equations = np.vstack([margin_rows, balance_row])
+    right_hand_sides = [*y, 0]  # yᵢ for each point, and then 0 for the balance
+    alpha_and_b = np.linalg.solve(equations, right_hand_sides)
     return alpha_and_b[:N], alpha_and_b[N]
 
 

@@ -64,12 +64,11 @@ def _as_labelled_points(answer: Unchecked) -> Data | None:
         return None
     # `two_parts` drops each axis of length 1, so one point or one feature needs its axis back.
     y = y.ravel()
-    if set(abs(y)) != {1}:
+    if X.ndim < 2:
+        X = X.reshape(1, -1) if len(y) == 1 else X.reshape(-1, 1)
+    if X.ndim != 2 or X.size == 0 or len(X) != len(y) or set(abs(y)) != {1}:
         return None
-    n_features, left_over = divmod(X.size, len(y))
-    if n_features == 0 or left_over != 0:
-        return None
-    return Data(X.reshape(len(y), n_features), y)
+    return Data(X, y)
 
 
 def _margin_through_origin(signed_points: Matrix) -> float:

@@ -128,6 +128,10 @@ AREA_BY_PAIRS = Exercise(
 def cheapest_threshold(f: Vector, truth: Mask, miss: float, alarm: float) -> float:
     """Return a threshold with the least total cost of misses and false alarms."""
     thresholds = np.append(f.min() - 1, f)
+    return _cheapest_of(thresholds, f, truth, miss, alarm)
+
+
+def _cheapest_of(thresholds: Vector, f: Vector, truth: Mask, miss: float, alarm: float) -> float:
     costs = [_cost(t, f, truth, miss, alarm) for t in thresholds]
     return float(thresholds[np.argmin(costs)])
 
@@ -155,7 +159,7 @@ def _threshold_with_costs_swapped(f: Vector, truth: Mask, miss: float, alarm: fl
 
 
 def _threshold_among_the_outputs(f: Vector, truth: Mask, miss: float, alarm: float) -> float:
-    return max(float(f.min()), cheapest_threshold(f, truth, miss, alarm))
+    return _cheapest_of(thresholds=f, f=f, truth=truth, miss=miss, alarm=alarm)
 
 
 CHEAPEST_THRESHOLD = Exercise(

@@ -11,7 +11,7 @@ from svmlab.formulations import solve_qp
 from .cases import case, case_on
 from .data import OVERLAPPING_SEVEN, Data
 
-OVERLAPPING_CLOUDS = Data(*datasets.blobs(20, noise=2.5))
+LARGE_NOISY_CLOUDS = Data(*datasets.blobs(20, noise=2.5))
 
 
 def _solve_in_box(P: Matrix, q: Vector, top: float, A: Matrix, a: Vector) -> Vector:
@@ -96,7 +96,7 @@ PARTING_NU = Exercise(
     cases={
         "four points on a line": case(X=[[0], [3], [2], [7]], y=[-1, -1, 1, 1]),
         "the overlapping seven": case_on(OVERLAPPING_SEVEN),
-        "two clouds": case_on(OVERLAPPING_CLOUDS),
+        "two clouds": case_on(LARGE_NOISY_CLOUDS),
         "three dimensions": case(
             X=[[4, 0, 0], [1, 1, -1], [0, 3, 0], [0, 0, 4], [-2, -2, 0], [3, 2, 1]],
             y=[1, -1, 1, -1, 1, 1],

@@ -1,6 +1,6 @@
 """Compare an answer with the expected one: first its form, and then its values."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,11 +51,10 @@ class Comparison:
 
         The answer must have the right form.
         """
-        if isinstance(expected, tuple):
-            for part, expected_part in zip(answer, expected, strict=True):
-                if not self.same(part, expected_part):
-                    return self.unseen_difference(part, expected_part)
-            return ""
+        if _has_parts(expected):
+            return self._unseen_in_parts(answer, expected, keys=range(len(expected)))
+        if isinstance(expected, dict):
+            return self._unseen_in_parts(answer, expected, keys=expected.keys())
         if _is_text(expected):
             given_words = np.squeeze(words(answer))
             wanted_words = np.squeeze(words(expected))
@@ -65,6 +64,21 @@ class Comparison:
         if given is None or wanted is None:
             return ""
         return _first_unseen(given, wanted, wrong=~self._close(given, wanted))
+
+    def _unseen_in_parts(
+        self, answer: Unchecked, expected: Unchecked, keys: Iterable[object]
+    ) -> str:
+        """Point to an unseen difference in the first wrong part of a tuple, a list or a dict."""
+        for key in keys:
+            given = plain(answer[key])
+            wanted = plain(expected[key])
+            if self.same(given, wanted):
+                continue
+            part_is_cut_off = show(answer) == show(expected) and show(given) != show(wanted)
+            if part_is_cut_off:
+                return f"Entry {key!r} is {show(given)}, but should be {show(wanted)}."
+            return wrong_form(given, wanted) or self.unseen_difference(given, wanted)
+        return ""
 
     def _close(self, given: NDArray[np.float64], wanted: NDArray[np.float64]) -> Mask:
         return np.isclose(given, wanted, rtol=self.tolerance, atol=self.tolerance, equal_nan=True)

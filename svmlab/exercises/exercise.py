@@ -92,9 +92,9 @@ class Exercise:
         detail = wrong_form(answer, expected)
         if not detail:
             detail = self._comparison.unseen_difference(answer, expected)
-        if show(answer) == show(expected):
-            return detail
-        return f"It should be {show(expected)}. {detail}".strip()
+        if show(answer) != show(expected):
+            return f"It should be {show(expected)}. {detail}".strip()
+        return detail or "It looks like the right answer, but is not equal to it."
 
     def hint_for_slip(self, function: Function, answer: Unchecked, case: Case) -> str:
         """Return the hint for the slip that gives this wrong answer, or "" if none does."""

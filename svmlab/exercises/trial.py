@@ -173,11 +173,13 @@ def _is_import(frame: FrameType) -> bool:
 def _on_users_behalf(called: FrameType) -> bool:
     """Say whether the student's code led to a call.
 
-    A call does not count if an import made it, or a function that the exercise gave the student.
+    This looks outwards through the callers. The call does not count if, before the student's code,
+    it meets an import, or a function that the exercise gave to the student, such as `fit`.
     """
     for frame, _ in traceback.walk_stack(called):
-        is_given = _full_name(frame).startswith("svmlab.exercises.")
-        if is_given or _is_import(frame):
+        # The lessons' checks are loaded as modules of this package, with the functions they give.
+        is_exercises_code = _full_name(frame).startswith("svmlab.exercises.")
+        if is_exercises_code or _is_import(frame):
             return False
         if is_users(frame):
             return True

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import partial
 
+import numpy as np
+
 from svmlab._support.printing import say
 from svmlab.exercises.answers import is_unfinished
 from svmlab.exercises.exercise import Exercise, Function, call
@@ -16,6 +18,7 @@ from svmlab.exercises.trial import Trial
 # input may be merely slow, so its limit on later inputs grows with the time that it has taken.
 _EARNED_PER_SECOND = 200  # seconds more, for each second of its slowest input so far
 _MOST_EARNED = 10  # times the first input's limit
+_SUGGESTED_LIMIT = 10  # times the limit at which an answer was stopped
 
 _LINE_WIDTH = 92  # characters
 _WRAP_INDENT = "    "  # before the rest of a line that is too long
@@ -73,7 +76,7 @@ def try_cases(exercise: Exercise, function: Function, seconds: float) -> Verdict
         slowest = max(slowest, attempt.trial.seconds)
         if attempt.trial.printed:
             printed = f"On {description}, it printed:\n{attempt.trial.printed}"
-        verdict = attempt.objection(longer_limit=_MOST_EARNED * seconds)
+        verdict = attempt.objection()
         if verdict is not None:
             break
     if printed:
@@ -108,14 +111,14 @@ class _Attempt:
             say(Verdict(Status.WRONG, lines).text)
             raise
 
-    def objection(self, longer_limit: float) -> Verdict | None:
+    def objection(self) -> Verdict | None:
         """Return why the answer does not pass this case, or None if it does."""
         trial = self.trial
         if is_unfinished(trial.answer):
             line = f"{self.name} is waiting for you. Replace the ... and run the cell again."
             return Verdict(Status.WAITING, [line])
         if trial.stopped:
-            return self.wrong(self.why_stopped(longer_limit))
+            return self.wrong(self.why_stopped())
         if trial.error is not None:
             return self.wrong([*self.what_it_raised(), *self.arguments()])
         if trial.answer is None:
@@ -150,13 +153,14 @@ class _Attempt:
         """Return a line for each argument of the case."""
         return [f"{name} = {show(value)}" for name, value in self.case.items()]
 
-    def why_stopped(self, longer_limit: float) -> list[str]:
+    def why_stopped(self) -> list[str]:
         """Return the lines for a function that ran out of time."""
+        longer_limit = _show_seconds(_SUGGESTED_LIMIT * self.limit)
         return [
             f"{self.name} did not finish on {self.description}, and was stopped after "
-            f"{self.limit:.2g} s.",
+            f"{_show_seconds(self.limit)} s.",
             *self.why_endless(),
-            f"If it is only slow, give it longer: check({self.name}, seconds={longer_limit:g})",
+            f"If it is only slow, give it longer: check({self.name}, seconds={longer_limit})",
         ]
 
     def why_endless(self) -> list[str]:
@@ -187,3 +191,8 @@ class _Attempt:
                 "If an earlier cell defines that name, choose Run > Run All Above Selected Cell."
             )
         return lines
+
+
+def _show_seconds(seconds: float) -> str:
+    """Return a time to three digits, and never in a form such as 5.5e+02."""
+    return np.format_float_positional(seconds, precision=3, fractional=False, trim="-")

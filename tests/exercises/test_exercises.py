@@ -202,3 +202,16 @@ def test_misuse():
         check(lambda: 1)
     with pytest.raises(ValueError, match="the function itself"):
         check(3)
+
+
+def test_the_best_threshold_among_the_outputs_is_told_to_try_one_below_them():
+    def cheapest_threshold(f, truth, miss, alarm):
+        return min(f, key=lambda t: miss * sum(f[truth] <= t) + alarm * sum(f[~truth] > t))
+
+    assert "below every output" in words(check(cheapest_threshold))
+
+
+@pytest.mark.parametrize("points", [lambda k: np.eye(k + 1, k), lambda k: np.eye(k).ravel()])
+def test_points_that_are_not_in_rows_are_not_rearranged(points):
+    answer = named("hardest_points", lambda k: (points(k), np.ones(k)))
+    assert "a label of +1 or −1 for each of its rows" in words(check(answer))

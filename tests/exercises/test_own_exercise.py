@@ -64,3 +64,23 @@ def test_an_error_that_counts_as_false_is_still_reported():
         raise Complaints
 
     assert "raised Complaints" in check(complain, Exercise("f", [()], lambda: 1)).text
+
+
+class Opaque:
+    def __repr__(self):
+        return "Opaque()"
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "fault"),
+    [
+        ([[1], [2, 3]], [[1], [2, 3.00001]], "Entry 1 is 3.00001, but should be 3."),
+        ([[1, 1], *[[2]] * 9], [[1, 1], *[[2]] * 8, [3]], "Entry 9 is [3], but should be [2]."),
+        ({"w": np.zeros(2000)}, {"w": np.eye(1, 2000, 50)[0]}, "Entry 50 is 1, but should be 0."),
+        (Opaque(), Opaque(), "It looks like the right answer, but is not equal to it."),
+    ],
+)
+def test_a_wrong_answer_that_is_shown_like_the_right_one_fails(right, wrong, fault):
+    feedback = check(lambda: wrong, Exercise("f", [()], lambda: right))
+    assert not feedback
+    assert feedback.text.endswith(fault)

@@ -153,6 +153,18 @@ def test_finishing_the_first_input_earns_time_for_the_others(first, second, verd
     assert verdict in words(check(level_tube, seconds=1))
 
 
+def test_the_suggested_limit_is_longer_than_one_that_was_earned(clock):
+    durations = iter([10, PAST_ANY_LIMIT])
+
+    def level_tube(y):
+        clock.spend(next(durations))
+        return right_answer("level_tube", y)
+
+    text = words(check(level_tube, seconds=50))
+    assert "was stopped after 550 s" in text
+    assert "check(level_tube, seconds=5500)" in text
+
+
 def test_an_interrupt_stops_the_answer_and_the_cell(clock, capsys):
     def level_tube(y):
         _thread.interrupt_main()

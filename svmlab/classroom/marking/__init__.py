@@ -9,6 +9,7 @@ mark.py                                 `svmlab mark`, which takes these steps:
     running.py, grader.py, contained.py have nbgrader run and score it
     results.py, failures.py, table.py   the marks, and why any were lost
     feedback.py, feedback_page.py       what the student gets back
+    no_html.py                          keep what a student wrote from acting as HTML
     gradebooks.py, upload.py            what Moodle or Canvas takes back
 assignment.py                           where all that is kept
 draft.py, database.py                   either command succeeds, or changes nothing

@@ -11,11 +11,16 @@ from svmlab.classroom.marking.receipts import ADOPTED, KeptFile, Receipt
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
-    """A file that was meant as a notebook. It has no `work` if it is damaged."""
+    """A file, read as a notebook. It has no `work` if it is damaged, or is no notebook."""
 
     file: KeptFile
     work: Work | None
     fault: str = ""  # why it cannot be marked as it is
+
+    @property
+    def is_meant_as_notebook(self) -> bool:
+        """Whether it can be read as a notebook, or at least is named like one."""
+        return self.work is not None or self.file.name.lower().endswith(".ipynb")
 
     @property
     def is_another_notebook(self) -> bool:
@@ -44,13 +49,13 @@ def decide(receipt: Receipt, folder: Path, handout: Handout) -> Decision:
     decision = Decision()
     attempts = []
     for file in receipt.files:
-        attempt = _read(file, folder, handout)
-        if attempt.work is not None or file.name.lower().endswith(".ipynb"):
+        attempt = read_attempt(file, folder, handout)
+        if attempt.is_meant_as_notebook:
             attempts.append(attempt)
         else:
             decision.other_files.append(file)
 
-    chosen = [attempt for attempt in attempts if receipt.chosen == attempt.file.stored]
+    chosen = [attempt for attempt in attempts if receipt.chosen == attempt.file.identifier]
     if chosen:
         candidates = [chosen[0]]  # Any other is the same file, handed in again.
         why_marked = "as the chosen"
@@ -73,7 +78,8 @@ def decide(receipt: Receipt, folder: Path, handout: Handout) -> Decision:
 def _account_for_the_rest(decision: Decision, attempts: list[Attempt], why_marked: str) -> None:
     """Note each faulty attempt, and which was marked. Keep other notebooks for the marker."""
     marked = decision.attempt
-    # An adopted notebook is only a copy, once the download that it came from is here.
+    # An adopted notebook was made, before there were receipts, from a file that was handed in. So
+    # that one attempt is not counted twice, it is listed only if it is the one that was marked.
     listed = [each for each in attempts if each is marked or each.file.arrival != ADOPTED]
     for attempt in listed:
         if attempt.fault:
@@ -85,7 +91,8 @@ def _account_for_the_rest(decision: Decision, attempts: list[Attempt], why_marke
         decision.notes.append(f"Of {len(listed)} notebooks, {name} was marked, {why_marked}.")
 
 
-def _read(file: KeptFile, folder: Path, handout: Handout) -> Attempt:
+def read_attempt(file: KeptFile, folder: Path, handout: Handout) -> Attempt:
+    """Read a file in a student's `folder`, and note why it cannot be marked, if it cannot."""
     if file.fault:
         return Attempt(file, None, file.fault)
     try:

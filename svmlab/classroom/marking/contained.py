@@ -4,7 +4,6 @@ These are limits for accidents. They are no defence against code that means harm
 """
 
 import os
-import re
 import subprocess
 import threading
 import time
@@ -26,6 +25,9 @@ from svmlab.classroom.files import read_notebook
 from svmlab.classroom.kernel_client import manager_for
 from svmlab.classroom.marking.labels import UNREAD
 
+# Instructors' nbgrader_config.py files name this step as `contained.AsText`.
+from svmlab.classroom.marking.no_html import AsText as AsText
+
 _MOST_OUTPUT = 10_000_000  # characters, from one cell
 _MESSAGE_OVERHEAD = 1000  # characters, so that a flood of tiny outputs counts too
 _MEGABYTE = 1_000_000  # bytes
@@ -38,7 +40,7 @@ class _Client(NotebookClient):
     """Kills its kernel when a cell passes a limit, and keeps the `cause`."""
 
     cause = ""
-    deadline = float("inf")
+    cell_deadline = float("inf")
     output_size = 0
 
     def watch(self, megabytes: float, finished: threading.Event) -> None:
@@ -50,7 +52,7 @@ class _Client(NotebookClient):
                 memory = sum(process.memory_info().rss for process in processes)
                 if memory > megabytes * _MEGABYTE:
                     self.cause = f"used more than {megabytes:g} MB of memory"
-                elif time.monotonic() > self.deadline:
+                elif time.monotonic() > self.cell_deadline:
                     self.cause = "did not finish in the time allowed"
                 if self.cause:
                     for process in processes:
@@ -58,7 +60,7 @@ class _Client(NotebookClient):
 
     def run_within(self, seconds: float, cell: NotebookNode, index: int) -> str:
         """Run a cell. Return why that ended the kernel, or "" if it did not."""
-        self.deadline = time.monotonic() + seconds
+        self.cell_deadline = time.monotonic() + seconds
         self.output_size = 0
         try:
             self.execute_cell(cell, index)
@@ -103,8 +105,8 @@ class Contained(NbGraderPreprocessor):  # type: ignore[misc]
     ) -> tuple[NotebookNode, NotebookNode]:
         folder = resources["metadata"]["path"]
         left_out: dict[int, str] = {}  # the cause, by the cell's index
-        deadline = time.monotonic() + self.total_seconds
-        while fault := self._run_in_new_kernel(nb, folder, left_out, deadline):
+        notebook_deadline = time.monotonic() + self.total_seconds
+        while fault := self._run_in_new_kernel(nb, folder, left_out, notebook_deadline):
             left_out[fault.index] = fault.cause
         for cell in filter(is_grade, nb.cells):
             if cell.cell_type == "code":
@@ -112,7 +114,7 @@ class Contained(NbGraderPreprocessor):  # type: ignore[misc]
         return nb, resources
 
     def _run_in_new_kernel(
-        self, nb: NotebookNode, folder: str, left_out: dict[int, str], deadline: float
+        self, nb: NotebookNode, folder: str, left_out: dict[int, str], notebook_deadline: float
     ) -> _Fault | None:
         client = _Client(
             nb,
@@ -133,19 +135,19 @@ class Contained(NbGraderPreprocessor):  # type: ignore[misc]
         ):
             threading.Thread(target=client.watch, args=(self.megabytes, finished)).start()
             try:
-                return self._run_cells(client, left_out, deadline)
+                return self._run_cells(client, left_out, notebook_deadline)
             finally:
                 finished.set()
 
     def _run_cells(
-        self, client: _Client, left_out: dict[int, str], deadline: float
+        self, client: _Client, left_out: dict[int, str], notebook_deadline: float
     ) -> _Fault | None:
         for index, cell in enumerate(client.nb.cells):
             if cell.cell_type != "code":
                 continue
             if index in left_out:
                 _show_as_stopped(cell, left_out[index])
-            elif time.monotonic() > deadline:
+            elif time.monotonic() > notebook_deadline:
                 _show_as_stopped(cell, "was not run: the notebook's time was used up")
                 cell.metadata[UNREAD] = True
             elif cause := client.run_within(self.seconds, cell, index):
@@ -156,7 +158,9 @@ class Contained(NbGraderPreprocessor):  # type: ignore[misc]
 class NotRun(Contained):
     """Starts a kernel, which shows whether one can be started, and leaves every cell unrun."""
 
-    def _run_cells(self, client: _Client, _left_out: dict[int, str], _deadline: float) -> None:
+    def _run_cells(
+        self, client: _Client, _left_out: dict[int, str], _notebook_deadline: float
+    ) -> None:
         client.nb.metadata[UNREAD] = True
         for cell in client.nb.cells:
             if cell.cell_type == "code":
@@ -185,28 +189,3 @@ def _hide_the_tests(cell: NotebookNode) -> None:
 def _show_as_stopped(cell: NotebookNode, cause: str) -> None:
     text = f"This cell {cause}."
     cell.outputs = [new_output("error", ename=STOPPED, evalue=text, traceback=[text])]
-
-
-class AsText(NbGraderPreprocessor):  # type: ignore[misc]
-    """Keeps a student's text and outputs from becoming HTML, in nbgrader's own feedback."""
-
-    def preprocess_cell(
-        self, cell: NotebookNode, resources: NotebookNode, _index: int
-    ) -> tuple[NotebookNode, NotebookNode]:
-        if cell.cell_type != "code" and not cell.metadata.get("nbgrader", {}).get("locked"):
-            cell.source = as_plain_markdown(cell.source)
-        keep_text_and_pictures(cell)
-        return cell, resources
-
-
-def as_plain_markdown(text: str) -> str:
-    """Return Markdown in which no < starts a tag. The added space changes no formula."""
-    return re.sub(r"<(?=[A-Za-z/!?])", "< ", text)
-
-
-def keep_text_and_pictures(cell: NotebookNode) -> None:
-    """Drop every other form of a cell's outputs, such as HTML and scripts."""
-    for output in cell.get("outputs", []):
-        forms = output.get("data", {})
-        for kind in forms.keys() - {"text/plain", "image/png", "image/jpeg"}:
-            del forms[kind]

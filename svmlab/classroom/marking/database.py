@@ -1,4 +1,4 @@
-"""nbgrader's gradebook as a file of SQLite's: copy it, and bring a copy's changes back."""
+"""nbgrader's database of marks, as a file of SQLite's: copy it, and bring a copy's changes back."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -23,49 +23,49 @@ def _opened(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def copy(origin: Path, target: Path) -> None:
-    """Copy a gradebook. SQLite does it in one transaction, so Formgrader may be writing to it."""
+    """Copy a database. SQLite does it in one transaction, so Formgrader may be writing to it."""
     with _opened(origin) as old, closing(sqlite3.connect(target)) as new:
         old.backup(new)
 
 
 def count_of_merges(path: Path) -> int:
-    """Return how often `merging` has changed a gradebook. SQLite's header holds the count."""
+    """Return how often `merging` has changed a database. SQLite's header holds the count."""
     if not path.exists():
         return 0
-    with _opened(path) as gradebook:
-        (count,) = gradebook.execute("PRAGMA user_version").fetchone()
+    with _opened(path) as connection:
+        (count,) = connection.execute("PRAGMA user_version").fetchone()
     return int(count)
 
 
 @contextmanager
 def merging(path: Path, old: Path, new: Path) -> Iterator[None]:
-    """Change a gradebook as `old` was changed into `new`, provided that the `with` block succeeds.
+    """Change a database as `old` was changed into `new`, provided that the `with` block succeeds.
 
     Whatever a person has entered since `old` was copied stays. If they changed a row that also
     differs in `new`, the whole merge is refused.
     """
     count = count_of_merges(path)
-    with _opened(path) as gradebook:
-        gradebook.execute("ATTACH ? AS old", [str(old)])
-        gradebook.execute("ATTACH ? AS new", [str(new)])
-        gradebook.execute("PRAGMA cache_spill = OFF")  # Others can read until the commit.
-        gradebook.execute("BEGIN IMMEDIATE")
+    with _opened(path) as connection:
+        connection.execute("ATTACH ? AS old", [str(old)])
+        connection.execute("ATTACH ? AS new", [str(new)])
+        connection.execute("PRAGMA cache_spill = OFF")  # Others can read until the commit.
+        connection.execute("BEGIN IMMEDIATE")
         for table in Base.metadata.tables:
-            _merge_table(gradebook, table)
-        gradebook.execute(f"PRAGMA user_version = {count + 1}")
+            _merge_table(connection, table)
+        connection.execute(f"PRAGMA user_version = {count + 1}")
         yield
-        gradebook.commit()
+        connection.commit()
 
 
-def _merge_table(gradebook: sqlite3.Connection, table: str) -> None:
+def _merge_table(connection: sqlite3.Connection, table: str) -> None:
     old_rows = f"SELECT * FROM old.{table}"
     new_rows = f"SELECT * FROM new.{table}"
     rows_now = f"SELECT * FROM main.{table}"
     # A row that the command changed is outdated in its old form, and added in its new one.
     outdated_rows = f"{old_rows} EXCEPT {new_rows}"
     added_rows = f"{new_rows} EXCEPT {old_rows}"
-    changed_by_both = gradebook.execute(f"{outdated_rows} EXCEPT {rows_now}").fetchone()
+    changed_by_both = connection.execute(f"{outdated_rows} EXCEPT {rows_now}").fetchone()
     if changed_by_both:
         raise UsageError("a mark was entered just now, so nothing was changed. Run this again.")
-    gradebook.execute(f"DELETE FROM main.{table} WHERE id IN (SELECT id FROM ({outdated_rows}))")
-    gradebook.execute(f"INSERT INTO main.{table} {added_rows} EXCEPT {rows_now}")
+    connection.execute(f"DELETE FROM main.{table} WHERE id IN (SELECT id FROM ({outdated_rows}))")
+    connection.execute(f"INSERT INTO main.{table} {added_rows} EXCEPT {rows_now}")

@@ -36,7 +36,8 @@ def course_folders(place: Path) -> list[Path]:
     try:
         students = [home for home in homes if (home / folder.DEFAULT).is_dir()]
         others = [home for home in homes if home not in students]
-        # A student may also hand in their whole course folder, among others who did not.
+        # A notebook in any other folder shows that this is no hub. It is an ordinary download, in
+        # which some students have handed in their whole course folder.
         if students and any(map(_has_a_notebook, others)):
             return []
     except PermissionError as error:
@@ -45,7 +46,7 @@ def course_folders(place: Path) -> list[Path]:
 
 
 def _has_a_notebook(place: Path) -> bool:
-    return any(place.rglob("*.ipynb"))
+    return any(path.suffix.lower() == ".ipynb" for path in place.rglob("*"))
 
 
 def files_on_hub(course_folder: Path, name: str) -> list[File]:
@@ -71,7 +72,7 @@ def unpacked(file: File) -> list[File]:
     if 0 < len(work) <= _MOST_IN_A_ZIP:
         return work
     # Of a zip with very many files only the notebooks are taken. The marker gets the zip too.
-    notebooks = [each for each in work if each.path.suffix == ".ipynb"]
+    notebooks = [each for each in work if each.path.suffix.lower() == ".ipynb"]
     return [*notebooks[:_MOST_IN_A_ZIP], file]
 
 

@@ -44,8 +44,8 @@ class Draft:
         return self.folder / "runs"
 
     @property
-    def old_gradebook(self) -> Path:
-        """The gradebook as it was when the command began."""
+    def old_database(self) -> Path:
+        """nbgrader's database as it was when the command began."""
         return self.folder / DATABASE_FILE
 
     @property
@@ -61,7 +61,7 @@ class Draft:
 
 @contextmanager
 def draft_of(course: Path, patterns: list[str]) -> Iterator[Draft]:
-    """Give a draft with the gradebook, and with the files that match these patterns.
+    """Give a draft with the database, and with the files that match these patterns.
 
     If the `with` block succeeds, whatever it changed in `Draft.root` is changed in the course.
     """
@@ -119,7 +119,7 @@ def _remove(draft: Draft, lock: sqlite3.Connection, new_parents: list[Path]) -> 
     with closing(lock), suppress(OSError):
         for folder in filter(Path.is_dir, draft.folder.iterdir()):
             shutil.rmtree(folder, ignore_errors=True)
-        draft.old_gradebook.unlink(missing_ok=True)
+        draft.old_database.unlink(missing_ok=True)
     with suppress(OSError):  # A folder is not empty, or another command has the lock by now.
         (draft.folder / _LOCK_FILE).unlink()
         for folder in draft.folder, *new_parents:
@@ -138,10 +138,10 @@ def _copy_in(draft: Draft, patterns: list[str]) -> None:
             if (draft.course / name).is_file():
                 (draft.root / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy2(draft.course / name, draft.root / name)
-    draft.old_gradebook.unlink(missing_ok=True)
+    draft.old_database.unlink(missing_ok=True)
     if (draft.course / DATABASE_FILE).exists():
-        database.copy(draft.course / DATABASE_FILE, draft.old_gradebook)
-        shutil.copy(draft.old_gradebook, draft.root)
+        database.copy(draft.course / DATABASE_FILE, draft.old_database)
+        shutil.copy(draft.old_database, draft.root)
 
 
 def _files_in(root: Path) -> list[Path]:
@@ -155,13 +155,13 @@ def _times_written(root: Path) -> dict[Path, int]:
 
 
 def _apply(draft: Draft, changed: list[Path]) -> None:
-    """Change the course's files and its gradebook. If that fails, put everything back."""
+    """Change the course's files and its database. If that fails, put everything back."""
     try:
-        if draft.old_gradebook.exists():
-            # Formgrader may be using the gradebook, so change its rows and do not move it.
+        if draft.old_database.exists():
+            # Formgrader may be using the database, so change its rows and do not move it.
             files = [file for file in changed if file != Path(DATABASE_FILE)]
-            gradebook = draft.course / DATABASE_FILE
-            with database.merging(gradebook, draft.old_gradebook, draft.root / DATABASE_FILE):
+            in_use = draft.course / DATABASE_FILE
+            with database.merging(in_use, draft.old_database, draft.root / DATABASE_FILE):
                 _move_in(draft, files)
         else:
             _move_in(draft, changed)
@@ -194,7 +194,7 @@ def _undo(draft: Draft) -> None:
     if not draft.undo_list.exists():
         return
     to_undo = json.loads(draft.undo_list.read_bytes())
-    # Saving the gradebook is a command's last step, and adds one to its count of merges.
+    # Saving the database is a command's last step, and adds one to its count of merges.
     did_finish = database.count_of_merges(draft.course / DATABASE_FILE) != to_undo["merges"]
     if not did_finish:
         for file in map(Path, to_undo["added"]):

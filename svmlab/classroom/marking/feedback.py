@@ -7,7 +7,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 
 from svmlab.classroom import secret_regions
 from svmlab.classroom.marking import labels
-from svmlab.classroom.marking.contained import keep_text_and_pictures
+from svmlab.classroom.marking.no_html import keep_text_and_pictures
 from svmlab.classroom.marking.results import Result
 
 _STILL_TO_MARK = "still to be marked"

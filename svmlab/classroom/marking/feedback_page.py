@@ -73,10 +73,10 @@ def _picture_html(kind: str, in_base64: str, alt: str) -> str:
 
 def _mathml(tex: str, display: str) -> str:
     """Return a formula as MathML, or as its TeX if that cannot be read."""
-    # latex2mathml knows the first of these environments only by the second's name.
-    known = tex.replace("{aligned}", "{align*}")
+    # latex2mathml does not know the environment `aligned`, and `align*` has the same layout.
+    supported_tex = tex.replace("{aligned}", "{align*}")
     try:
-        formula = convert_to_element(known, display=display)
+        formula = convert_to_element(supported_tex, display=display)
     except Exception:  # latex2mathml's errors share no base class.
         return f"<code>{html.escape(tex)}</code>"
     for element in formula.iter():
@@ -117,7 +117,9 @@ class _Renderer(IPythonRenderer):
 
         kind = mimetypes.guess_type(name)[0] or ""
         path = self.handout_folder / name
-        # A student may have written the name, so it must not lead out of the folder.
-        if kind.startswith("image/") and path in self.handout_folder.rglob("*"):
+        # A student may have written a name such as "../other.png". So the picture is shown only if
+        # it is among the files that the folder lists.
+        handed_out = [file for file in self.handout_folder.rglob("*") if file.is_file()]
+        if kind.startswith("image/") and path in handed_out:
             return _picture_html(kind, base64.b64encode(path.read_bytes()).decode(), alt=text)
         return f"(The picture {html.escape(name)} is not in the notebook.)"

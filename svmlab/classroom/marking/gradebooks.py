@@ -52,7 +52,7 @@ class ClassList:
     entries: list[Entry]
 
 
-def read_class_list(path: Path, homework: str, column: str | None) -> ClassList:
+def read_class_list(path: Path, homework_name: str, column: str | None) -> ClassList:
     """Return the students in a gradebook. `column` chooses among Canvas's assignments."""
     from svmlab.datasets.cells import read_cells  # Each worker would pay for importing pandas.
 
@@ -61,12 +61,14 @@ def read_class_list(path: Path, homework: str, column: str | None) -> ClassList:
     except (OSError, ValueError) as error:
         raise UsageError(f"cannot read the gradebook {path}: {error}") from None
     lines: list[list[str]] = grid.to_numpy().tolist()
-    for number, header in enumerate(lines):
-        rows = [dict(zip(header, line, strict=True)) for line in lines[number + 1 :]]
+    # There may be other lines above the header, so try each line as the header in turn.
+    while lines:
+        header = lines.pop(0)
+        rows = [dict(zip(header, line, strict=True)) for line in lines]
         if "Identifier" in header:
             return _with_distinct_ids(_moodle(header, rows, path), path)
         if header[0] in ("Student", "LastName") and "ID" in header:
-            return _with_distinct_ids(_canvas(header, rows, homework, column), path)
+            return _with_distinct_ids(_canvas(header, rows, homework_name, column), path)
     raise UsageError(
         f"{path} is neither Moodle's grading worksheet, which has a column Identifier, nor "
         "Canvas's gradebook export, which starts Student, ID. Download it, and upload the marks, "
@@ -125,14 +127,14 @@ def _moodle(header: list[str], rows: list[dict[str, str]], path: Path) -> ClassL
 
 
 def _canvas(
-    header: list[str], rows: list[dict[str, str]], homework: str, column: str | None
+    header: list[str], rows: list[dict[str, str]], homework_name: str, column: str | None
 ) -> ClassList:
     if "Section" not in header:
         raise UsageError(
             "the gradebook has no column 'Section', which Canvas needs. Export it again."
         )
     kept = header[: header.index("Section") + 1]
-    marks_column = _assignment_column(header, homework, column)
+    marks_column = _assignment_column(header, homework_name, column)
     if total := _CANVAS_TOTAL.search(marks_column):
         raise UsageError(
             f"Canvas imports no assignment with {total[0]!r} in its title. Rename {marks_column!r} "
@@ -158,7 +160,7 @@ def _canvas(
     return ClassList(Naming.CANVAS, kept, marks_column, entries)
 
 
-def _assignment_column(header: list[str], homework: str, wanted: str | None) -> str:
+def _assignment_column(header: list[str], homework_name: str, wanted: str | None) -> str:
     """Return the one column of Canvas's, such as "Homework 1 (905)", that is this homework's."""
     if wanted is not None and wanted in header:
         return wanted
@@ -167,7 +169,7 @@ def _assignment_column(header: list[str], homework: str, wanted: str | None) -> 
         if found := _CANVAS_ASSIGNMENT.fullmatch(column):
             titles[column] = found["title"]
 
-    name = wanted or homework
+    name = wanted or homework_name
     words = _words(name)
     exact = [column for column, title in titles.items() if _words(title) == words]
     starting = [column for column, title in titles.items() if _words(title)[: len(words)] == words]
@@ -176,7 +178,7 @@ def _assignment_column(header: list[str], homework: str, wanted: str | None) -> 
             return candidates[0]
     if wanted is None and len(titles) == 1:
         (only,) = titles
-        if not _numbered_differently(titles[only], homework):
+        if not _numbered_differently(titles[only], homework_name):
             return only
     raise UsageError(
         f"cannot tell which column of the gradebook is {name}. Give --column, with one of: "
@@ -190,8 +192,8 @@ def _words(title: str) -> list[str]:
     return [str(int(piece)) if piece.isdecimal() else piece for piece in pieces]
 
 
-def _numbered_differently(title: str, homework: str) -> bool:
-    own_numbers = [word for word in _words(homework) if word.isdecimal()]
+def _numbered_differently(title: str, homework_name: str) -> bool:
+    own_numbers = [word for word in _words(homework_name) if word.isdecimal()]
     numbers = [word for word in _words(title) if word.isdecimal()]
     return bool(own_numbers and numbers) and own_numbers[0] != numbers[0]
 

@@ -1,4 +1,4 @@
-"""Run nbgrader's steps with the course folder's settings, and open its gradebook."""
+"""Run nbgrader's steps with the course folder's settings, and open its database."""
 
 import logging
 import os
@@ -72,8 +72,8 @@ def settings_of(root: Path) -> Config:
     return config
 
 
-def open_gradebook(root: Path) -> Gradebook:
-    """Return the course folder's gradebook, for a `with` statement."""
+def open_database(root: Path) -> Gradebook:
+    """Return the course folder's database, for a `with` statement."""
     # nbgrader runs the command `alembic`, and this environment may not have been activated.
     scripts = sysconfig.get_path("scripts")
     path = os.environ.get("PATH", "")
@@ -86,7 +86,7 @@ def open_gradebook(root: Path) -> Gradebook:
 
 
 def generate(homework: Homework) -> NotebookNode:
-    """Record the source's cells in the gradebook, and return the handout."""
+    """Record the source's cells in the database, and return the handout."""
     config = settings_of(homework.root)
     config.CourseDirectory.notebook_id = homework.name
     # nbgrader empties the folder that it writes to, and copies the marker's files there.
@@ -136,7 +136,7 @@ class _FirstCause(logging.Handler):
 
 
 def _run(step: type[Autograde | GenerateAssignment], homework: Homework, config: Config) -> None:
-    open_gradebook(homework.root).close()  # This makes a new course's database.
+    open_database(homework.root).close()  # This makes a new course's database.
     config.CourseDirectory.assignment_id = homework.name
     errors = _FirstCause(logging.ERROR)
     log = logging.Logger("nbgrader")

@@ -11,7 +11,7 @@ from nbgrader.preprocessors import SaveAutoGrades
 
 from svmlab.classroom import UsageError
 from svmlab.classroom.marking.assignment import Homework
-from svmlab.classroom.marking.grader import open_gradebook
+from svmlab.classroom.marking.grader import open_database
 from svmlab.classroom.marking.labels import HAS_CODE_NOT_RUN, UNREAD, has_marks, name_of
 
 
@@ -90,21 +90,21 @@ class _Entries:
 
 @contextmanager
 def carried_over(homework: Homework, renamed: dict[str, str]) -> Iterator[None]:
-    """Take the submissions out of the gradebook while its cells change, and then put them back.
+    """Take the submissions out of the database while its cells change, and then put them back.
 
     nbgrader refuses to change the cells of an assignment that has submissions. `renamed` gives
     each cell's new name, which is "" if it has gone. Use this only in a draft: if a mark would
-    be lost, it raises an error while the submissions are still out of the gradebook.
+    be lost, it raises an error while the submissions are still out of the database.
     """
     name = homework.name
-    with open_gradebook(homework.root) as book:
+    with open_database(homework.root) as book:
         known = [assignment.name for assignment in book.assignments]
         submissions = book.notebook_submissions(name, name) if name in known else []
         everyone = [_entries_of(submission) for submission in submissions]
         for entries in everyone:
             book.remove_submission(name, entries.key)
     yield
-    with open_gradebook(homework.root) as book:
+    with open_database(homework.root) as book:
         for entries in everyone:
             submission = book.add_submission(
                 name, entries.key, timestamp=entries.timestamp, extension=entries.extension

@@ -12,7 +12,7 @@ from svmlab.classroom.archives import READ_ERRORS, File
 from svmlab.classroom.files import notebook_bytes, read_notebook, write_whole
 from svmlab.classroom.marking import hand_marks
 from svmlab.classroom.marking.assignment import Homework
-from svmlab.classroom.marking.attempts import decide
+from svmlab.classroom.marking.attempts import decide, read_attempt
 from svmlab.classroom.marking.download import MOST_BYTES
 from svmlab.classroom.marking.matching import Handout
 from svmlab.classroom.marking.owners import Download, Naming, Person
@@ -68,8 +68,23 @@ def refuse_another_homework(download: Download, handout: Handout) -> None:
         raise UsageError(f"none of these {len(works)} notebooks is {handout.name}.")
 
 
-def file_meant(typed: str, names: list[str]) -> str:
-    """Return the one of these files' names that a --choose means, or refuse it."""
+def choose(typed: str, homework: Homework, receipts: list[Receipt], handout: Handout) -> None:
+    """Note the attempt that a person has given to --choose. Refuse a file that is no attempt."""
+    name = _name_meant(typed, receipts)
+    for receipt in receipts:
+        named = [file for file in receipt.files if name in file.names_to_choose_by]
+        for file in named:
+            if not read_attempt(file, receipt.folder(homework), handout).is_meant_as_notebook:
+                raise UsageError(f"--choose {typed} names a file that is not a notebook.")
+            receipt.chosen = file.identifier
+
+
+def _name_meant(typed: str, receipts: list[Receipt]) -> str:
+    """Return the whole name of the one file that was typed, or refuse it."""
+    names = []
+    for receipt in receipts:
+        for file in receipt.files:
+            names += file.names_to_choose_by
     if typed in names:
         return typed
     matching = {name for name in names if _ends_with(name, typed)}
@@ -79,14 +94,6 @@ def file_meant(typed: str, names: list[str]) -> str:
             "path as the list of attempts shows it."
         )
     return matching.pop()
-
-
-def choose(name: str, receipts: list[Receipt]) -> None:
-    """Note that a person has chosen the attempt with this name."""
-    for receipt in receipts:
-        for file in receipt.files:
-            if name in file.names_to_choose_by:
-                receipt.chosen = file.stored
 
 
 def _ends_with(path: str, ending: str) -> bool:
@@ -106,7 +113,7 @@ def submit(homework: Homework, receipt: Receipt, handout: Handout, book: Gradebo
     folder = receipt.folder(homework)
     decision = decide(receipt, folder, handout)
     notebook, receipt.notes = restored(decision, folder, handout)
-    used = decision.attempt.file.stored if decision.attempt else ""
+    used = decision.attempt.file.identifier if decision.attempt else ""
     files_changed = receipt.n_files_seen != len(receipt.files) or receipt.used != used
     if target.exists() and files_changed:  # A new handout alone changes nobody's work.
         previous = read_notebook(target)
@@ -133,4 +140,4 @@ def _distinct_names(files: list[KeptFile]) -> list[str]:
     usual = [file.names_to_choose_by[0] for file in files]
     if len(set(usual)) == len(usual):
         return usual
-    return [file.stored for file in files]
+    return [file.identifier for file in files]

@@ -35,7 +35,7 @@ def label_of(cell: NotebookNode) -> NotebookNode:
 
 
 def name_of(cell: NotebookNode) -> str:
-    """Return a cell's name in the gradebook, or "" if it has none."""
+    """Return a cell's name in nbgrader's database, or "" if it has none."""
     return str(label_of(cell).get("grade_id", ""))
 
 
@@ -85,7 +85,10 @@ def number_ids(cells: list[NotebookNode]) -> None:
 
 
 def keep_ids(notebook: NotebookNode, previous: list[NotebookNode]) -> None:
-    """Give a cell the id that it had in the previous version, if only its first line shows it."""
+    """Give each cell with a new id the id of a `previous` cell that has the same first line.
+
+    An editor may replace the ids, and it is by these that marks and answers stay with their cells.
+    """
     ids = {cell.id for cell in notebook.cells}
     previous_ids = {cell.id for cell in previous}
     unclaimed = [cell for cell in previous if cell.id not in ids]

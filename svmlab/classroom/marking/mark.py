@@ -30,29 +30,30 @@ def mark(
     choices: list[str],
     jobs: int,
 ) -> None:
-    """Mark a homework. If that fails, nothing is changed."""
+    """Mark a homework. If that fails, nothing is changed.
+
+    `gradebook` is Moodle's or Canvas's file of the class, for which an upload is prepared.
+    """
     with draft_of(homework.root, [grader.SETTINGS_FILE, *homework.file_patterns()]) as draft:
         _require_handed_out(homework)
         class_list = read_class_list(gradebook, homework.name, column) if gradebook else None
         handout = Handout(homework.name, homework.handouts())
         download = _read_download(submissions, handout) if submissions else None
         receipts = read_receipts(homework)
-        _check_class(download, receipts, class_list)
-        file_names = _file_names(download, receipts)
-        chosen = [intake.file_meant(typed, file_names) for typed in choices]
 
         drafted = Homework(draft.root, homework.name)
         _take_in(drafted, receipts, download)
         everyone = [receipts[key] for key in sorted(receipts)]
-        for name in chosen:
-            intake.choose(name, everyone)
-        with grader.open_gradebook(draft.root) as book:
+        _check_class(everyone, class_list)
+        for typed in choices:
+            intake.choose(typed, drafted, everyone, handout)
+        with grader.open_database(draft.root) as database:
             for receipt in everyone:
-                intake.submit(drafted, receipt, handout, book)
+                intake.submit(drafted, receipt, handout, database)
         not_run = run_all(drafted, sorted(receipts), draft.runs, jobs)
 
-        with grader.open_gradebook(draft.root) as book:
-            results = read_results(drafted, book, everyone, not_run)
+        with grader.open_database(draft.root) as database:
+            results = read_results(drafted, database, everyone, not_run)
         _write_results(drafted, handout, results)
         prepared = _write_upload(drafted, results, class_list) if class_list else None
 
@@ -62,7 +63,7 @@ def mark(
 
 
 def _require_handed_out(homework: Homework) -> None:
-    """Refuse a course folder that lacks this homework, or its settings, or its gradebook."""
+    """Refuse a course folder that lacks this homework, or nbgrader's settings or database."""
     if not homework.handout.is_file():
         made = ", ".join(sorted(path.name for path in homework.root.glob("release/*")))
         raise UsageError(
@@ -91,29 +92,12 @@ def _read_download(place: Path, handout: Handout) -> Download:
     return download
 
 
-def _check_class(
-    download: Download | None, receipts: dict[str, Receipt], class_list: ClassList | None
-) -> None:
+def _check_class(receipts: list[Receipt], class_list: ClassList | None) -> None:
     """Refuse a run with no students, or with another class's gradebook."""
-    people = [(receipt.person, receipt.naming) for receipt in receipts.values()]
-    if download is not None:
-        people += [(person, download.naming.name) for person in download.files]
-    if not people:
+    if not receipts:
         raise UsageError("nothing has been submitted. Name a folder or a zip of submissions.")
     if class_list is not None:
-        upload.require_same_class(people, class_list)
-
-
-def _file_names(download: Download | None, receipts: dict[str, Receipt]) -> list[str]:
-    """Return every name that --choose may give, of the files that are kept or are about to be."""
-    names = []
-    for receipt in receipts.values():
-        for kept in receipt.files:
-            names += kept.names_to_choose_by
-    if download is not None:
-        for files in download.files.values():
-            names += [str(file.path) for file in files]
-    return names
+        upload.require_same_class(receipts, class_list)
 
 
 def _take_in(homework: Homework, receipts: dict[str, Receipt], download: Download | None) -> None:

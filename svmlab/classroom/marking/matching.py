@@ -57,8 +57,8 @@ class Handout:
 
         The cells' ids cannot show this, since a homework is often made from a copy of another.
         """
-        if work.homework:
-            return work.homework != self.name
+        if work.homework_name:
+            return work.homework_name != self.name
         our_tasks = [original for original in self.all_cells if _is_task_or_answer(original.latest)]
         our_lines = {labels.first_line(cell) for task in our_tasks for cell in task.versions}
 
@@ -120,9 +120,11 @@ def _same_text(cell: NotebookNode, version: NotebookNode) -> bool:
 def _same_start(cell: NotebookNode, version: NotebookNode) -> bool:
     if labels.first_line(cell) != labels.first_line(version):
         return False
+    if _is_task_or_answer(version):
+        return True
     # A cell of the student's own may well start with the same import as a cell that sets things up.
-    is_locked_code = version.cell_type == "code" and not labels.is_for_student(version)
-    return _is_task_or_answer(version) or not is_locked_code
+    is_setup_code = version.cell_type == "code" and not labels.is_for_student(version)
+    return not is_setup_code
 
 
 def _both_set_the_id(cell: NotebookNode, version: NotebookNode) -> bool:

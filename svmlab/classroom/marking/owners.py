@@ -14,11 +14,17 @@ from svmlab.classroom.archives import File
 from svmlab.classroom.marking import download
 
 _MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_(file|onlinetext)")
-# [name_][LATE_]person_upload_title, where a person is a number or an anonymous code.
+# Such as annlee_71_8001_hw.ipynb, annlee_LATE_71_8002_hw.ipynb or anon_q7Z_8003_hw.ipynb.
 _CANVAS = re.compile(
-    r"(?:(?=(?:LATE_|late_)?anon_)|(?P<name>.+?)_)"  # An anonymous person has no name.
-    r"(?P<late>LATE_|late_)?(?P<id>\d+|anon_[A-Za-z0-9]+)_"
-    r"(?:(?P<upload>\d+)_.+|(?:link|text)\.html)"
+    r"""
+    (?: (?=(?:LATE_|late_)?anon_)            # An anonymous person has no name,
+      | (?P<name>.+?)_ )                     # and anyone else's name comes first.
+    (?P<late>LATE_|late_)?
+    (?P<id> \d+ | anon_[A-Za-z0-9]+ )_       # the person's number, or their anonymous code
+    (?: (?P<upload>\d+)_.+                   # the upload's number, and the file's own name,
+      | (?:link|text)\.html )                # or else a link or a text that was typed in
+    """,
+    flags=re.VERBOSE,
 )
 _COPY_NUMBER = re.compile(r"(?: ?\((?P<download>\d+)\)|-Copy\d+)$")
 _LONGEST_KEY = 40  # letters of a name
@@ -83,12 +89,12 @@ def download_number(path: PurePosixPath) -> int:
     return int(found["download"]) if found and found["download"] else 0
 
 
-def read_download(place: Path, homework: str) -> Download:
+def read_download(place: Path, homework_name: str) -> Download:
     """Return whose file is whose, in a folder or a zip of submissions of this homework."""
     course_folders = download.course_folders(place)
     if course_folders and not _MOODLE.match(course_folders[0].parent.name):
         files_of = {
-            Person(folder.parent.name): download.files_on_hub(folder, homework)
+            Person(folder.parent.name): download.files_on_hub(folder, homework_name)
             for folder in course_folders
         }
         return Download(Naming.HUB, files_of)
@@ -100,13 +106,13 @@ def read_download(place: Path, homework: str) -> Download:
         return _by_system(Naming.MOODLE, files, _moodle_owner)
 
     # Outside Moodle and a hub, a file's time may be that of the download.
-    files = [replace(file, saved="") for file in _unwrapped(files, homework)]
+    files = [replace(file, saved="") for file in _unwrapped(files, homework_name)]
     in_folders = [file for file in files if len(file.path.parts) > 1]
     if in_folders:
         return _by_folders(files, in_folders)
-    if _is_from_canvas(files, homework):
+    if _is_from_canvas(files, homework_name):
         return _by_system(Naming.CANVAS, files, _canvas_owner)
-    return _by_files(files, homework)
+    return _by_files(files, homework_name)
 
 
 def _moodle_owner(file: File) -> Person | None:
@@ -124,12 +130,12 @@ def _canvas_owner(file: File) -> Person | None:
     return Person(found["name"] or found["id"], found["id"])
 
 
-def _is_from_canvas(files: list[File], homework: str) -> bool:
+def _is_from_canvas(files: list[File], homework_name: str) -> bool:
     """Whether files are named by Canvas, and not by students who happen to use numbers.
 
     Canvas gives each person one name, and each file its own number.
     """
-    if any(_names_nobody(file, homework) for file in files):
+    if any(_names_nobody(file, homework_name) for file in files):
         return False
     people = {person for person in map(_canvas_owner, files) if person is not None}
     numbers = [number for number in map(upload_number, files) if number is not None]
@@ -171,14 +177,14 @@ def _by_folders(files: list[File], in_folders: list[File]) -> Download:
     return Download(Naming.FOLDERS, dict(files_of), strays)
 
 
-def _by_files(files: list[File], homework: str) -> Download:
+def _by_files(files: list[File], homework_name: str) -> Download:
     files_of = defaultdict[Person, list[File]](list)
     for file in files:
         files_of[Person(file.path.stem)].append(file)
     for file in files:
         original = original_stem(file.path)
         remedy = "Put each student's files in a folder with their name, inside the one you mark."
-        if original.casefold() == homework.casefold():
+        if original.casefold() == homework_name.casefold():
             raise UsageError(f"{file.path} is named after the homework, and no student. {remedy}")
         if original != file.path.stem and Person(original) in files_of:
             raise UsageError(f"{file.path} may be a second attempt, or a second student. {remedy}")
@@ -194,20 +200,20 @@ def _refuse_stray_work(strays: list[File], contrast: str) -> None:
             )
 
 
-def _unwrapped(files: list[File], homework: str) -> list[File]:
+def _unwrapped(files: list[File], homework_name: str) -> list[File]:
     """Take off the folders that lie around everything, as when a download is zipped again."""
     while all(len(file.path.parts) > 1 for file in files):
         if len({file.path.parts[0] for file in files}) > 1:
             break
         directly_inside = [file for file in files if len(file.path.parent.parts) == 1]
-        if any(_names_nobody(file, homework) for file in directly_inside):
+        if any(_names_nobody(file, homework_name) for file in directly_inside):
             break  # The folder's name is all that says whose these are.
         files = [replace(file, path=PurePosixPath(*file.path.parts[1:])) for file in files]
     return files
 
 
-def _names_nobody(file: File, homework: str) -> bool:
+def _names_nobody(file: File, homework_name: str) -> bool:
     """Whether a file has the homework's name in the place where a student's would be."""
     canvas = _canvas_owner(file)
     name = canvas.name if canvas else original_stem(file.path)
-    return name.casefold() == homework.casefold()
+    return name.casefold() == homework_name.casefold()

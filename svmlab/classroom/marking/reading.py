@@ -25,12 +25,12 @@ class Work:
 
     Attributes
     ----------
-    homework : the name of the homework that it says it is, or "".
+    homework_name : the name of the homework that it says it is, or "".
     earlier_notes : what its `about_cell` said, if it has been marked before.
     """
 
     cells: list[NotebookNode]
-    homework: str
+    homework_name: str
     earlier_notes: list[str]
 
 

@@ -49,9 +49,14 @@ class KeptFile:
         return PurePosixPath(self.path).name
 
     @property
+    def identifier(self) -> str:
+        """What a receipt calls it: its stored name, or its path if it could not be kept."""
+        return self.stored or self.path
+
+    @property
     def names_to_choose_by(self) -> list[str]:
         """What --choose may call it. An adopted notebook has the same path for every student."""
-        return [self.stored] if self.arrival == ADOPTED else [self.path, self.stored]
+        return [self.identifier] if self.arrival == ADOPTED else [self.path, self.identifier]
 
 
 @dataclass(kw_only=True)
@@ -60,9 +65,9 @@ class Receipt:
 
     Attributes
     ----------
-    naming : the name of the `Naming` of their latest download, such as "MOODLE", or "".
-    chosen : the stored name of the attempt that a person chose, if one did.
-    used : the stored name of the attempt that was marked, or "".
+    naming : how their latest download named students, or None if they have been in no download.
+    chosen : the identifier of the attempt that a person chose, if one did.
+    used : the identifier of the attempt that was marked, or "".
     n_files_seen : how many of its files there were at that time.
     undecided : the names, for --choose, of the attempts that a person must choose among.
     notes : what the marker and the student should know.
@@ -72,7 +77,7 @@ class Receipt:
     key: str
     name: str
     id: str = ""
-    naming: str = ""
+    naming: Naming | None = None
     files: list[KeptFile] = field(default_factory=list)
     chosen: str | None = None
     used: str = ""
@@ -82,15 +87,10 @@ class Receipt:
     made_from: str = ""
 
     @property
-    def person(self) -> Person:
-        """The student."""
-        return Person(self.name, self.id)
-
-    @property
     def used_file(self) -> KeptFile | None:
         """The attempt that was marked, or failing that the last file."""
         for file in reversed(self.files):
-            if file.stored == self.used:
+            if file.identifier == self.used:
                 return file
         return self.files[-1] if self.files else None
 
@@ -100,20 +100,18 @@ class Receipt:
 
     def save(self, homework: Homework) -> None:
         """Write the receipt beside its files."""
+        fields = asdict(self)
+        fields["naming"] = self.naming.name if self.naming else ""  # such as "MOODLE"
         self.folder(homework).mkdir(parents=True, exist_ok=True)
-        write_whole(self.folder(homework) / _RECEIPT, json.dumps(asdict(self), indent=1).encode())
+        write_whole(self.folder(homework) / _RECEIPT, json.dumps(fields, indent=1).encode())
 
 
 def read_receipts(homework: Homework) -> dict[str, Receipt]:
     """Return everyone's receipt, by key. One that has no files yet is for `adopt` to fill."""
     receipts = {}
     for path in sorted(homework.received.glob(f"*/{_RECEIPT}")):
-        try:
-            fields = json.loads(path.read_bytes())
-        except ValueError as error:
-            raise UsageError(f"{path} is damaged ({error}). Put back a copy of it.") from None
-        fields["files"] = [KeptFile(**file) for file in fields["files"]]
-        receipts[fields["key"]] = Receipt(**fields)
+        receipt = _read_receipt(path)
+        receipts[receipt.key] = receipt
     for key in homework.students():
         if key not in receipts:
             facts = _old_facts(homework, key)
@@ -121,10 +119,34 @@ def read_receipts(homework: Homework) -> dict[str, Receipt]:
     return receipts
 
 
-def _old_facts(homework: Homework, key: str) -> Unchecked:
+def _read_receipt(path: Path) -> Receipt:
+    fields = _fields_in(path)
+    try:
+        fields["files"] = [KeptFile(**file) for file in fields["files"]]
+        fields["naming"] = Naming[fields["naming"]] if fields.get("naming") else None
+        return Receipt(**fields)
+    except (KeyError, TypeError):
+        raise _damaged(path, "it is not a receipt") from None
+
+
+def _fields_in(path: Path) -> dict[str, Unchecked]:
+    try:
+        fields = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise _damaged(path, str(error)) from None
+    if not isinstance(fields, dict):
+        raise _damaged(path, "it is not a receipt")
+    return fields
+
+
+def _damaged(path: Path, cause: str) -> UsageError:
+    return UsageError(f"{path} is damaged ({cause}). Put back a copy of it.")
+
+
+def _old_facts(homework: Homework, key: str) -> dict[str, Unchecked]:
     """Return what svmlab 0.1 noted beside a submitted notebook: "name", "id" and "late"."""
     old_receipt = homework.submitted(key).with_name(_RECEIPT)
-    return json.loads(old_receipt.read_bytes()) if old_receipt.exists() else {}
+    return _fields_in(old_receipt) if old_receipt.exists() else {}
 
 
 def adopt(homework: Homework, receipt: Receipt) -> None:
@@ -135,7 +157,7 @@ def adopt(homework: Homework, receipt: Receipt) -> None:
     kept.arrival = ADOPTED
     kept.late = _old_facts(homework, receipt.key).get("late", False)
     receipt.files.append(kept)
-    receipt.used = kept.stored
+    receipt.used = kept.identifier
     receipt.n_files_seen = 1
     receipt.save(homework)
 
@@ -152,11 +174,11 @@ def take_in(
     same_number = [
         receipt
         for receipt in receipts.values()
-        if person.id and receipt.id == person.id and receipt.naming == naming.name
+        if person.id and receipt.id == person.id and receipt.naming is naming
     ]
     key = same_number[0].key if same_number else person.key
     receipt = receipts.setdefault(key, Receipt(key=key, name=person.name, id=person.id))
-    receipt.naming = naming.name
+    receipt.naming = naming
 
     arrival = 1 + max((kept.arrival for kept in receipt.files), default=0)
     for sent in files:

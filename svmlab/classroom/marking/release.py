@@ -51,7 +51,7 @@ def _previous_cells(homework: Homework) -> list[NotebookNode]:
 
 
 def _make(homework: Homework, notebook: NotebookNode) -> None:
-    """Write a homework's source and its handout, and record its cells in the gradebook."""
+    """Write a homework's source and its handout, and record its cells in the database."""
     renamed = _renamed(_previous_cells(homework), notebook.cells)
     homework.source.parent.mkdir(parents=True, exist_ok=True)
     write_whole(homework.source, notebook_bytes(notebook))
@@ -65,7 +65,7 @@ def _make(homework: Homework, notebook: NotebookNode) -> None:
         secret_regions.drop_unused_pictures(cell, shown=cell.source)
     _write_handout(homework, notebook_bytes(handout))
     _hand_out(homework, _files_for_students(homework, handout))
-    # The gradebook now has no automatic scores, so every submission must be run again.
+    # The database now has no automatic scores, so every submission must be run again.
     for key in homework.students():
         homework.stamp(key).unlink(missing_ok=True)
     homework.remove_uploads()
@@ -107,8 +107,9 @@ def _renamed(old: list[NotebookNode], new: list[NotebookNode]) -> dict[str, str]
     renamed = {}
     for cell in old:
         name = labels.name_of(cell)
-        known_by_name = cell.id not in by_id or not labels.is_for_student(cell)
-        if known_by_name and name in names_of_new_cells:
+        if cell.id in by_id and labels.is_for_student(cell):
+            renamed[name] = by_id[cell.id]
+        elif name in names_of_new_cells:  # The cell was split, or was deleted and typed again.
             renamed[name] = name
         else:
             renamed[name] = by_id.get(cell.id, "")
@@ -159,11 +160,11 @@ def _marks_lost_to_a_number(cell: NotebookNode) -> str:
 def _data_files(folder: Path) -> list[Path]:
     """Return the files in a folder, relative to it, without hidden ones and without notebooks."""
     files = [path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file()]
-    return [
-        file
-        for file in files
-        if file.suffix != ".ipynb" and not any(part.startswith((".", "__")) for part in file.parts)
-    ]
+    return [file for file in files if file.suffix.lower() != ".ipynb" and not _is_hidden(file)]
+
+
+def _is_hidden(file: Path) -> bool:
+    return any(part.startswith((".", "__")) for part in file.parts)
 
 
 def _files_for_students(homework: Homework, handout: NotebookNode) -> list[Path]:

@@ -14,8 +14,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from svmlab.classroom.marking import labels
 from svmlab.classroom.marking.attempts import Decision
-from svmlab.classroom.marking.contained import as_plain_markdown
 from svmlab.classroom.marking.matching import Handout, HandoutCell
+from svmlab.classroom.marking.no_html import as_plain_markdown
 from svmlab.classroom.marking.reading import PICTURE_TYPES, about_cell, without_about
 from svmlab.classroom.marking.receipts import KeptFile
 
@@ -77,7 +77,8 @@ def _merged(handout_cells: list[NotebookNode], pairs: Pairs) -> list[NotebookNod
         if original.is_unchanged(cell):
             continue
         if not labels.is_for_student(original.latest):
-            added_below[above].append(_quoted(cell, "The student's version of the cell above:"))
+            which = "the cell above" if original.is_current else "a cell of an earlier handout"
+            added_below[above].append(_quoted(cell, f"The student's version of {which}:"))
         elif original.is_current:
             _fill_in(by_id[original.latest.id], cell)
         else:  # It answers a task that the homework no longer has.

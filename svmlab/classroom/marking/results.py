@@ -1,4 +1,4 @@
-"""Each student's marks, from nbgrader's gradebook, and whether they are final."""
+"""Each student's marks, from nbgrader's database, and whether they are final."""
 
 from collections import Counter
 from dataclasses import dataclass, field

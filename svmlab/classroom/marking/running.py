@@ -21,8 +21,9 @@ def run_all(homework: Homework, keys: list[str], runs: Path, jobs: int) -> dict[
 
     Each notebook is kept in `runs` once it has been run, and one that is there is not run again.
     """
-    common = _hash_of([homework.root / grader.SETTINGS_FILE, *homework.source.parent.rglob("*")])
-    stamps = {key: _hash_of([homework.submitted(key)], start=common) for key in keys}
+    shared_files = [homework.root / grader.SETTINGS_FILE, *homework.source.parent.rglob("*")]
+    common = _hash_of(shared_files, homework.root)
+    stamps = {key: _hash_of([homework.submitted(key)], homework.root, start=common) for key in keys}
     stale = [key for key in keys if not _is_marked(homework, key, stamps[key])]
     to_run = [key for key in stale if not _kept_run(runs, key, stamps[key]).exists()]
     say(f"Marking {len(to_run)}; {len(keys) - len(to_run)} were marked before.")
@@ -51,10 +52,12 @@ def run_all(homework: Homework, keys: list[str], runs: Path, jobs: int) -> dict[
     return not_run
 
 
-def _hash_of(paths: list[Path], start: bytes = b"") -> bytes:
+def _hash_of(paths: list[Path], root: Path, start: bytes = b"") -> bytes:
+    """Return a hash of these files' contents, and of their names within `root`."""
     digest = hashlib.sha256(start)
     for path in sorted(filter(Path.is_file, paths)):
-        digest.update(path.read_bytes())
+        digest.update(os.fsencode(path.relative_to(root).as_posix()))
+        digest.update(hashlib.sha256(path.read_bytes()).digest())
     return digest.digest()
 
 

@@ -16,11 +16,12 @@ from svmlab.classroom.files import notebook_bytes
 from svmlab.classroom.marking import feedback
 from svmlab.classroom.marking.assignment import Homework
 from svmlab.classroom.marking.gradebooks import ClassList, Entry, number_in
-from svmlab.classroom.marking.owners import Naming, Person
+from svmlab.classroom.marking.owners import Naming
+from svmlab.classroom.marking.receipts import Receipt
 from svmlab.classroom.marking.results import Result
 from svmlab.classroom.marking.table import Line, as_csv
 
-_SYSTEMS = Naming.MOODLE.name, Naming.CANVAS.name
+_SYSTEMS = Naming.MOODLE, Naming.CANVAS
 _CANVAS_HIDES_IT = "N/A"  # in place of a mark
 _DECIMALS = 2  # that both systems keep
 
@@ -35,21 +36,21 @@ class Upload:
     names_under: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
 
-def entries_for(person: Person, naming: str, class_list: ClassList) -> list[Entry]:
+def entries_for(receipt: Receipt, class_list: ClassList) -> list[Entry]:
     """Return the lines that could be a student's: by their number, or else by their folder's name.
 
     An ID that a student typed is never used, since a slip in it would give away their mark.
     """
-    if naming in _SYSTEMS and naming != class_list.system.name:
+    if receipt.naming in _SYSTEMS and receipt.naming is not class_list.system:
         return []
-    if person.id:
-        return [entry for entry in class_list.entries if entry.id == person.id.lstrip("0")]
-    return [entry for entry in class_list.entries if person.name.casefold() in entry.aliases]
+    if receipt.id:
+        return [entry for entry in class_list.entries if entry.id == receipt.id.lstrip("0")]
+    return [entry for entry in class_list.entries if receipt.name.casefold() in entry.aliases]
 
 
-def require_same_class(people: list[tuple[Person, str]], class_list: ClassList) -> None:
-    """Refuse a gradebook that has none of these students. Each comes with `Receipt.naming`."""
-    if not any(entries_for(person, naming, class_list) for person, naming in people):
+def require_same_class(receipts: list[Receipt], class_list: ClassList) -> None:
+    """Refuse a gradebook that has none of these students."""
+    if not any(entries_for(receipt, class_list) for receipt in receipts):
         raise UsageError(
             "nobody who has handed in is in this gradebook. It may be another assignment's, or the "
             "download may be an anonymous one of Canvas's, whose codes the gradebook does not have."
@@ -86,7 +87,7 @@ def _results_by_id(
     results_of = defaultdict[str, list[Result]](list)
     for result in results:
         receipt = result.receipt
-        entries = entries_for(receipt.person, receipt.naming, class_list)
+        entries = entries_for(receipt, class_list)
         if len(entries) == 1:
             results_of[entries[0].id].append(result)
         elif entries:

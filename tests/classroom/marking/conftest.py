@@ -5,6 +5,7 @@ import pytest
 from classes import Course
 
 from svmlab.classroom.marking import running
+from svmlab.classroom.marking.contained import Contained
 
 
 @pytest.fixture(scope="session")
@@ -18,3 +19,8 @@ def course(first_course, tmp_path, monkeypatch):
     monkeypatch.setattr(running, "ProcessPoolExecutor", lambda _jobs, **_: ThreadPoolExecutor(1))
     shutil.copytree(first_course.folder, tmp_path, dirs_exist_ok=True)
     return Course(tmp_path)
+
+
+@pytest.fixture
+def no_kernels(monkeypatch):
+    monkeypatch.setattr(Contained, "preprocess", lambda _, notebook, where: (notebook, where))

@@ -11,7 +11,6 @@ from classes import SMALL_HOMEWORK, notebook_of, save
 
 from svmlab.classroom.cli import main
 from svmlab.classroom.marking import contained, grader
-from svmlab.classroom.marking.contained import Contained
 from svmlab.classroom.marking.draft import draft_of
 
 
@@ -52,11 +51,6 @@ def entries(course):
                 if comment.manual_comment:
                     found[submission.student.id, ids[comment.name], "text"] = comment.manual_comment
     return found
-
-
-@pytest.fixture
-def no_kernels(monkeypatch):
-    monkeypatch.setattr(Contained, "preprocess", lambda _, notebook, where: (notebook, where))
 
 
 class Accidents:
@@ -259,6 +253,8 @@ def test_a_fault_that_is_no_students_changes_nothing(course, monkeypatch):
         ("gradebook.db", None, "gradebook.db is missing"),
         ("nbgrader_config.py", "c = (", "marking/nbgrader_config.py cannot be read"),
         ("received/hw/bob/receipt.json", "{", "receipt.json is damaged"),
+        ("received/hw/bob/receipt.json", "{}", "receipt.json is damaged"),
+        ("received/hw/bob/receipt.json", '{"files": []}', "receipt.json is damaged"),
         ("hw.xlsx/in the way", "", "cannot write .*marking/hw.xlsx, so nothing was changed"),
     ],
 )
@@ -316,3 +312,22 @@ def test_a_linked_folder_of_data_reaches_the_students_runs(course):
     assert (course.handout.parent / "data/a.txt").read_text() == "6"
     course.hand_in("Ann/hw.ipynb", course.answered())
     assert course.mark()["Ann"]["total"] == "2.0"
+
+
+@pytest.mark.parametrize("content", ["{", "[]"])
+def test_a_damaged_receipt_of_the_first_release_is_named(content, course):
+    notebook = save(course.answered(), course.root / "submitted/bob/hw/hw.ipynb")
+    notebook.with_name("receipt.json").write_text(content)
+    with pytest.raises(SystemExit, match=r"marking/submitted/bob/hw/receipt\.json is damaged"):
+        course.mark(files=None)
+
+
+@pytest.mark.usefixtures("no_kernels")
+def test_work_is_marked_again_when_a_data_file_is_renamed(course, capsys):
+    data = course.root / "source/hw/a.txt"
+    data.write_text("6")
+    course.hand_in("Ann/hw.ipynb", course.answered())
+    course.mark()
+    data.rename(data.with_name("b.txt"))
+    course.mark()
+    assert capsys.readouterr().out.count("Marking 1; 0 were marked before.") == 2

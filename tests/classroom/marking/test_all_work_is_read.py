@@ -152,6 +152,19 @@ def test_nobody_is_blamed_for_a_test_that_the_instructor_changed(keeps_metadata,
     assert (row["total"], row["out_of"], row["notes"]) == ("3.0", "6.0", "")
 
 
+def test_an_edited_cell_that_the_handout_has_dropped_is_not_called_the_cell_above(course):
+    today = nbformat.read(course.handout, 4)
+    del today.cells[1]
+    handout = Handout("hw", [today, nbformat.read(course.handout, 4)])
+    notebook = course.answered()
+    notebook.cells[1].source += " MINE"
+    work = read_work(json.dumps(notebook).encode())
+    attempt = Attempt(KeptFile(path="hw.ipynb", stored=""), work)
+    submitted, _ = restored(Decision(attempt), course.root, handout)
+    (quoted,) = (cell for cell in submitted.cells if "MINE" in cell.source)
+    assert quoted.source.startswith("*The student's version of a cell of an earlier handout:*")
+
+
 def test_a_task_cell_counts(course):
     notebook = notebook_of(SMALL_HOMEWORK | {"plot": "md:Draw it."})
     label = {"grade": False, "solution": False, "locked": True, "task": True, "schema_version": 3}

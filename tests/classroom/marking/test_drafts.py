@@ -9,7 +9,7 @@ import pytest
 
 from svmlab.classroom import UsageError
 from svmlab.classroom.marking import database, draft
-from svmlab.classroom.marking.grader import open_gradebook
+from svmlab.classroom.marking.grader import open_database
 
 PATHS = ["a", "b", "c/a", "c/b", "c/d/a", "e/f/a"]
 
@@ -37,7 +37,7 @@ def change(course, files, student):
         for path, text in files.items():
             (drafted.root / path).parent.mkdir(parents=True, exist_ok=True)
             (drafted.root / path).write_text(text)
-        with open_gradebook(drafted.root) as book:
+        with open_database(drafted.root) as book:
             book.add_student(student)
 
 

@@ -13,6 +13,7 @@ import pytest
 from svmlab.classroom import UsageError
 from svmlab.classroom.marking.assignment import Homework
 from svmlab.classroom.marking.gradebooks import read_class_list
+from svmlab.classroom.marking.owners import Naming
 from svmlab.classroom.marking.receipts import KeptFile, Receipt
 from svmlab.classroom.marking.results import Result
 from svmlab.classroom.marking.upload import prepare_upload
@@ -88,7 +89,7 @@ def result_for(homework, system, number, total):
         path="a", stored="a", upload=8000 + number, sent_as=f"a_{number}_{8000 + number}_1.ipynb"
     )
     receipt = Receipt(
-        key=f"a-{number}", name=f"a{number}", id=str(number), naming=system, files=[file]
+        key=f"a-{number}", name=f"a{number}", id=str(number), naming=Naming[system], files=[file]
     )
     homework.feedback(receipt.key).parent.mkdir(parents=True, exist_ok=True)
     homework.feedback(receipt.key).write_text("page")

@@ -10,12 +10,15 @@ import pytest
 from classes import SMALL_HOMEWORK, SOURCES, notebook_of, save
 
 from svmlab.classroom import UsageError
+from svmlab.classroom.archives import on_disk
+from svmlab.classroom.marking import intake
 from svmlab.classroom.marking.assignment import Homework
 from svmlab.classroom.marking.attempts import decide
+from svmlab.classroom.marking.download import unpacked
 from svmlab.classroom.marking.matching import Handout
 from svmlab.classroom.marking.owners import Naming, read_download
 from svmlab.classroom.marking.reading import read_work
-from svmlab.classroom.marking.receipts import read_receipts, take_in
+from svmlab.classroom.marking.receipts import KeptFile, Receipt, read_receipts, take_in
 
 NAMES = ["Ann Lee", "Ann Lee", "ann lee", "Zoë O'Neil", "王", "李", "team_blue", "007", "7", "=a"]
 TITLES = ["hw.ipynb", "hw_1_2027_final.ipynb", "a_1_2_b.ipynb", "My work (1).ipynb", "sketch.pdf"]
@@ -198,6 +201,38 @@ def test_a_person_chooses_among_attempts_and_the_choice_lasts(course, capsys):
         course.mark("--choose", "absent.ipynb")
     assert course.mark("--choose", "Ann/my final.ipynb")["Ann"]["total"] == "2.0"
     assert course.mark()["Ann"]["total"] == "2.0"
+
+
+@pytest.mark.usefixtures("no_kernels")
+def test_a_notebook_in_a_students_new_zip_can_be_chosen_and_other_files_cannot(course):
+    own_folder = course.folder / "in" / MOODLE
+    own_folder.mkdir(parents=True)
+    notebooks = {f"{body}.ipynb": nbformat.v4.writes(course.answered(body=body)) for body in "12"}
+    zipped(own_folder, notebooks | {"notes.txt": "See the first."})
+    with pytest.raises(SystemExit, match="names 0 of the files"):
+        course.mark("--choose", "download.zip")
+    with pytest.raises(SystemExit, match="names a file that is not a notebook"):
+        course.mark("--choose", "notes.txt")
+    assert "1.ipynb was marked, as the chosen" in course.mark("--choose", "1.ipynb")["Ann"]["notes"]
+
+
+def test_files_that_could_not_be_kept_are_not_taken_for_each_other(course):
+    homework = Homework(course.root, "hw")
+    handout = Handout("hw", homework.handouts())
+    paths = "a.ipynb", "b.ipynb", "film.mp4"
+    files = [KeptFile(path=path, stored="", fault="is over 20 MB") for path in paths]
+    receipt = Receipt(key="ann", name="Ann", files=files)
+    intake.choose("b.ipynb", homework, [receipt], handout)
+    with course.gradebook() as book:
+        intake.submit(homework, receipt, handout, book)
+    assert receipt.used_file.path == "b.ipynb"
+
+
+def test_a_notebook_whose_ending_is_in_capitals_is_found_in_a_large_zip(tmp_path):
+    contents = {f"{number}.png": "" for number in range(30)} | {"HW.IPYNB": ""}
+    path = zipped(tmp_path, contents)
+    files = unpacked(on_disk(path, path.relative_to(tmp_path)))
+    assert [file.path.name for file in files] == ["HW.IPYNB", "download.zip"]
 
 
 def test_a_choice_is_not_confused_with_a_notebook_from_before_there_were_receipts(course):
