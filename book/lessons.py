@@ -13,10 +13,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from svmlab._support.notebook_formats import WIDGET_VIEW
 from svmlab.classroom import complain
-from svmlab.classroom.cell_metadata import has_tag
+from svmlab.classroom.cell_metadata import has_tag, is_folded
 from svmlab.classroom.lecture.answers import solution_of
 from svmlab.classroom.lecture.media import stored_as_url
-from svmlab.classroom.lecture.page import is_folded
 
 # An equation's number is moved out of its TeX, to stand beside it. Sphinx wraps a formula of
 # several lines in `split`, which takes no \tag, and a formula with a \tag cannot shrink on a phone.

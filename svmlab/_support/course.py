@@ -39,11 +39,6 @@ def reference_pages() -> list[Path]:
     return [folder() / "glossary.ipynb", folder() / "notation.ipynb"]
 
 
-def plans() -> list[Path]:
-    """Return the plans of the lectures that come with the course."""
-    return SHIPPED.plans()
-
-
 def lessons() -> list[Path]:
     """Return the original lessons, in order."""
     return sorted(folder().glob(LESSON_PATTERN))

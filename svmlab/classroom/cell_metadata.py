@@ -8,6 +8,11 @@ def has_tag(cell: NotebookNode, tag: str) -> bool:
     return tag in cell.metadata.get("tags", [])
 
 
+def is_folded(cell: NotebookNode) -> bool:
+    """Whether a cell's source is collapsed in JupyterLab, so that a reader does not meet it."""
+    return bool(cell.metadata.get("jupyter", {}).get("source_hidden"))
+
+
 def slide_type(cell: NotebookNode) -> str:
     """Return Jupyter's slide type. A cell that has none continues the slide, which is "-"."""
     return str(cell.metadata.get("slideshow", {}).get("slide_type") or "-")

@@ -160,7 +160,7 @@ class _Attempt:
             f"{self.name} did not finish on {self.description}, and was stopped after "
             f"{_show_seconds(self.limit)} s.",
             *self.why_endless(),
-            f"If it is only slow, give it longer: check({self.name}, seconds={longer_limit})",
+            f"If it is only slow, give it longer: add seconds={longer_limit} to the call of check.",
         ]
 
     def why_endless(self) -> list[str]:

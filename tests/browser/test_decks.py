@@ -28,7 +28,7 @@ def test_deck(lesson, new_page, tmp_path, monkeypatch):
     assert not (tmp_path / "compiled").exists()
 
 
-@pytest.mark.parametrize("plan", course.plans(), ids=lambda path: path.stem)
+@pytest.mark.parametrize("plan", course.SHIPPED.plans(), ids=lambda path: path.stem)
 def test_plan(plan, new_page, tmp_path):
     with svmlab("slides", plan.stem, cwd=tmp_path) as server:
         page = new_page(1024, 768)

@@ -43,7 +43,8 @@ def take_the_course(python, home, new_page):
     run(python.with_name("svmlab"), "start", "--no-launch", cwd=home)
     copies = sorted(path.name for path in (home / "my-course").glob("*.ipynb"))
     assert copies == [lesson.name for lesson in course.notebooks()]
-    data = "import svmlab; svmlab.datasets.federalist(); assert svmlab._support.course.plans()"
+    data = "import svmlab; svmlab.datasets.federalist()"
+    data += "; assert svmlab._support.course.SHIPPED.plans()"
     run(python, "-c", data, cwd=home)
     run(python.with_name("svmlab"), "export", "02", "--to", "html", cwd=home)
     assert "data-recording" in (home / "02.html").read_text(encoding="utf-8")

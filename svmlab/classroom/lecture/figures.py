@@ -64,8 +64,9 @@ async def record(
     Unless `with_script`, only the two pictures are made. May raise `RecordingError`.
     """
     arguments = {
-        "model": figure.data[WIDGET_VIEW]["model_id"],
-        "name": name if with_script else "",  # `for_a_file` makes no script if it has no name.
+        "widget_id": figure.data[WIDGET_VIEW]["model_id"],
+        "name": name,
+        "with_script": with_script,
         "moves": list(moves),
         "scenes": kernel.lesson.cell(index).metadata.get("record"),
     }

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from nbformat import NotebookNode
 
-from svmlab.classroom.cell_metadata import has_tag
+from svmlab.classroom.cell_metadata import has_tag, is_folded
 from svmlab.classroom.lecture import markup
 from svmlab.classroom.lecture.plan import Lecture
 from svmlab.classroom.lecture.slides import Lesson, Piece, Slide
@@ -105,11 +105,6 @@ def text(lecture: Lecture) -> str:
         for index in dict.fromkeys(indices):  # A plan may show a slide twice.
             html += _cell_to_read(lesson, index)
     return f'<main class="text">{html}</main>'
-
-
-def is_folded(cell: NotebookNode) -> bool:
-    """Whether a cell's source is collapsed in JupyterLab, so that a reader does not meet it."""
-    return bool(cell.metadata.get("jupyter", {}).get("source_hidden"))
 
 
 def _cell_to_read(lesson: Lesson, index: int) -> str:

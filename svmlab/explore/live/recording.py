@@ -91,21 +91,21 @@ def as_script(name: str, recording: Recording) -> str:
 
 
 def for_a_file(
-    model: str, name: str, moves: Moves, scenes: Sequence[Scene] | None
+    widget_id: str, name: str, moves: Moves, scenes: Sequence[Scene] | None, *, with_script: bool
 ) -> dict[str, dict[str, str]]:
     """Return, as a cell's output, the pictures and the recording of a figure that a cell has shown.
 
-    `model` is the `model_id` of the figure's widget. The pictures are "first" and "after_moves".
-    The "script" is empty if there is no `name`, or if the figure shows only a message.
+    The pictures are "first" and "after_moves". The "script" is empty unless `with_script`, and if
+    the figure shows only a message.
     `svmlab export` runs this in a lesson's kernel.
     """
-    figure = shown[model]
+    figure = shown[widget_id]
     start = figure.get_bookmark()
     after_moves = scripted_moves.picture_after(figure, moves, STORED_DENSITY)
     figure.go_to_bookmark(start)
     first = scripted_moves.picture_after(figure, [], STORED_DENSITY)
     script = ""
-    if name and not figure.message:
+    if with_script and not figure.message:
         script = as_script(name, record(figure, scenes or usual_scenes(figure)))
     return {"application/json": {"script": script, "after_moves": after_moves, "first": first}}
 
