@@ -162,7 +162,7 @@ def test_the_suggested_limit_is_longer_than_one_that_was_earned(clock):
 
     text = words(check(level_tube, seconds=50))
     assert "was stopped after 550 s" in text
-    assert "check(level_tube, seconds=5500)" in text
+    assert "add seconds=5500 to the call" in text
 
 
 def test_an_interrupt_stops_the_answer_and_the_cell(clock, capsys):

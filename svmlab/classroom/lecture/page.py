@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from nbformat import NotebookNode
-
 from svmlab.classroom.cell_metadata import has_tag, is_folded
 from svmlab.classroom.lecture import markup
 from svmlab.classroom.lecture.plan import Lecture
