@@ -192,7 +192,7 @@ def print_side_by_side(tasks: Group, libraries: list[str], rounds: int) -> None:
 def print_growth(n: int = 10_000) -> None:
     """Print how svmlab's time and memory grow, from n rows to ten times as many."""
     print()
-    print_head(["Rows", "Fit", "Exponent", "Whole process", "Gap"])
+    print_head(["Rows", "Fit", "Exponent of N", "Process memory", "Gap"])
     small = compare(["svmlab"], gaussians(n), rounds=3)["svmlab"]
     large = compare(["svmlab"], gaussians(10 * n), rounds=1)["svmlab"]
     exponent = math.log10(large.fit_seconds / small.fit_seconds)

@@ -318,12 +318,12 @@ def main() -> None:
         "Points",
         "Figure",
         "Latency",
-        "Ratio",
-        "Frames at 60 Hz",
-        "Ratio",
-        "No limit",
-        "Ratio",
-        "Range",
+        "Latency ratio",
+        "Frames/s at 60 Hz",
+        "Rate ratio",
+        "Frames/s, no limit",
+        "Rate ratio",
+        "Range, frames/s",
     ]
     print_head(titles, words=["Figure"])
     for n in options.points:

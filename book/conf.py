@@ -49,7 +49,7 @@ html_js_files = ["book.js", _PLAYER_SCRIPT]
 _EARLY = 100  # A hook of this priority runs before Sphinx's own.
 _CODE_OR_SYMBOL = re.compile(r"(?P<code>`[^`]*`)|(?P<symbol>[*|])")
 _UNDERLINED_HEADING = re.compile(r"^(\w+)\n-{3,}$", flags=re.MULTILINE)
-_NAME_AND_COLON = re.compile(r"^([\w, ]+) :\s+", flags=re.MULTILINE)
+_NAME_AND_COLON = re.compile(r"^([\w., ]+) :\s+", flags=re.MULTILINE)
 
 
 def _escape_symbol(found: re.Match[str]) -> str:

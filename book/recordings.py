@@ -57,7 +57,12 @@ def _has_widget(cell: NotebookNode) -> bool:
     for output in cell.outputs:
         if WIDGET_VIEW in output.get("data", {}) or LIVE_FIGURE in output.get("metadata", {}):
             return True
-    return False
+    return any(map(_is_live_figure_of_0_1, cell.outputs))
+
+
+def _is_live_figure_of_0_1(output: NotebookNode) -> bool:
+    """In a notebook that was last run with svmlab 0.1, only its description marks a live figure."""
+    return bool(output.get("data", {}).get("text/plain", "").startswith("Live figure."))
 
 
 @dataclass

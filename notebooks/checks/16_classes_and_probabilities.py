@@ -159,7 +159,8 @@ def _threshold_with_costs_swapped(f: Vector, truth: Mask, miss: float, alarm: fl
 
 
 def _threshold_among_the_outputs(f: Vector, truth: Mask, miss: float, alarm: float) -> float:
-    return _cheapest_of(thresholds=f, f=f, truth=truth, miss=miss, alarm=alarm)
+    thresholds = f  # None of these is below every output.
+    return _cheapest_of(thresholds, f, truth, miss, alarm)
 
 
 CHEAPEST_THRESHOLD = Exercise(

@@ -152,9 +152,8 @@ def _passes(folder: Path | None) -> set[str]:
 def _exercises(lesson: Path) -> list[str]:
     """Return the names of the functions that a lesson passes to `check`."""
     names = []
-    with suppress(
-        OSError, ValueError, KeyError, TypeError
-    ):  # A lecturer's notebook may be damaged.
+    # A lecturer's notebook may be damaged.
+    with suppress(OSError, ValueError, KeyError, TypeError):
         for cell in json.loads(lesson.read_bytes())["cells"]:
             if cell["cell_type"] == "code":
                 names += _CHECK_CALL.findall("".join(cell["source"]))

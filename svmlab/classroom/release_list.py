@@ -4,9 +4,12 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from nbformat import NotebookNode
+
 from svmlab._support import course
 from svmlab._support.course import Edition
 from svmlab.classroom import UsageError, complain
+from svmlab.classroom.cell_metadata import has_tag
 from svmlab.classroom.editions import withheld
 from svmlab.classroom.files import read_notebook
 
@@ -76,8 +79,16 @@ def _handout_called(word: str, list_file: Path) -> Path:
         notebook = read_notebook(handout)
     except UsageError as fault:
         raise UsageError(f"{naming}, which is no lesson, and no homework: {fault}") from None
-    if withheld.by_cells(notebook, handout.name):
+    reason = withheld.by_cells(notebook, handout.name)
+    if not reason and any(map(_is_tagged_solution, notebook.cells)):
+        reason = "it has a cell that is tagged `solution`"
+    if reason:
         raise UsageError(
-            f"{naming}, but {handout} has solutions in it. Copy the folder from marking/release."
+            f"{naming}, but {handout} is held back: {reason}. Copy the folder from marking/release."
         )
     return handout
+
+
+def _is_tagged_solution(cell: NotebookNode) -> bool:
+    """In a handout, nbgrader has put a stub in any such cell, and given it a checksum."""
+    return has_tag(cell, "solution") and "checksum" not in cell.metadata.get("nbgrader", {})

@@ -42,12 +42,10 @@ def top_row(grid: TextArray, expected_name: str | None) -> TopRow:
 
     expected_key = None if expected_name is None else name_key(expected_name)
     for row in candidates:
-        if any(name_key(cell) == expected_key for cell in grid[row]):
-            # A short row with the name may be a title that mentions it. It is the header only if
-            # no wide row is, which shows in the first wide row being data.
-            may_be_title = row not in wide_rows
-            if not may_be_title or _is_data_row(grid, wide_rows[0]):
-                return TopRow(row, has_expected_name=True)
+        has_name = any(name_key(cell) == expected_key for cell in grid[row])
+        # A short row with the name is a title, unless the first wide row is already data.
+        if has_name and (row in wide_rows or _is_data_row(grid, wide_rows[0])):
+            return TopRow(row, has_expected_name=True)
         if is_full[row] and _has_number(grid[row, 1:]):
             break  # The data have begun, so from here on the name would be a label.
     return TopRow(_first_below_titles(grid, wide_rows, is_full), has_expected_name=False)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from pathlib import Path
 from typing import Protocol
@@ -162,7 +162,15 @@ def _match_by_name(table: Table, features: list[str]) -> dict[str, str]:
                 f"The file to predict has the columns {columns}, and the feature {name!r} could "
                 f"be any of them. In the file, give the right one exactly the name {name!r}."
             )
-    return {name: columns[0] for name, columns in matches.items()}
+    column_of = {name: columns[0] for name, columns in matches.items()}
+    for column, n_features in Counter(column_of.values()).items():
+        if n_features > 1:
+            sharing = [name for name in features if column_of[name] == column]
+            raise ValueError(
+                f"The column {column!r} of the file to predict could be any of the features "
+                f"{sharing}. In the file, give each feature a column with exactly its name."
+            )
+    return column_of
 
 
 def _match_by_order(

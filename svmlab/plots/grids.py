@@ -10,7 +10,7 @@ from svmlab.kernels import RBF
 from svmlab.models.machine import Machine
 from svmlab.solvers.large.quick_forms import QuickRBF
 
-# A product of two such factors does not underflow, which would be a hundred times as slow.
+# No factor is below exp(−300), so that a product of two does not underflow, which is slow.
 _LEAST_EXPONENT = -300.0
 
 

@@ -26,7 +26,7 @@ def draw_islands(
     radius_in_pixels = MARKS["island"]["ms"] / 2 * ax.figure.dpi / POINTS_PER_INCH
     rim = _CIRCLE * radius_in_pixels * pixel_size(ax)
     # The grid rules out most points, at no cost in predictions.
-    shows_own_tint = _sure_classes(ax, _spots_around(P, rim), regions) == y
+    shows_own_tint = _sure_classes(ax, _spots_around(P, rim), regions) == y  # (spots, points)
     suspects = np.flatnonzero(~shows_own_tint.any(axis=0))
     rows = suspects[_islands(predict, P[suspects], y[suspects], rim)]
     for code in np.unique(y[rows]):

@@ -194,6 +194,7 @@ def test_the_last_lesson_and_the_place_in_it_follow_a_new_name(own, tmp_path):
     mine = tmp_path / "my-course"
     record.remember_place(mine / "week 2.ipynb", "some-cell")
     (own / "week 2.ipynb").rename(own / "week 3.ipynb")
+    start()
     main(["update"])
     assert last_lesson(mine) == mine / "week 3.ipynb"
     assert record.place_in(mine / "week 3.ipynb") == "some-cell"

@@ -199,6 +199,8 @@ def test_a_scheme_cannot_pass_for_that_of_another_paper(capsys):
         ("Problem: -1 labels", "Problem 1: -1 labels"),
         ("Problem 2.5D data", "Problem 1: 2.5D data"),
         ("Problem-solving", "Problem 1: Problem-solving"),
+        ("Problem 3) Kernels", "Problem 1: Kernels"),
+        ("Problem 3, kernels", "Problem 1: kernels"),
         ("Problem 7.", "Problem 1"),
         ("Problem [5 marks]", "Problem 1"),
         ("Problem 2 *[5]*", "Problem 1"),

@@ -52,7 +52,7 @@ def test_homework_is_corrected_around_the_answers_and_a_source_is_never_given(
 
     version("homework/hw/hw.ipynb", id="STUDENT = ''", test="old(STUDENT)")
     hub.bring_up_to_date(tmp_path / "mine")
-    assert "has solutions in it" in capsys.readouterr().err
+    assert "is held back: it has solutions" in capsys.readouterr().err
     assert not (tmp_path / "mine/source.ipynb").exists()
 
     version("mine/hw.ipynb", id="STUDENT = 's1'", test="old(STUDENT)")

@@ -25,9 +25,9 @@ _LABEL = re.compile(
     r"""
     ^ (Problem | Question)
     ( \s* \d+ (\.\d+)* )?   # any number, such as 7 or 7.1
-    ( \s* [:—]              # a colon or a long dash,
+    ( \s* [:—),]            # a colon, a long dash, a closing bracket or a comma,
     | \s* [.–-] (\s | $)    # or a full stop or short dash that is no part of 2.5 or 2-class,
-    | \s | $                # or just the end of the word
+    | \s | $ | (?=\()       # or just the end of the word
     ) \s*
     """,
     re.VERBOSE,

@@ -41,13 +41,22 @@ def require_lessons(working: Path, edition: Edition) -> None:
 def last_lesson(working: Path) -> Path:
     """Return the lesson that was last run or saved, or else the first."""
     lessons = course.lessons_in(working)
-    present = [lesson for lesson in lessons if lesson.is_file()]
+    # The recorded lesson may still have an old name, which is no longer among the lessons'.
+    present = [lesson for lesson in [*lessons, _recorded(working)] if lesson.is_file()]
     newest_first = sorted(present, key=_time_saved, reverse=True)
 
     for lesson in newest_first:
         if _is_in_use(lesson, working):
             return lesson
     return lessons[0] if lessons else working
+
+
+def _recorded(working: Path) -> Path:
+    """Return the lesson that was recorded as the last, or the folder itself if none was."""
+    record_file = working / course.HIDDEN / record.LAST_LESSON
+    if not record_file.is_file():
+        return working
+    return working / record_file.read_text(encoding="utf-8", errors="replace")
 
 
 def _time_saved(path: Path) -> int:
@@ -64,8 +73,7 @@ def _is_in_use(lesson: Path, working: Path) -> bool:
         return _is_edited(lesson)
     if _time_saved(lesson) > _time_saved(record_file):
         return True
-    name = lesson.relative_to(working).as_posix()
-    return record_file.read_bytes() == name.encode()
+    return lesson == _recorded(working)
 
 
 def _is_edited(lesson: Path) -> bool:

@@ -18,8 +18,6 @@ from typing import TypeAlias
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_markdown_cell, new_raw_cell
 
-from svmlab.classroom.cell_metadata import is_skipped
-
 # A cell's parts are "source", "outputs", "attachments", and each key of its metadata after a dot.
 Hashes: TypeAlias = dict[str, str]
 Base: TypeAlias = dict[str, Hashes]  # by cell id, in the order of the cells
@@ -37,6 +35,7 @@ DROPPED = (
 SKIPPED_ON_SLIDES: dict[str, object] = {"slideshow": {"slide_type": "skip"}}
 _WRITTEN_PARTS = "source", ".slides"  # what a person writes: a cell's text, and that of its slides
 _SHOWN_PREFIX = "new-"
+_IS_A_NOTE = "svmlab_note"  # a key of a cell's metadata
 _NOTE_PREFIX = "note-"
 _TOP = ""  # It stands for the top of a notebook, where an id is needed. No cell has this id.
 _HASH_DIGITS = 12
@@ -76,14 +75,14 @@ def fresh_id() -> str:
 
 def note_cell(text: str, about: NotebookNode) -> NotebookNode:
     """Return a note to the student, to stand above a cell."""
-    metadata = copy.deepcopy(SKIPPED_ON_SLIDES)
+    metadata = copy.deepcopy(SKIPPED_ON_SLIDES) | {_IS_A_NOTE: True}
     note: NotebookNode = new_markdown_cell(text, id=note_id(about.id), metadata=metadata)
     return note
 
 
 def is_note(cell: NotebookNode) -> bool:
-    """Whether a cell has the id and the metadata that `note_cell` gives a note."""
-    return str(cell.id).startswith(_NOTE_PREFIX) and is_skipped(cell)
+    """Whether `note_cell` made a cell, even if it has been moved or reworded since."""
+    return _IS_A_NOTE in cell.metadata
 
 
 def is_unedited_merge_note(cell: NotebookNode) -> bool:

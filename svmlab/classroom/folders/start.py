@@ -21,18 +21,20 @@ def fill(working: Path, given: Path | None) -> Path:
                 n_added = filling.add_missing(working, edition)
             n_kept = len(edition.notebooks()) - n_added
             outdated = copies.outdated(working, edition)
+            to_be_renamed = list(moves.needed(working, edition))
             if not outdated:  # An update may do nothing but rename.
-                outdated = [path.name for path in moves.needed(working, edition)]
+                outdated = [path.name for path in to_be_renamed]
         say(f"Your lessons are in {working}: {n_added} added, {n_kept} left as they were.")
     except UsageError as fault:
         if given or not (working / course.SOURCE_FILE).exists():
             raise
         # An edition that has gone, or is damaged, must not keep a student from their work.
         outdated = []
+        to_be_renamed = []
         say(f"Your lessons are in {working}, as you left them. But {fault}")
 
     lessons = [path for path in course.lessons_in(working) if path.is_file()]
-    if last not in lessons:
+    if last not in [*lessons, *to_be_renamed]:
         last = lessons[0] if lessons else working
     record.remember_lesson(last)
     record.remember_saved_passes(working)

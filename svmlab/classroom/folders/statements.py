@@ -69,6 +69,7 @@ def without(source: str, statement: Statement) -> str:
     after = python_lines[last].encode()[statement.end_column :].decode()
     remainder = (before + after.lstrip("; ")).rstrip("; ")
 
+    # IPython trims a cell in this way too, so these lines have the same numbers as its own.
     lines = textwrap.dedent(source).strip().split("\n")
     if len(lines) != len(python_lines):  # IPython has joined the lines of a long magic command.
         lines = python_lines

@@ -94,7 +94,10 @@ def _add_plan(lecture: Lecture, path: Path, near: Path) -> None:
     try:
         _add_parts(lecture, read_plan(path), path, near)
     except (OSError, ValueError, UsageError) as fault:
-        raise UsageError(f"in the plan {path.name}: {fault}") from None
+        message = f"in the plan {path.name}: {fault}"
+        if path in SHIPPED.plans():
+            message += "\nIf your copy of the lesson is older than this plan, run `svmlab update`."
+        raise UsageError(message) from None
 
 
 def _add_parts(lecture: Lecture, plan: Plan, path: Path, near: Path) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from svmlab.classroom import cell_metadata
+from svmlab.classroom.editions import slide_text
 
 # Jupyter's slide types
 _SLIDE = "slide"
@@ -175,6 +176,7 @@ def _end_of_slide(group: list[_Entry]) -> int:
 
 
 def _slide_from(group: list[_Entry], lesson: Lesson) -> Slide:
+    # A blank cell may have started the slide already, and then its type decides.
     starts = [entry.slide_type for entry in group if entry.slide_type in _STARTS_A_SLIDE]
     is_subslide = bool(starts) and starts[0] == _SUBSLIDE
     slide = Slide(lesson, _section_of(group), is_subslide)
@@ -212,6 +214,8 @@ def _entries(notebook: NotebookNode) -> Iterator[_Entry]:
     openings = _section_openings(notebook)
     section = ""
     for index, cell in enumerate(notebook.cells):
+        if slide_text.is_left_empty(cell):  # Its text is now another cell's.
+            continue
         section = openings[index] or section
         slide_type = slide_types[index]
         if not marks_slides and slide_type == _CONTINUES and _heading(_prose(cell)):

@@ -13,6 +13,8 @@ from dataclasses import dataclass
 from glob import glob
 from pathlib import Path
 
+from nbgrader.utils import remove, rmtree  # On Windows, only these delete a read-only file.
+
 from svmlab.classroom import UsageError
 from svmlab.classroom.files import write_whole
 from svmlab.classroom.marking import database
@@ -20,6 +22,7 @@ from svmlab.classroom.marking.database import DATABASE_FILE
 
 _HIDDEN_FOLDER = ".draft"
 _LOCK_FILE = "lock"
+_OWNER_ONLY = 0o700  # The draft has copies of solutions and marks that may be kept from others.
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Draft:
 
     @property
     def runs(self) -> Path:
-        """The notebooks that have been run. After an interruption, the next command uses them."""
+        """The notebooks that have been run. They are kept until a command succeeds."""
         return self.folder / "runs"
 
     @property
@@ -57,6 +60,10 @@ class Draft:
     def undo_list(self) -> Path:
         """What `_undo` needs to know. It exists only while files are being moved."""
         return self.folder / "undo.json"
+
+    def real(self, file: Path) -> Path:
+        """Return where one of the course's files is, after following any links."""
+        return (self.course / file).resolve()
 
 
 @contextmanager
@@ -75,25 +82,28 @@ def draft_of(course: Path, patterns: list[str]) -> Iterator[Draft]:
         files = sorted(before.keys() | after.keys())
         changed = [file for file in files if before.get(file) != after.get(file)]
         _apply(draft, changed)
+        if draft.runs.exists():
+            rmtree(draft.runs)
 
 
 @contextmanager
 def _folder_for(draft: Draft) -> Iterator[None]:
-    """Make the draft's folder, keep other commands out of it, and remove it at the end."""
+    """Make the draft's folder, keep other commands out of it, and clear it at the end."""
     new_parents = [folder for folder in draft.folder.parents if not folder.exists()]
-    draft.folder.mkdir(parents=True, exist_ok=True)
+    draft.folder.mkdir(_OWNER_ONLY, parents=True, exist_ok=True)
+    # The lock is held until the copies have gone. Otherwise another command could start, lose files
+    # from its own draft, and so remove them from the course.
     lock = _take_lock(draft)
-    interrupted = False
     try:
         yield
-    except KeyboardInterrupt:
-        interrupted = True
-        raise
     finally:
-        if interrupted or draft.undo_list.exists():
-            lock.close()  # The next command needs what is in the folder.
-        else:
-            _remove(draft, lock, new_parents)
+        with closing(lock), suppress(OSError):
+            if not draft.undo_list.exists():  # If it does, the next command needs the old files.
+                _remove_copies(draft)
+        with suppress(OSError):  # A folder is not empty, or another command has the lock by now.
+            (draft.folder / _LOCK_FILE).unlink()
+            for folder in draft.folder, *new_parents:
+                folder.rmdir()
 
 
 def _take_lock(draft: Draft) -> sqlite3.Connection:
@@ -112,25 +122,19 @@ def _take_lock(draft: Draft) -> sqlite3.Connection:
     return lock
 
 
-def _remove(draft: Draft, lock: sqlite3.Connection, new_parents: list[Path]) -> None:
-    """Remove the draft's folder, and any empty folders that were made for it."""
-    # The lock is held until the folder is empty. Otherwise another command could start, lose files
-    # from its own draft, and so remove them from the course.
-    with closing(lock), suppress(OSError):
-        for folder in filter(Path.is_dir, draft.folder.iterdir()):
-            shutil.rmtree(folder, ignore_errors=True)
-        draft.old_database.unlink(missing_ok=True)
-    with suppress(OSError):  # A folder is not empty, or another command has the lock by now.
-        (draft.folder / _LOCK_FILE).unlink()
-        for folder in draft.folder, *new_parents:
-            folder.rmdir()
+def _remove_copies(draft: Draft) -> None:
+    """Remove all that a command has put in the hidden folder, but the notebooks that it ran."""
+    for folder in draft.root, draft.old_files:
+        if folder.exists():
+            rmtree(folder)
+    draft.old_database.unlink(missing_ok=True)
+    with suppress(OSError):  # It has some notebooks, or was never made.
+        draft.runs.rmdir()
 
 
 def _copy_in(draft: Draft, patterns: list[str]) -> None:
-    """Make `Draft.root` afresh, whatever an interrupted command has left."""
-    for folder in draft.root, draft.old_files:
-        if folder.exists():
-            shutil.rmtree(folder)
+    """Make `Draft.root` afresh, whatever a command that was killed has left."""
+    _remove_copies(draft)
     draft.root.mkdir()
     for pattern in patterns:
         # Unlike `Path.glob`, this follows a link to a folder, such as one of data.
@@ -138,7 +142,6 @@ def _copy_in(draft: Draft, patterns: list[str]) -> None:
             if (draft.course / name).is_file():
                 (draft.root / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy2(draft.course / name, draft.root / name)
-    draft.old_database.unlink(missing_ok=True)
     if (draft.course / DATABASE_FILE).exists():
         database.copy(draft.course / DATABASE_FILE, draft.old_database)
         shutil.copy(draft.old_database, draft.root)
@@ -178,11 +181,15 @@ def _move_in(draft: Draft, changed: list[Path]) -> None:
     }
     write_whole(draft.undo_list, json.dumps(to_undo).encode())
     for file in changed:
+        is_removed = not (draft.root / file).exists()
+        is_behind_a_link = draft.real(file) != draft.course.resolve() / file
+        if is_removed and is_behind_a_link:  # It may be the only copy, and belong elsewhere.
+            continue
         try:
-            if (draft.course / file).is_file():
-                _move(draft.course / file, draft.old_files / file)
-            if (draft.root / file).exists():
-                _move(draft.root / file, draft.course / file)
+            if draft.real(file).is_file():
+                _move(draft.real(file), draft.old_files / file)
+            if not is_removed:
+                _move(draft.root / file, draft.real(file))
         except OSError as error:
             raise UsageError(
                 f"cannot write {draft.course / file}, so nothing was changed: {error.strerror}."
@@ -195,19 +202,22 @@ def _undo(draft: Draft) -> None:
         return
     to_undo = json.loads(draft.undo_list.read_bytes())
     # Saving the database is a command's last step, and adds one to its count of merges.
+    # A new course has no merge, so its moves are always undone.
     did_finish = database.count_of_merges(draft.course / DATABASE_FILE) != to_undo["merges"]
     if not did_finish:
         for file in map(Path, to_undo["added"]):
             _take_out(file, draft.course)
         for file in _files_in(draft.old_files):
-            _move(draft.old_files / file, draft.course / file)
+            if draft.real(file).is_file():
+                remove(draft.real(file))
+            _move(draft.old_files / file, draft.real(file))
     draft.undo_list.unlink()
 
 
 def _take_out(file: Path, course: Path) -> None:
     """Remove a file that was added to the course, and the folders that were made for it."""
     if (course / file).is_file():
-        (course / file).unlink()
+        remove(course / file)
     for folder in file.parents:
         with suppress(OSError):  # It is not empty.
             (course / folder).rmdir()

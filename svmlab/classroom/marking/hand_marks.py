@@ -103,13 +103,18 @@ def carried_over(homework: Homework, renamed: dict[str, str]) -> Iterator[None]:
         everyone = [_entries_of(submission) for submission in submissions]
         for entries in everyone:
             book.remove_submission(name, entries.key)
+        # svmlab 0.1 also recorded any other notebook that lay beside the source.
+        recorded = book.find_assignment(name).notebooks if name in known else []
+        for other in {notebook.name for notebook in recorded} - {name}:
+            book.remove_notebook(other, name)
     yield
     with open_database(homework.root) as book:
         for entries in everyone:
             submission = book.add_submission(
                 name, entries.key, timestamp=entries.timestamp, extension=entries.extension
             )
-            _put_back(entries, submission.notebooks[0], renamed)
+            (notebook,) = submission.notebooks
+            _put_back(entries, notebook, renamed)
         book.db.commit()
 
 

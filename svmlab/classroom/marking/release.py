@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from nbformat import NotebookNode, from_dict
+from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import determine_grade
 from traitlets.config import Config
 
@@ -121,7 +122,9 @@ def _run_solutions(notebook: NotebookNode, data_folder: Path, settings: Config) 
     tried = copy.deepcopy(notebook)
     with TemporaryDirectory(prefix="svmlab-") as folder:
         if data_folder.is_dir():
-            shutil.copytree(data_folder, folder, dirs_exist_ok=True)
+            # nbgrader gives a student's run none of these, so the solutions get none either.
+            left_out = shutil.ignore_patterns("*.ipynb", *CourseDirectory(config=settings).ignore)
+            shutil.copytree(data_folder, folder, ignore=left_out, dirs_exist_ok=True)
         resources = from_dict({"metadata": {"path": folder}})
         Contained(config=settings).preprocess(tried, resources)
     return tried

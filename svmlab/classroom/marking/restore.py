@@ -233,8 +233,9 @@ def _notes_on(pairs: Pairs, handout: Handout) -> list[str]:
         notes.append("A test or a given cell had been edited, and was restored.")
     cells = [cell for cell, _ in pairs]
     present = [original for _, original in pairs]
-    always_there = [cell for cell in handout.all_cells if len(cell.versions) == handout.n_versions]
-    deleted = [cell for cell in always_there if cell not in present]
+    absent = [original for original in handout.all_cells if original not in present]
+    # A cell that some version of the handout lacked may never have been in this student's.
+    deleted = [original for original in absent if len(original.versions) == handout.n_versions]
     if deleted:
         notes.append(f"Cells that had been deleted: {len(deleted)}.")
     asks_for_id = labels.student_id_in(handout.notebook.cells) is not None

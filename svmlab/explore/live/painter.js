@@ -145,6 +145,7 @@ class Painter {
   #numbers = null;
   #stamps = new Map(); // a small picture of each kind of marker, since copying beats redrawing
   #crowds = new Map(); // by their kind of marker and their panel
+  #lastCrowds = new Map();
 
   constructor(canvas) {
     this.#canvas = canvas;
@@ -184,6 +185,9 @@ class Painter {
       return;
     }
     context.drawImage(this.#backdrop, 0, 0);
+    // A layer is large, so only the last frame's are kept.
+    this.#lastCrowds = this.#crowds;
+    this.#crowds = new Map();
     for (const shape of this.#shapes) {
       context.save();
       if (shape.clip) this.#clipTo(shape.clip);
@@ -235,10 +239,10 @@ class Painter {
 
   #crowdFor(shape) {
     const key = `${this.#kindOfMarker(shape)} in ${shape.clip}`;
-    if (!this.#crowds.has(key)) {
-      this.#crowds.set(key, new Crowd(this.#canvas, this.#stampFor(shape), this.#density));
-    }
-    return this.#crowds.get(key);
+    const known = this.#lastCrowds.get(key);
+    const crowd = known ?? new Crowd(this.#canvas, this.#stampFor(shape), this.#density);
+    this.#crowds.set(key, crowd);
+    return crowd;
   }
 
   #stampFor(shape) {

@@ -30,10 +30,10 @@ def make(figure: LiveFigure[StateT], what: int | str, to: Unchecked) -> None:
             figure.click_handle(what)
         else:
             figure.move_handle(what, np.array(to, dtype=float))
-    elif to is CLICK and what not in figure.controls:
-        figure.click_button(what)
-    else:
+    elif what in figure.controls:
         figure.set_control(what, to)
+    else:
+        figure.click_button(what)
 
 
 def picture_after(figure: LiveFigure[StateT], moves: Moves, density: float) -> str:

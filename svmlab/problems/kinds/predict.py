@@ -127,5 +127,5 @@ def _output_from_kernel(c: Exact, kernel_values: Exact, f: Rational) -> str:
 
 def _kernel_sum(c: Exact, kernel_values: Exact) -> str:
     """Write out Σ cᵢK(xᵢ, x), as part of an equation."""
-    values_in_tex, factors = zip(*steps.products(c, kernel_values), strict=True)
-    return linear_sum(factors, values_in_tex)
+    values_in_tex = [text for text, _factor in steps.products(c, kernel_values)]
+    return linear_sum(c, values_in_tex)

@@ -331,3 +331,49 @@ def test_work_is_marked_again_when_a_data_file_is_renamed(course, capsys):
     data.rename(data.with_name("b.txt"))
     course.mark()
     assert capsys.readouterr().out.count("Marking 1; 0 were marked before.") == 2
+
+
+@pytest.mark.usefixtures("no_kernels")
+def test_a_linked_file_is_written_through_and_nothing_is_removed_through_a_link(course):
+    table = course.folder / "elsewhere.csv"
+    table.write_text("old")
+    (course.root / "hw.csv").symlink_to(table)
+    data = course.root / "source/hw/data"
+    data.mkdir()
+    (data / "a.txt").write_text("6")
+    (course.handout.parent / "data").symlink_to(data, target_is_directory=True)
+    course.set_homework()
+    course.hand_in("Ann/hw.ipynb", course.answered())
+    course.mark()
+    assert (data / "a.txt").read_text() == "6"
+    assert "Ann" in table.read_text(encoding="utf-8")
+
+
+@pytest.mark.usefixtures("no_kernels")
+def test_after_a_late_failure_no_notebook_is_run_again(course, capsys):
+    course.hand_in("Ann/hw.ipynb", course.answered())
+    (course.root / "hw.xlsx").mkdir()
+    with pytest.raises(SystemExit, match="cannot write"):
+        course.mark()
+    assert [path.name for path in (course.root / ".draft").iterdir()] == ["runs"]
+    (course.root / "hw.xlsx").rmdir()
+    assert course.mark()["Ann"]["total"] == "2.0"
+    assert "Marking 0; 1 were marked before" in capsys.readouterr().out
+
+
+@pytest.mark.usefixtures("no_kernels")
+def test_hand_marks_survive_in_a_course_that_recorded_a_second_notebook(course):
+    with course.gradebook() as book:
+        for name in "a-copy", "z-copy":
+            book.add_notebook(name, "hw")
+        book.add_student("a")
+        book.add_submission("hw", "a")
+    course.mark_by_hand("a", "why", 3)
+    course.set_homework()
+    assert entries(course) == {("a", "why"): (3, False)}
+
+
+def test_solutions_that_need_a_notebook_which_students_runs_would_lack_are_refused(course):
+    save(notebook_of({}), course.root / "source/hw/helper.ipynb")
+    with pytest.raises(SystemExit, match="fails with its own solutions"):
+        course.set_homework(SMALL_HOMEWORK | {"data": "open('helper.ipynb')"})
