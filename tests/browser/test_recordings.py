@@ -135,7 +135,7 @@ def test_a_recorded_frame_is_the_live_one(new_page, browser):
 def test_a_recording_loads_only_when_it_is_near(new_page):
     page = new_page(**PHONE)
     loaded = []
-    page.on("request", lambda request: loaded.extend(re.findall(r"/(03-\w+)\.js$", request.url)))
+    page.on("request", lambda request: loaded.extend(re.findall(r"/(03-[\w-]+)\.js$", request.url)))
     figures = open_chapter(page, "03_lagrangian")
     assert loaded == []
     bring(figures[1])

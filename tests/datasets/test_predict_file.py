@@ -155,4 +155,4 @@ def test_a_feature_and_its_column_match_one_to_one(predict):
     with pytest.raises(ValueError, match=r"lacks the columns \['D'\]"):
         predict("d,colour\n1,red\n", training="d,D,colour,kind\n1,5,red,a\n2,6,blue,b\n")
     with pytest.raises(ValueError, match=r"'SIZE' .* any of the features \['size', 'Size'\]"):
-        predict("SIZE\n1\n", training="size,Size,kind\n1,5,a\n2,6,b\n")
+        predict("SIZE,colour\n1,red\n", training="size,Size,colour,kind\n1,5,red,a\n2,6,blue,b\n")

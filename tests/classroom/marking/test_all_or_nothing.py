@@ -278,14 +278,14 @@ def test_marks_are_entered_while_late_work_is_marked(course, monkeypatch):
     for student in "Ann_1", "Bob_2":
         course.hand_in(f"{student}_assignsubmission_file/hw.ipynb", course.answered(why="First."))
     course.mark()
-    autograde = grader.autograde
+    run_nbgrader = grader._run
 
     def while_someone_marks(key):
         def both(*arguments):
             course.mark_by_hand(key, "why", 1)
-            autograde(*arguments)
+            run_nbgrader(*arguments)
 
-        monkeypatch.setattr(grader, "autograde", both)
+        monkeypatch.setattr(grader, "_run", both)
 
     course.hand_in("Bob_2_assignsubmission_file/hw.ipynb", course.answered(why="Second."))
     while_someone_marks("bob-2")  # The marker is looking at Bob's first attempt.
