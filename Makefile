@@ -61,8 +61,9 @@ test-elsewhere: $(VENV)/tools $(VENV)/proxy book ## Try a hub, Notebook 7, Firef
 test-install: $(VENV)/tools ## Install the wheel in a new environment, and among Colab's packages
 	$(PYTEST) tests/browser -m install
 
-test-rest: $(VENV)/tools $(VENV)/axe $(VENV)/proxy book ## The decks, the book and elsewhere, with one lesson's reruns
-	$(PYTEST) --dist worksteal tests/browser -m "decks or book or elsewhere or reruns" \
+test-rest: $(VENV)/tools $(VENV)/axe $(VENV)/proxy book ## Most decks, the book and elsewhere, with one lesson's reruns
+	$(PYTEST) --dist worksteal tests/browser \
+		-m "(decks and not long_decks) or book or elsewhere or reruns" \
 		-k "not reruns or 03" --durations 10 $(ARGS)
 
 lint: $(VENV)/tools ## Run ruff on all code and notebooks, and mypy on the package and the checks

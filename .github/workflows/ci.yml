@@ -18,6 +18,7 @@ jobs:
         with:
           python-version: "3.11"
       - run: bash .ci/run
+      - run: make test-slides
       - uses: actions/upload-artifact@v4
         if: failure()
         with:

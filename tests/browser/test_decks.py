@@ -9,8 +9,18 @@ from svmlab._support import course
 
 pytestmark = pytest.mark.decks
 
+# `.ci/run` has time for these. The later lessons' fits are slow, and the plans repeat slides.
+IN_CI = [*course.lessons()[:12], course.lessons()[13], course.folder() / "plans" / "margins.toml"]
 
-@pytest.mark.parametrize("lesson", course.lessons(), ids=lambda path: path.stem)
+
+def cases(paths):
+    return [
+        pytest.param(path, id=path.stem, marks=() if path in IN_CI else pytest.mark.long_decks)
+        for path in paths
+    ]
+
+
+@pytest.mark.parametrize("lesson", cases(course.lessons()))
 def test_deck(lesson, new_page, tmp_path, monkeypatch):
     if lesson.name < "12":  # Loading the compiler would make this folder.
         monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "compiled"))
@@ -28,7 +38,7 @@ def test_deck(lesson, new_page, tmp_path, monkeypatch):
     assert not (tmp_path / "compiled").exists()
 
 
-@pytest.mark.parametrize("plan", course.SHIPPED.plans(), ids=lambda path: path.stem)
+@pytest.mark.parametrize("plan", cases(course.SHIPPED.plans()))
 def test_plan(plan, new_page, tmp_path):
     with svmlab("slides", plan.stem, cwd=tmp_path) as server:
         page = new_page(1024, 768)
