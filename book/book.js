@@ -6,8 +6,8 @@ const SHRUNK = 0.8; // A part shown at this share of its width, or less, gets an
 /** Give each picture or formula that was shrunk to fit a button that shows it at its own size. */
 function offerEnlarging() {
   for (const part of document.querySelectorAll("article :is(img, .svmlab-wide, div.math)")) {
-    // A recorded figure has a box of this class, and so has a picture after `wrapInBox`. What is
-    // inside a box needs no button of its own.
+    // A recorded figure's picture is in a .svmlab-canvas box, and so is one that `wrapInBox` has
+    // wrapped. The button goes to an element around such a picture, and not to the picture itself.
     const isInsideBox = part.closest(".svmlab-canvas") !== null;
     const hasButton = part.nextElementSibling?.matches(".enlarge");
     if (isInsideBox || hasButton || !isShrunk(part)) continue;

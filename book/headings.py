@@ -33,8 +33,8 @@ class _Heading:
 def give_one_title(notebook: NotebookNode, path: Path) -> None:
     """Make the first heading the title, and put all the others below it.
 
-    The file's name is the title instead if there is no heading, or if the first is `##` or deeper
-    and a later one is no deeper than it.
+    The first heading can be the title if it is `#`, or if every later heading is deeper than it.
+    Otherwise, or if there is no heading, a title is made from the file's name.
     """
     headings = _headings_of(notebook)
     if not _starts_with_title(headings):

@@ -183,7 +183,7 @@ def _split_between_pictures(cell: NotebookNode) -> list[NotebookNode]:
         part_has_picture = any(_is_picture(earlier) for earlier in parts[-1].outputs)
         if _is_picture(output) and part_has_picture:
             tags = {*cell.metadata.get("tags", []), "remove-input"}
-            # The tag keeps the code off the page. myst-nb would skip a cell that had none.
+            # myst-nb skips a cell with no code, so the code is repeated, and the tag hides it.
             parts.append(new_code_cell(cell.source, metadata={"tags": sorted(tags)}))
         parts[-1].outputs.append(output)
     return parts

@@ -21,7 +21,7 @@ MOST_BYTES = 1_500_000  # of one recording, which a reader may load on a phone
 
 
 def run_for_reading(path: Path, notebook: NotebookNode, chapter: Chapter) -> bool:
-    """Give new outputs to the cells that need them, and put a recording for each live figure.
+    """Give new outputs to the cells that need them, and replace each live figure by a recording.
 
     Return whether there was no fault.
     """

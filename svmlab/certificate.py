@@ -270,6 +270,7 @@ def _objectives(claim: Claim, misses: _Misses) -> _Bounds:
         dual -= claim.epsilon * alpha.sum(axis=1)
 
     # primal − dual, rearranged as one term a row, so that no two large totals are subtracted.
+    # A row's own miss is on the side that its c pushes against. It is negative beyond the margin.
     own_miss = np.where(claim.c > 0, misses.too_low, np.where(claim.c < 0, misses.too_high, 0.0))
     gap_by_rows = np.abs(penalty - alpha * own_miss).sum(axis=1)
 
@@ -306,7 +307,8 @@ def _room_for_b(claim: Claim, misses: _Misses) -> tuple[Vector, Vector]:
     # A row with α < C must not fall short.
     fall_to_short = _smallest(-misses.too_low, below_bound)
     rise_to_short = _smallest(-misses.too_high, below_bound)
-    # A row with α > 0 must not lie beyond its margin, or inside the tube.
+    # A row with α > 0 must not lie beyond its margin, or inside the tube. So its miss must stay
+    # at least 0: a falling b uses up `too_high`, and a rising b uses up `too_low`.
     fall_to_beyond = _smallest(misses.too_high, claim.c < 0)
     rise_to_beyond = _smallest(misses.too_low, claim.c > 0)
     return np.minimum(fall_to_short, fall_to_beyond), np.minimum(rise_to_short, rise_to_beyond)

@@ -154,7 +154,10 @@ def reduced_set(model: SVC | SVR, size: int) -> ReducedModel:
 
     basis = _gram_schmidt(kernel, S, Kc, min(size, S.shape[0]))
     if len(basis.rows):
-        beta = solve_triangular(basis.of_points[basis.rows].T, basis.of_w)
+        # Σβφ(z) must have w's coordinates. Each z has none along the directions that came after
+        # its own, so the system is triangular.
+        of_chosen = basis.of_points[basis.rows]
+        beta = solve_triangular(of_chosen.T, basis.of_w)
     else:
         beta = np.zeros((0, c.shape[1]))
 

@@ -100,7 +100,7 @@ def lost_force(K: Matrix, y: Vector, c: Vector, C: float, epsilon: float) -> tup
     """Return the coefficient that is nan in c, and b."""
     lost = -float(np.nansum(c))
     restored = np.nan_to_num(c, nan=lost)
-    free = (c != 0) & (np.abs(c) < C)
+    free = (c != 0) & (np.abs(c) < C)  # The lost row is left out, since nan < C is False.
     i = np.flatnonzero(free)[0]
     b = y[i] - K[i] @ restored - epsilon * np.sign(c[i])
     return lost, b

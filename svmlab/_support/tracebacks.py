@@ -32,7 +32,7 @@ def shorten_tracebacks(
     and `%debug` still see every frame.
     """
     # IPython keeps just one handler, so one that someone else has set is left alone.
-    # Ours is known by this very tuple, which IPython stores.
+    # IPython stores the tuple that came with the handler, so if that is `_HANDLED`, it is ours.
     if shell.custom_exceptions and shell.custom_exceptions is not _HANDLED:
         return
 

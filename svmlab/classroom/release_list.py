@@ -90,5 +90,7 @@ def _handout_called(word: str, list_file: Path) -> Path:
 
 
 def _is_tagged_solution(cell: NotebookNode) -> bool:
-    """In a handout, nbgrader has put a stub in any such cell, and given it a checksum."""
-    return has_tag(cell, "solution") and "checksum" not in cell.metadata.get("nbgrader", {})
+    """Whether a cell is tagged `solution`, and may still hold the answer."""
+    # In a handout, nbgrader has replaced the answer with a stub, and given the cell a checksum.
+    is_from_handout = "checksum" in cell.metadata.get("nbgrader", {})
+    return has_tag(cell, "solution") and not is_from_handout

@@ -1,4 +1,4 @@
-"""Make Jupyter's server keep up with a live figure, and put its arguments before any settings.
+"""Make Jupyter's server keep up with a live figure, and let its arguments outrank config files.
 
 This is the one module that depends on the inner workings of jupyter_server.
 tests/classroom/test_libraries.py and test_privacy.py fail if they change.

@@ -50,6 +50,7 @@ def refresh(path: Path) -> None:
     _run(notebook, path.parent)
     for answer, drawing in drawings:
         notebook.cells.remove(drawing)
+        # The cell's value is the PNG as a base64 string, and its output is that string's repr.
         png = ast.literal_eval(drawing.outputs[-1].data["text/plain"])
         answer.attachments = {"answer.png": {"image/png": png}}
     drop_widgets(notebook)

@@ -69,7 +69,8 @@ def _first_below_titles(grid: TextArray, wide_rows: list[int], is_full: Mask) ->
 def _is_wide(row: TextArray, usual_count: int) -> bool:
     """Whether a row fills too many cells for a title, where most rows fill `usual_count`.
 
-    A header has no name above a saved index, so one gap is allowed, or any number at the left.
+    A header has no name above a saved index. So the row may have one gap anywhere, or several gaps
+    if they are all at its left end.
     """
     is_filled = row != ""
     is_nearly_full = np.count_nonzero(is_filled) >= usual_count - 1
@@ -140,8 +141,9 @@ def is_header(grid: TextArray, row_number: int) -> bool:
     in_order = _is_in_order(values)
     are_positions = values == list(range(len(values)))
     word_columns = below[:, ~is_numeric].T.tolist()
-    others_share_labels = any(len(set(column)) < len(column) for column in word_columns)
-    is_unlike_the_others = others_share_labels and not comes_again.any()
+    # If the rows below repeat their labels, a first row that shares nothing with them stands out.
+    labels_repeat_below = any(len(set(column)) < len(column) for column in word_columns)
+    is_unlike_the_others = labels_repeat_below and not comes_again.any()
     if in_order and (are_positions or is_unlike_the_others):
         raise ValueError(f"{doubt} {remedy}")
     # Names of columns do not come again below them, unless they are numbers in order, like years.

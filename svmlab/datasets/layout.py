@@ -163,8 +163,9 @@ def _refuse_long_rows(names: list[str], body: TextArray, rows: list[int]) -> Non
     one_unnamed_column = beyond.shape[1] == 1 and len(too_long) == len(body)
     if len(too_long) > 0 and not one_unnamed_column:
         first = too_long[0]
+        last_cell = [cell for cell in beyond[first] if cell][-1]
         raise ValueError(
-            f"Row {rows[first]} has more cells than the header, ending {beyond[first, 0]!r}. "
+            f"Row {rows[first]} has more cells than the header, ending {last_cell!r}. "
             "A comma inside a number or a name may have shifted its values. Put quotes round that "
             "value, or give the extra column a name."
         )

@@ -42,7 +42,7 @@ def name_key(name: str) -> str:
 
 
 def without_point_zero(category: str) -> str:
-    """Return "2.0" as "2". pandas writes the same code either way, as its file has gaps or not."""
+    """Return "2.0" as "2". pandas writes the code 2 as 2.0 if its column has a gap."""
     whole = _WHOLE_WITH_POINT.fullmatch(category)
     return whole[1] if whole else category
 

@@ -195,7 +195,8 @@ def _read_columns(
             quantities[name] = reader.numbers(name, allow_gaps=may_have_gaps, advice=advice)
 
     rows = reader.table.rows
-    shape = len(quantities), len(rows)  # NumPy cannot tell it if there are no such columns.
+    # With no columns of numbers, NumPy could not infer the number of rows, so the shape is given.
+    shape = len(quantities), len(rows)
     by_column = np.reshape(list(quantities.values()), shape)
     return (
         pd.DataFrame(by_column.T, index=rows, columns=list(quantities)),

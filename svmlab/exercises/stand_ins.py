@@ -23,6 +23,8 @@ def unattended(function: object) -> Iterator[None]:
 def _stand_ins_for(names: Mapping[str, object]) -> dict[str, Callable[..., object]]:
     """Return the stand-ins. A student's own `input` or `display` is left alone."""
     stand_ins: dict[str, Callable[..., object]] = {}
+    # IPython puts its own `exit` and `quit` among the globals, and they end the kernel. `sys.exit`
+    # only raises SystemExit, which a trial catches.
     for name in "exit", "quit":
         if callable(names.get(name)):
             stand_ins[name] = sys.exit

@@ -145,7 +145,8 @@ class AnyModel(DataFigure[_DataAndSettings]):
         sample = self._present_sample()
         if hasattr(result, "predict"):
             return read_fit(result, sample, fitted_to_sample=was_fitted_to(result, sample))
-        if callable(result):  # `read_fit` refuses a result that cannot be called.
+        # The user's f gets a time limit too. Anything else is left for `read_fit` to refuse.
+        if callable(result):
             result = partial(self._call_guarded, result)
         fit = read_fit(result, sample)
         if sample.is_regression:

@@ -18,7 +18,10 @@ from svmlab.solvers.large.gram import Gram
 def certified(
     task: Task, jobs: list[Job], answers: Answers, K: Gram, tol: float | None
 ) -> list[Machine]:
-    """Return a machine for each job, with its certificate. K is what the solver was given."""
+    """Return a machine for each job, with its certificate.
+
+    K is what the solver was given. `tol` is None if the answer must be exact.
+    """
     c = _for_all_rows(jobs, answers.c + 0.0)  # Adding zero turns −0 into 0.
     Kc = _for_all_rows(jobs, answers.Kc)
     term_sizes = _for_all_rows(jobs, answers.term_sizes)

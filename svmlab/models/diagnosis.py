@@ -52,7 +52,8 @@ def refuse_equal_rows(X: Points, rows: Rows, y: Vector, epsilon: float | None) -
 
 def _groups_of_equal_rows(X: Matrix) -> list[Rows]:
     X = np.ascontiguousarray(X + 0.0)  # Adding zero turns −0 into 0.
-    as_bytes = X.view(f"V{X[0].nbytes}").ravel()  # One item a row sorts far sooner than axis=0.
+    # Each row is viewed as one string of bytes, which is far quicker than np.unique(X, axis=0).
+    as_bytes = X.view(f"V{X[0].nbytes}").ravel()
     _, group, sizes = np.unique(as_bytes, return_inverse=True, return_counts=True)
     return [np.flatnonzero(group == shared) for shared in np.flatnonzero(sizes > 1)]
 
@@ -109,7 +110,10 @@ def not_certified(certificate: Certificate, *, at_max_iter: bool, too_slow: bool
 
 
 def _balances(X: Points, direction: Vector) -> bool:
-    """Whether Σdᵢxᵢ = 0 in every column, however small: K alone cannot see the small ones."""
+    """Whether Σdᵢxᵢ = 0 in every column of X, where d is the direction.
+
+    Each column is judged on its own scale, because in K a small column is lost in rounding.
+    """
     X = X - X[0]
     largest_terms = np.abs(X).max(axis=0) * np.abs(direction).max()
     return bool((np.abs(direction @ X) <= NEGLIGIBLE * largest_terms).all())

@@ -114,7 +114,8 @@ def _corrected(machine: SimpleNamespace, state: State) -> Certificate:
     fields = dict(vars(machine.certificate))
     used = machine.C > 0
     if fields["tol"] is not None:
-        if fields["violation"] <= fields["tol"]:  # It is now counted only beyond `tol`.
+        # Earlier releases counted a violation within `tol`, and this one does not.
+        if fields["violation"] <= fields["tol"]:
             fields["violation"] = 0.0
         # The solver aimed at less than `tol` if the targets were small.
         fields["tol"] = state["tol"] * min(1.0, ordinary_range(machine.y[used]) / 2)

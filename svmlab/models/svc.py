@@ -146,6 +146,7 @@ class SVC(ClassifierMixin, Estimator):  # type: ignore[misc]
         self._keep(machines, support)
         counts = np.bincount(codes[support], minlength=len(self.classes_))
         self.n_support_ = counts.astype(np.int32)
+        # LIBSVM counts a pair's first class as positive, and our machines count its second.
         self.intercept_ = -np.array([machine.intercept for machine in machines])
         self.n_iter_ = np.array([machine.steps for machine in machines], dtype=np.int32)
 
@@ -188,7 +189,7 @@ class SVC(ClassifierMixin, Estimator):  # type: ignore[misc]
         return np.concatenate([predicted_labels(self, f) for f in blocks])
 
     def _has_probability(self) -> bool:
-        # scikit-learn's own SVC has this word for its default, and arguments get copied from it.
+        # Arguments copied from scikit-learn's SVC may include its default, "deprecated".
         return bool(self.probability) and str(self.probability) != "deprecated"
 
     @available_if(_has_probability)  # type: ignore[untyped-decorator]
@@ -262,7 +263,11 @@ def decision_columns(model: SVC, X: Points) -> Iterator[Matrix]:
 
 
 def _make_ties_zero(f: Matrix, machines: list[Machine]) -> None:
-    """On the boundary, rounding depends on the other rows of the call. A label must not."""
+    """Set to zero, in place, each value of f that differs from zero only by rounding.
+
+    Rounding depends on which other rows are in the call. Without this, so would the label of a
+    point on the boundary.
+    """
     if not (np.abs(f) < _TIE).any():  # No scale exceeds 1, so this only saves time.
         return
     scales = np.array([min(1.0, np.abs(machine.f).max()) for machine in machines])
@@ -270,6 +275,10 @@ def _make_ties_zero(f: Matrix, machines: list[Machine]) -> None:
 
 
 def _duels(model: SVC, X: Points, rows: Rows) -> Matrix:
+    """Return a column for each pair's duel, which is minus the f of its machine.
+
+    `dual_coef_` has that minus sign already, and each b does not.
+    """
     machines = model._machines
     form = machines[0].form
     if any(machine.form is not form for machine in machines):

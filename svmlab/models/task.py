@@ -55,7 +55,8 @@ class Job:
     rows : shape (n,), its rows of X.
     y, C : shape (n,), their targets or labels of ±1, and their bounds.
     epsilon : the tube's half-width, or None for a classifier.
-    origin : returns a point amid the data. Jobs share these, so that a model stores one a class.
+    origin : a function that returns a point amid the data, for the kernel to measure from. Jobs
+        with the same first class share it, so a model need not store a point for each pair.
     start : shape (n,), the coefficients of a similar machine, if there is one.
     used : the positions among `rows` of those whose C is not zero.
     """
@@ -151,7 +152,10 @@ class Task:
 
     @cached_property
     def shared_gram(self) -> Gram | None:
-        """The Gram matrix of all the used rows, if it is valid and has `factors`."""
+        """The Gram matrix of all the used rows, or None if the jobs cannot share one.
+
+        It must be known to be valid, and have `factors`: the form that the compiled loop reads.
+        """
         few_rows = len(self.weighted_rows) <= ALWAYS_TESTED
         # A kernel that must be tested is shared only if one quick test serves many machines.
         worth_sharing = self._trusted or (few_rows and self.n_machines > 1)

@@ -225,7 +225,11 @@ def _of_votes(predict: Function, sample: Sample) -> Fit:
 
 
 def _of_novelty(f: Function, sample: Sample, solver_tol: float = 0.0) -> Fit:
-    """Describe a novelty detector, whose solver leaves a point of the boundary only near it."""
+    """Describe a novelty detector.
+
+    At a point that belongs on the boundary, a solver may leave f slightly below 0. The fit gets a
+    tolerance, so that such a point does not count as an outlier.
+    """
     left, bottom = sample.X.min(axis=0)
     right, top = sample.X.max(axis=0)
     # f may be 0 at every point, so its range is taken over the corners of their box too.

@@ -134,7 +134,11 @@ def _read_own_fit(model: BaseEstimator, sample: Sample) -> Fit:
 
 
 def _key_for_model(ax: Axes, model: BaseEstimator, fit: Fit, key: dict[str, str]) -> dict[str, str]:
-    """Return the legend's entries. No support vector is called free unless one could be bound."""
+    """Return the legend's entries.
+
+    A ring is called just "support vector" if the fit does not tell free ones from bound ones, or
+    if C is infinite, so that none can be bound.
+    """
     last, _ = steps_of(model)
     if "bound" not in fit.rings or np.isposinf(last.C):
         key = key | {"free": "support vector"}

@@ -188,7 +188,7 @@ class _Descent:
         """Among equally good answers, replace huge coefficients that cancel by smaller ones."""
         free = np.flatnonzero(self.problem.free(self.c))
         for j in np.setdiff1d(free, self.basis.rows).tolist():
-            basis = self.basis.rows
+            basis = self.basis.rows  # An earlier move may have changed it, and even brought j in.
             huge = self.term_sizes.max() > _HUGE * np.ptp(self.problem.t)
             if huge and len(basis) and j not in basis:
                 rows, d = self.direction_raising(j, basis)
@@ -208,6 +208,7 @@ class _Descent:
 
         block = problem.K[rows]
         term_sizes = self.term_sizes + (np.abs(new) - np.abs(old)) @ np.abs(block)
+        # The move is hopeless only if rounding would swamp f on every one of the rows that move.
         bearable = U * term_sizes[rows].min() <= _HOPELESS * np.ptp(problem.t)
         if np.isinf(length) or not bearable:
             raise Runaway(self.escape_route(rows, d, limit, new))

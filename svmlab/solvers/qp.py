@@ -73,7 +73,7 @@ def _in_good_units(problem: Problem[Matrix]) -> tuple[Problem[Matrix], float]:
     K_unit = _power_of_two(largest_entry(K.diagonal()))
     largest_C = max(problem.hi.max(), -problem.lo.min())
     c_unit = min(t_unit / K_unit, _power_of_two(largest_C))
-    K *= c_unit / t_unit
+    K *= c_unit / t_unit  # Kc is compared with t, so the units of c and t fix that of K.
 
     scaled = Problem(
         K,

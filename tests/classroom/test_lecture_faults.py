@@ -14,7 +14,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from svmlab._support.notebook_formats import LIVE_FIGURE, WIDGET_VIEW
 from svmlab.classroom import UsageError
-from svmlab.classroom.lecture import answers, event_loop, figures, paper, show
+from svmlab.classroom.lecture import answers, event_loop, figures, markup, paper, show
 from svmlab.classroom.lecture.plan import Lecture
 from svmlab.classroom.lecture.plan_file import read_plan
 from svmlab.classroom.lecture.running import Kernel
@@ -161,3 +161,10 @@ def test_the_book_records_every_figure_of_a_cell(chapter, monkeypatch):
     assert 'alt="A"' in first.data["text/html"]
     assert 'alt="B"' in second.data["text/html"]
     assert len(list(chapter.static.glob("*.js"))) == 2
+
+
+def test_a_slide_shows_the_notebooks_line_of_a_coloured_traceback():
+    own = "\x1b[36mCell\x1b[39m\x1b[36m \x1b[39mIn[1], line 2"
+    library = "\x1b[36mFile \x1b[39mjson/decoder.py:353"
+    error = new_output("error", ename="E", evalue="", traceback=[own, library, "E: bad"])
+    assert markup._end_of_traceback(error).splitlines() == [own, "E: bad"]

@@ -14,6 +14,7 @@ from svmlab._support import course
 from svmlab.classroom.cli import main
 from svmlab.classroom.folders.merge import fingerprint, merge
 from svmlab.classroom.folders.runnable import made_runnable
+from svmlab.classroom.folders.statements import statements_in
 
 LESSONS = [
     (release, path.name)
@@ -297,3 +298,9 @@ def test_an_answer_that_calls_a_function_of_the_first_release_still_passes(tmp_p
     main(["update", str(tmp_path)])
     _, printed = run_all(nbformat.read(tmp_path / "02_primal.ipynb", 4).cells)
     assert "smallest_subset is right" in printed
+
+
+@pytest.mark.parametrize("code", ["x[i] = 1", "x[0][i] = 1", "x.loc[i] += 1", "x.a.b = i"])
+def test_an_assignment_at_any_depth_changes_its_name(code):
+    (statement,) = statements_in(code)
+    assert statement.binds == {"x"}

@@ -125,6 +125,7 @@ REFUSED = {
     "1,234": ('a,kind\n"1,234",0\n5,1\n', r"Row 2, column 'a'.*ambiguous.*1234.*1\.234"),
     "1,234 among points": (CLEAN.replace("1300", '"1,300"'), r"Row 3, column 'mass'.*ambiguous"),
     "1.234 among semicolons": ("a;kind\n1.234;0\n5;1\n", r"Row 2, column 'a'.*ambiguous"),
+    "far shifted": (CLEAN.replace("1300", "1,,300"), r"Row 3 has more cells .*, ending '\w"),
     "shifted": (CLEAN.replace("1300", "1,300"), r"Row 3 has more cells than the header"),
     "open quote": (CLEAN.replace("1300,tea", '1300,"tea'), r"Row 3 opens a quote"),
     "same name": (CLEAN.replace("größe", "mass"), r"two columns 'mass'"),

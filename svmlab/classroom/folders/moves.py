@@ -59,6 +59,8 @@ def needed(working: Path, edition: Edition) -> dict[Path, Path]:
                 unmatched.remove(path)
                 break
 
+    # An unrelated notebook may have a name that the edition wants. Unless it is moving already,
+    # it gets a new name.
     for target in wanted:
         is_in_the_way = target in present and target not in in_place and target not in moves
         if is_in_the_way:

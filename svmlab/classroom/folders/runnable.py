@@ -109,7 +109,7 @@ class _Repair:
                 self._set_aside(cell, "The course no longer has the cell that you changed.")
                 continue
             if shown is not None and shown.source == self.new_by_id[cell.id].source:
-                self.cells.remove(shown)
+                self.cells.remove(shown)  # `_set_aside` puts this version back, under its own id.
             elif shown is not None:  # The student has edited that too, so it is now theirs.
                 shown.id = fresh_id()
             self._set_aside(cell, "The course has a new version of it, just above.")

@@ -97,7 +97,7 @@ def _statement(node: ast.stmt) -> Statement:
             binds.add(symbol.get_name())
         if symbol.is_referenced():
             reads.add(symbol.get_name())
-    reads -= _loop_variables(node)
+    reads -= _loop_variables(node)  # A loop sets these itself, so no earlier value is read.
     # The intersection leaves out the names that are local to a function.
     changed = _changed_in_place(node) & (binds | reads)
     inner_reads = set(_globals_read_inside(table))
@@ -140,16 +140,19 @@ def _loop_variables(node: ast.stmt) -> set[str]:
 
 
 def _changed_in_place(node: ast.stmt) -> set[str]:
-    """Return each x of `x += …`, `x[…] = …` and `x.name = …`."""
+    """Return each x of `x += …`, `x[…] = …` and `x.name = …`, or of a chain such as `x.loc[…]`."""
     names = set()
     for part in ast.walk(node):
         match part:
             case (
-                ast.AugAssign(target=ast.Name(id=name))
-                | ast.Subscript(value=ast.Name(id=name), ctx=ast.Store())
-                | ast.Attribute(value=ast.Name(id=name), ctx=ast.Store())
+                ast.AugAssign(target=changed)
+                | ast.Subscript(value=changed, ctx=ast.Store())
+                | ast.Attribute(value=changed, ctx=ast.Store())
             ):
-                names.add(name)
+                while isinstance(changed, ast.Subscript | ast.Attribute):
+                    changed = changed.value
+                if isinstance(changed, ast.Name):
+                    names.add(changed.id)
     return names
 
 

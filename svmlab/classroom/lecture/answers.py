@@ -65,7 +65,7 @@ def remove_from_slide(slide: Slide) -> None:
 
 
 def _exercise_stubs(lesson: Lesson) -> dict[str, str]:
-    """Return the course's own stub for each exercise that needs it back, by its cell's id."""
+    """Return the course's blank stubs, by cell id, to replace answers typed into the exercises."""
     # Only a lesson in a lecturer's edition has an origin: the course's lesson that it began as.
     origin = lesson.notebook.metadata.get("svmlab", {}).get("origin")
     number = course.number_of(Path(origin or lesson.path))
@@ -128,7 +128,7 @@ def hide(lesson: Lesson) -> None:
             if "text/markdown" in output.get("data", {}):
                 output.data["text/markdown"] = _without_answers(output.data["text/markdown"])
         code_to_show = cell.metadata.pop(_CODE_TO_SHOW)
-        if code_to_show != cell.source:
+        if code_to_show != cell.source:  # The code held a secret, which its outputs may give away.
             cell.source = code_to_show
             cell.outputs = []
             if not code_to_show:  # An empty code cell would leave a box on the page.

@@ -7,7 +7,7 @@ from html import escape
 import pygments
 from mistune import HTMLRenderer, InlineState
 from mistune.helpers import unescape_char
-from nbconvert.filters.ansi import ansi2html
+from nbconvert.filters.ansi import ansi2html, strip_ansi
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath, MathInlineParser
 from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
@@ -124,7 +124,7 @@ def _end_of_traceback(error: NotebookNode) -> str:
     if not frames:
         return str(message)
     # Jupyter gives each frame only as text. A frame in the notebook's own code starts with "Cell ".
-    in_notebook = [frame for frame in frames if frame.startswith("Cell ")]
+    in_notebook = [frame for frame in frames if strip_ansi(frame).startswith("Cell ")]
     frame = in_notebook[-1] if in_notebook else frames[-1]
     lines = frame.strip().splitlines()[:_MOST_TRACEBACK_LINES]
     return "\n".join([*lines, message])

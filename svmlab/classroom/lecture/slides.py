@@ -214,7 +214,8 @@ def _entries(notebook: NotebookNode) -> Iterator[_Entry]:
     openings = _section_openings(notebook)
     section = ""
     for index, cell in enumerate(notebook.cells):
-        if slide_text.is_left_empty(cell):  # Its text is now another cell's.
+        # `slide_text.into_metadata` has moved such a cell's text into another cell's metadata.
+        if slide_text.is_left_empty(cell):
             continue
         section = openings[index] or section
         slide_type = slide_types[index]

@@ -134,7 +134,10 @@ class StandInKernel:
 
 
 def _concerns_widgets(message: Message) -> bool:
-    """Whether a message is a widget's, or was caused by one and says more than "busy"."""
+    """Whether a message is a widget's own, or is part of the kernel's response to one.
+
+    The status "busy", with which each response starts, does not count.
+    """
     if message["msg_type"].startswith("comm_"):
         return True
     cause = message["parent_header"].get("msg_type", "")

@@ -123,6 +123,7 @@ def _latest(attempts: list[Attempt], handout: Handout) -> list[Attempt]:
     latest = [attempt for attempt in attempts if not _is_superseded(attempt, attempts)]
     if not latest:  # Numbers, times and names can disagree, so that each has a later one.
         latest = attempts
+    # Keep one readable attempt for each different text. If none can be read, any one will do.
     different: list[Attempt] = []
     for attempt in latest:
         if attempt.work is not None and all(attempt.texts != kept.texts for kept in different):

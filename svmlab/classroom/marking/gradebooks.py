@@ -180,9 +180,10 @@ def _assignment_column(header: list[str], homework_name: str, wanted: str | None
         (only,) = titles
         if not _numbered_differently(titles[only], homework_name):
             return only
+    choices = ", ".join(map(repr, titles)) or "none. Make the assignment in Canvas first"
     raise UsageError(
         f"cannot tell which column of the gradebook is {name}. Give --column, with one of: "
-        f"{', '.join(map(repr, titles)) or 'none. Make the assignment in Canvas first'}."
+        f"{choices}."
     )
 
 

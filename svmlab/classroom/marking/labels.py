@@ -115,6 +115,7 @@ def add_labels(notebook: NotebookNode, previous: list[NotebookNode], file_name: 
 
     for number, cell in enumerate(notebook.cells, 1):
         is_answer = secret_regions.has_region(cell.source, (secret_regions.SOLUTION,))
+        # The cell in which a student types their ID gets no label, because a label would lock it.
         sets_id = student_id_in([cell]) is not None and not secret_regions.has_region(cell.source)
         if "nbgrader" in cell.metadata or sets_id:
             continue

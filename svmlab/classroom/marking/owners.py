@@ -92,6 +92,7 @@ def download_number(path: PurePosixPath) -> int:
 def read_download(place: Path, homework_name: str) -> Download:
     """Return whose file is whose, in a folder or a zip of submissions of this homework."""
     course_folders = download.course_folders(place)
+    # A download from Moodle looks like a hub if its students handed in their whole course folders.
     if course_folders and not _MOODLE.match(course_folders[0].parent.name):
         files_of = {
             Person(folder.parent.name): download.files_on_hub(folder, homework_name)

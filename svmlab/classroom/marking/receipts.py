@@ -199,7 +199,8 @@ def take_in(
 def _add(receipt: Receipt, kept: KeptFile) -> None:
     for known in receipt.files:
         if (known.path, known.stored) == (kept.path, kept.stored):
-            known.saved = max(known.saved, kept.saved)  # The student may have gone back to it.
+            # The student may have gone back to this version, so it takes the later of its times.
+            known.saved = max(known.saved, kept.saved)
             return
     receipt.files.append(kept)
     receipt.chosen = None  # The choice was made without this file.

@@ -100,7 +100,7 @@ def _renamed(old: list[NotebookNode], new: list[NotebookNode]) -> dict[str, str]
     """Return the new name for each old one, or "" if its cell has gone.
 
     A cell is known by its id, since questions get renumbered. But when a test is split, its id may
-    go to either half, so a test is known by its name if a new cell has that.
+    go to either half. So a test keeps its name if a cell with a new id now has that name.
     """
     by_id = {cell.id: labels.name_of(cell) for cell in new}
     old_ids = {cell.id for cell in old}

@@ -165,6 +165,7 @@ class Lift(LiveFigure[_LiftState]):
 
         def clearance(offset: tuple[float, float]) -> float:
             """Return how far the name's box is from the nearest point, up to what is enough."""
+            # A label has its nearest corner at the offset, and extends away from the axis's end.
             middle = offset + np.sign(offset) * half_size
             beyond_edges = np.abs(obstacles - middle) - half_size  # across and up, for each point
             gaps = beyond_edges.max(axis=1)  # To clear the box in one direction is enough.

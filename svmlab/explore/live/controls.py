@@ -121,7 +121,7 @@ def sliders_among(controls: Mapping[str, Control]) -> dict[str, Slider]:
 
 
 def is_log(slider: Slider) -> bool:
-    """Whether the position of this slider's knob is a power of ten, and not its value."""
+    """Whether this is a log slider, whose value is 10 to the power of its knob's position."""
     return isinstance(slider, widgets.FloatLogSlider)
 
 

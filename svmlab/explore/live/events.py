@@ -64,7 +64,7 @@ class Request:
     sender : which of the figure's views asks. All of them see the reply.
     events : what has happened since its last request.
     rest : whether it wants a finely drawn frame, because the pointer has come to rest.
-    density : the pixels a CSS pixel of a new backdrop that it wants, or 0.
+    density : how sharp a new backdrop it wants, in pixels per CSS pixel. It is 0 if it wants none.
     arrived_at : when it was read, by `time.perf_counter`.
     """
 

@@ -36,7 +36,7 @@ from svmlab.solvers.large.threads import one_thread
 MANY_ROWS = 10_000  # More would make a drag slow.
 FEW_ROWS = 2000  # The limit for a figure that marks each row separately, or does more work a row.
 _PLACE_DECIMALS = 4  # The page is told a handle's place to a tenth of a pixel.
-_SUGGESTED_ROWS = 200  # in a sample of data that are too many
+_SUGGESTED_ROWS = 200  # If X has too many rows, the error suggests a sample of about this many.
 _USUAL_STRIDE: Vector = 3 / np.array(SIZE)  # An arrow key moves a handle by three pixels.
 _CLOSED = "This live figure is closed. Run the cell that made it again."
 
@@ -269,7 +269,7 @@ class LiveFigure(Generic[StateT]):
             # sign that it is on show is the page's first request, which has no events.
             if not request.events:
                 self._begin_here()
-            self._was_shown = True
+            self._was_shown = True  # If events came first, Reset's state must not move later.
             self._answer(request)
         except BaseException:
             self._canvas.send({"view": request.sender})  # Or the page would wait for ever.

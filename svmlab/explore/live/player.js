@@ -110,7 +110,8 @@ class RecordedFrames {
 
   // Return the frame after one more click on a handle or a button, if that was recorded.
   afterClick(present, what) {
-    // A scene of clicks has no other moves. So if one of these was not a click, no frame matches.
+    // Every move so far is treated as a click. Clicks are never recorded together with other
+    // moves, so after a drag or a change of a control there is no frame to find.
     const movedSoFar = present.moves.map(([moved, _to]) => moved);
     const clicks = [...movedSoFar, what].join();
     return this.#frames.find((frame) => frame.outcome.clicks === clicks);

@@ -25,8 +25,9 @@ from svmlab.problems.writing import (
 # Dual feasibility can be broken only with three multipliers that are not zero. So every version in
 # an exam has three, and any of the four conditions may be its answer.
 _MULTIPLIERS_IN_AN_EXAM = 3
-# Such claims break dual feasibility about this many times as often as each other condition. An exam
-# takes only one in so many of those that do, so that a student gains nothing by guessing it.
+# Among claims with three multipliers, dual feasibility is the answer about five times as often as
+# each other condition. So an exam keeps only one in five of the claims with that answer, and a
+# student gains nothing by guessing it.
 _EXCESS_OF_DUAL = 5
 _EXPLANATION = Explanation(
     ask=(

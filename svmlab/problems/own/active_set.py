@@ -153,6 +153,8 @@ def _solve_by_substitution(
     text = ""
     for k, name in enumerate(names[:-1]):
         first, *later = equations
+        # This factor is never zero, so no equations need swapping. The system has one solution,
+        # and once Σc = 0 is used, what is left comes from a Gram matrix of independent vectors.
         first = first.divided_by(first.factors[k])
         moved_right = -first.factors[k + 1 :]
         expression = linear_sum([*moved_right, first.right], [*names[k + 1 :], ""])

@@ -234,7 +234,8 @@ class Optimum:
         largest_x = (high - low)[movable]
 
         # A @ c must keep its value. Its last row is Σc, and the others are the outputs of the
-        # points on an edge. Only those points change their cᵢ, so this keeps w the same too.
+        # points on an edge. This keeps w the same too: a change d in c moves w by a squared length
+        # of Σ dᵢ(Kd)ᵢ, and (Kd)ᵢ is 0 for a point on an edge, while dᵢ is 0 for any other point.
         A = np.vstack([self.setup.K[self.violation == 0], [1] * len(low)])
         A_of_x = A[:, movable]
         right = A @ (self.c - low)

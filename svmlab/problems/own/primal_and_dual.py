@@ -162,6 +162,7 @@ def _stationarity(setup: Setup) -> str:
         for name, column in zip(symbols.coordinates("w", setup), setup.X.T, strict=True):
             lines += long_sum(name, zip(unknowns, setup.signs * column, strict=True))
     else:
+        # Each key is the TeX of one term, such as α₀φ(1, 2), and its value is that term's sign.
         terms = {unknowns[i] + symbols.features(setup, i): setup.signs[i] for i in setup.rows}
         lines += long_sum(W, terms.items())
     lines += long_sum("0", zip(unknowns, setup.signs, strict=True))

@@ -23,7 +23,7 @@ _BYTES_PER_ENTRY = 8
 class _RunningSums(NamedTuple):
     c: Vector
     sums: Sums
-    travelled: float  # the sum of all changes to c, since the sums were worked out afresh
+    travelled: float  # Σ|c| when the sums were worked out afresh, plus all changes to c since
 
 
 class Gram:

@@ -30,7 +30,9 @@ function fit(sheet) {
     shrinkWideParts(sheet, leastFormulaScale);
     keepLinesWhole(sheet);
     shrinkPictures(sheet);
-    if (!isTooTall(sheet) && !isTooWide(sheet)) return !hasWrappedCode(sheet);
+    const isAllInView = !isTooTall(sheet) && !isTooWide(sheet);
+    // Wrapped code counts as a failure to fit, but the text is not shrunk any further for it.
+    if (isAllInView) return !hasWrappedCode(sheet);
   }
   return false;
 }
