@@ -181,15 +181,16 @@ def _move_in(draft: Draft, changed: list[Path]) -> None:
     }
     write_whole(draft.undo_list, json.dumps(to_undo).encode())
     for file in changed:
+        real_file = draft.real(file)
         is_removed = not (draft.root / file).exists()
-        is_behind_a_link = draft.real(file) != draft.course.resolve() / file
+        is_behind_a_link = real_file != draft.course.resolve() / file
         if is_removed and is_behind_a_link:  # It may be the only copy, and belong elsewhere.
             continue
         try:
-            if draft.real(file).is_file():
-                _move(draft.real(file), draft.old_files / file)
+            if real_file.is_file():
+                _move(real_file, draft.old_files / file)
             if not is_removed:
-                _move(draft.root / file, draft.real(file))
+                _move(draft.root / file, real_file)
         except OSError as error:
             raise UsageError(
                 f"cannot write {draft.course / file}, so nothing was changed: {error.strerror}."
@@ -208,9 +209,10 @@ def _undo(draft: Draft) -> None:
         for file in map(Path, to_undo["added"]):
             _take_out(file, draft.course)
         for file in _files_in(draft.old_files):
-            if draft.real(file).is_file():
-                remove(draft.real(file))
-            _move(draft.old_files / file, draft.real(file))
+            real_file = draft.real(file)
+            if real_file.is_file():
+                remove(real_file)
+            _move(draft.old_files / file, real_file)
     draft.undo_list.unlink()
 
 

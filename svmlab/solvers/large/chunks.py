@@ -151,9 +151,7 @@ class ChunkSolver:
         K = problem.K.block(rows)
         # The finish needs targets and not residuals, so add back the chunk's own pull.
         with_targets = replace(subproblem.with_gram(K), t=subproblem.t + K @ start)
-        step_effort = effort.of_finish_step(
-            len(rows), int(np.count_nonzero(subproblem.free(moved)))
-        )
+        step_effort = _finish_step_effort(subproblem, moved)
         found = finish(with_targets, moved, self._steps_for_finish(subproblem, step_effort))
         self.steps += found.steps
         self.effort_left -= found.steps * step_effort
@@ -174,20 +172,20 @@ class ChunkSolver:
         """Step until the slope is `aim`, or the finish would be quicker. Return c and the slope."""
         N = len(rows)
         K, positions = subproblem.K.factors_of(rows)
-        for_loop = Subproblems.of(subproblem, positions, c=start, residual=subproblem.t)
-        (c,) = for_loop.c
+        stack_of_one = Subproblems.of(subproblem, positions, c=start, residual=subproblem.t)
+        (c,) = stack_of_one.c
         optimise_each = compiled_loop()
         first_step = self.steps
         while True:
             last_step = min(self.max_steps, first_step + _steps_before_finish(subproblem, c))
             limit = max(0, min(last_step - self.steps, _ROW_VISITS_PER_CALL // N))
-            optimise_each(K, for_loop, float(aim), int(limit))
-            taken = for_loop.steps.item()
+            optimise_each(K, stack_of_one, float(aim), int(limit))
+            taken = stack_of_one.steps.item()
             self.steps += taken
             self.effort_left -= taken * effort.of_pair_step(N)
             wants_more = taken == limit and self.steps < last_step
             if not wants_more:
-                return c, for_loop.slopes.item()
+                return c, stack_of_one.slopes.item()
 
     def _steps_for_finish(self, subproblem: Problem[Gram], step_effort: float) -> int:
         per_row = _HARD_FINISH_EFFORT if subproblem.hard else _FINISH_EFFORT
@@ -196,11 +194,16 @@ class ChunkSolver:
         return min(steps, self.max_steps - self.steps)
 
 
+def _finish_step_effort(subproblem: Problem[Gram], c: Vector) -> float:
+    free_rows = int(np.count_nonzero(subproblem.free(c)))
+    return effort.of_finish_step(len(c), free_rows)
+
+
 def _steps_before_finish(subproblem: Problem[Gram], c: Vector) -> int:
     N = len(c)
     if subproblem.hard:
         return _SWEEPS * N
-    step_effort = effort.of_finish_step(N, int(np.count_nonzero(subproblem.free(c))))
+    step_effort = _finish_step_effort(subproblem, c)
     return _SWEEPS * N + int(_USUAL_FINISH_STEPS * step_effort / effort.of_pair_step(N))
 
 
